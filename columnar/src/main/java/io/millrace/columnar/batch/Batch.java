@@ -1,0 +1,46 @@
+package io.millrace.columnar.batch;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A run of rows as immutable columns of equal size. It may have no columns, as when only rows are counted. */
+public record Batch(int size, List<Column> columns) {
+    /** The rows that producers aim for: enough to amortise dispatch, few enough to stay in cache. */
+    public static final int TARGET_ROWS = 4096;
+
+    /** Producers cut a batch of wide rows short at about this size, though never below one row. */
+    public static final int TARGET_BYTES = 2 << 20;
+
+    public Batch {
+        columns = List.copyOf(columns);
+    }
+
+    public Column column(int index) {
+        return columns.get(index);
+    }
+
+    public Batch select(List<Integer> indexes) {
+        List<Column> selected = new ArrayList<>(indexes.size());
+        for (int index : indexes) {
+            selected.add(columns.get(index));
+        }
+        return new Batch(size, selected);
+    }
+
+    /** The rows named by {@code rows[from]} to {@code rows[to - 1]}, in that order. */
+    public Batch gather(int[] rows, int from, int to) {
+        List<Column> gathered = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            gathered.add(column.gather(rows, from, to));
+        }
+        return new Batch(to - from, gathered);
+    }
+
+    public long retainedBytes() {
+        long bytes = 64;
+        for (Column column : columns) {
+            bytes += column.retainedBytes();
+        }
+        return bytes;
+    }
+}

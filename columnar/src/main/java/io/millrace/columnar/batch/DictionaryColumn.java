@@ -1,0 +1,47 @@
+package io.millrace.columnar.batch;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings or binary values as codes into a dictionary.
+ *
+ * <p>Successive batches often share one dictionary object, so work on its entries can be cached by its identity. A
+ * dictionary is never empty and has no nulls, but may hold duplicates and entries that no row uses.
+ */
+public final class DictionaryColumn extends Column {
+    private final int[] codes;
+    private final BytesColumn dictionary;
+
+    public DictionaryColumn(int size, int[] codes, BytesColumn dictionary, boolean @Nullable [] nulls) {
+        super(size, nulls);
+        this.codes = codes;
+        this.dictionary = dictionary;
+    }
+
+    public int[] codes() {
+        return codes;
+    }
+
+    public BytesColumn dictionary() {
+        return dictionary;
+    }
+
+    @Override
+    public DictionaryColumn gather(int[] rows, int from, int to) {
+        int[] gathered = new int[to - from];
+        for (int i = 0; i < gathered.length; i++) {
+            gathered[i] = codes[rows[from + i]];
+        }
+        return new DictionaryColumn(gathered.length, gathered, dictionary, gatherNulls(rows, from, to));
+    }
+
+    @Override
+    public DictionaryColumn withNulls(boolean @Nullable [] newNulls) {
+        return new DictionaryColumn(size(), codes, dictionary, newNulls);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return overheadBytes() + 4L * codes.length + dictionary.retainedBytes();
+    }
+}

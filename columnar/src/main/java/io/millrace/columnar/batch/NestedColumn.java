@@ -1,0 +1,56 @@
+package io.millrace.columnar.batch;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists, maps or structs. Row {@code i} owns the rows {@code offsets[i]} to {@code offsets[i + 1]} of every child; a
+ * struct owns one, or none when it is null. The offsets run from zero to the children's size.
+ */
+public final class NestedColumn extends Column {
+    private final int[] offsets;
+    private final List<Column> children;
+
+    public NestedColumn(int size, int[] offsets, List<Column> children, boolean @Nullable [] nulls) {
+        super(size, nulls);
+        this.offsets = offsets;
+        this.children = List.copyOf(children);
+    }
+
+    public int[] offsets() {
+        return offsets;
+    }
+
+    public List<Column> children() {
+        return children;
+    }
+
+    @Override
+    public NestedColumn gather(int[] rows, int from, int to) {
+        int count = to - from;
+        int[] starts = gatherOffsets(offsets, rows, from, to);
+        int[] childRows = new int[starts[count]];
+        for (int i = 0; i < count; i++) {
+            int shift = offsets[rows[from + i]] - starts[i];
+            for (int element = starts[i]; element < starts[i + 1]; element++) {
+                childRows[element] = element + shift;
+            }
+        }
+        List<Column> gathered = children.stream()
+                .map(child -> child.gather(childRows, 0, childRows.length))
+                .toList();
+        return new NestedColumn(count, starts, gathered, gatherNulls(rows, from, to));
+    }
+
+    @Override
+    public NestedColumn withNulls(boolean @Nullable [] newNulls) {
+        return new NestedColumn(size(), offsets, children, newNulls);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return overheadBytes()
+                + 4L * offsets.length
+                + children.stream().mapToLong(Column::retainedBytes).sum();
+    }
+}

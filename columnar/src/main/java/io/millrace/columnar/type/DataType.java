@@ -1,0 +1,117 @@
+package io.millrace.columnar.type;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/**
+ * The logical type of a column. Every type is nullable.
+ *
+ * @param precision a decimal's digits, else 0
+ * @param scale a decimal's digits after the point, else 0
+ * @param children a list's element, a map's key and value, or a struct's fields
+ */
+public record DataType(Kind kind, int precision, int scale, List<Field> children) implements Serializable {
+    public static final int MAX_PRECISION = 38;
+
+    /** Decimals of up to this many digits always fit a long. */
+    public static final int MAX_LONG_PRECISION = 18;
+
+    public static final DataType NULL = flat(Kind.NULL);
+    public static final DataType BOOLEAN = flat(Kind.BOOLEAN);
+    public static final DataType TINYINT = flat(Kind.TINYINT);
+    public static final DataType SMALLINT = flat(Kind.SMALLINT);
+    public static final DataType INT = flat(Kind.INT);
+    public static final DataType BIGINT = flat(Kind.BIGINT);
+    public static final DataType FLOAT = flat(Kind.FLOAT);
+    public static final DataType DOUBLE = flat(Kind.DOUBLE);
+    public static final DataType STRING = flat(Kind.STRING);
+    public static final DataType BINARY = flat(Kind.BINARY);
+    public static final DataType DATE = flat(Kind.DATE);
+    public static final DataType TIMESTAMP = flat(Kind.TIMESTAMP);
+    public static final DataType TIMESTAMP_NTZ = flat(Kind.TIMESTAMP_NTZ);
+
+    /** The families of types, named as in Spark. */
+    public enum Kind {
+        /** The type of a bare NULL. */
+        NULL,
+        BOOLEAN,
+        TINYINT,
+        SMALLINT,
+        INT,
+        BIGINT,
+        FLOAT,
+        DOUBLE,
+        DECIMAL,
+        STRING,
+        BINARY,
+        /** Days since 1970-01-01. */
+        DATE,
+        /** Microseconds since 1970-01-01 00:00 UTC. */
+        TIMESTAMP,
+        /** A wall-clock time, counted as if it were in UTC. */
+        TIMESTAMP_NTZ,
+        LIST,
+        MAP,
+        STRUCT
+    }
+
+    public DataType {
+        if (kind == Kind.DECIMAL && (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision)) {
+            throw new IllegalArgumentException("no such type: decimal(" + precision + "," + scale + ")");
+        }
+        children = List.copyOf(children);
+    }
+
+    private static DataType flat(Kind kind) {
+        return new DataType(kind, 0, 0, List.of());
+    }
+
+    public static DataType decimal(int precision, int scale) {
+        return new DataType(Kind.DECIMAL, precision, scale, List.of());
+    }
+
+    public static DataType nested(Kind kind, List<Field> children) {
+        return new DataType(kind, 0, 0, children);
+    }
+
+    public boolean isIntegral() {
+        return kind == Kind.TINYINT || kind == Kind.SMALLINT || kind == Kind.INT || kind == Kind.BIGINT;
+    }
+
+    public boolean isFloating() {
+        return kind == Kind.FLOAT || kind == Kind.DOUBLE;
+    }
+
+    public boolean isDecimal() {
+        return kind == Kind.DECIMAL;
+    }
+
+    /** Whether this is a decimal whose values may need more than a long. */
+    public boolean isWide() {
+        return precision > MAX_LONG_PRECISION;
+    }
+
+    public boolean isNumeric() {
+        return isIntegral() || isFloating() || isDecimal();
+    }
+
+    public boolean isBytes() {
+        return kind == Kind.STRING || kind == Kind.BINARY;
+    }
+
+    public boolean isNested() {
+        return kind == Kind.LIST || kind == Kind.MAP || kind == Kind.STRUCT;
+    }
+
+    /** The type as SQL spells it. */
+    @Override
+    public String toString() {
+        String name = kind.name().toLowerCase(Locale.ROOT);
+        if (isNested()) {
+            return name + children.stream().map(Field::toString).collect(Collectors.joining(", ", "<", ">"));
+        }
+        return isDecimal() ? name + "(" + precision + "," + scale + ")" : name;
+    }
+}

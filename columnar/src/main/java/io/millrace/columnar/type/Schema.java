@@ -1,0 +1,41 @@
+package io.millrace.columnar.type;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The columns of a table or of a step's result, in order. */
+public record Schema(List<Field> fields) implements Serializable {
+    public Schema {
+        fields = List.copyOf(fields);
+    }
+
+    public static Schema of(Field... fields) {
+        return new Schema(List.of(fields));
+    }
+
+    public int size() {
+        return fields.size();
+    }
+
+    public Field field(int column) {
+        return fields.get(column);
+    }
+
+    public List<DataType> types() {
+        return fields.stream().map(Field::type).toList();
+    }
+
+    public List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
+    public Schema select(List<Integer> columns) {
+        return new Schema(columns.stream().map(fields::get).toList());
+    }
+
+    @Override
+    public String toString() {
+        return fields.stream().map(Field::toString).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,10 @@
+package io.millrace.formats;
+
+/** The compression of an output file. */
+public enum FileCodec {
+    NONE,
+    SNAPPY,
+    LZ4,
+    ZSTD,
+    GZIP
+}
