@@ -1,0 +1,52 @@
+package io.millrace.jobs.cluster;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystems;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The local file system without child processes and without {@code .crc} files. A {@code .crc} file that another program
+ * wrote is hidden from listings, and is removed or renamed with its file so that it never describes other bytes.
+ */
+public final class FastLocalFileSystem extends LocalFileSystem {
+    private static final String IMPLEMENTATION = "fs.file.impl";
+    private static final String DISABLE_CACHE = "fs.file.impl.disable.cache";
+
+    /** For Hadoop's reflection; use {@link #install}. */
+    public FastLocalFileSystem() {
+        super(new NioRawLocalFileSystem());
+    }
+
+    /** Makes {@code file:} paths under this configuration use this class, unless it already names another. */
+    public static void install(Configuration conf) {
+        if (conf.get(IMPLEMENTATION) == null
+                && FileSystems.getDefault().supportedFileAttributeViews().contains("unix")) {
+            conf.set(IMPLEMENTATION, FastLocalFileSystem.class.getName());
+            // Hadoop's cache is keyed by scheme: it may hold the stock class, and must not hand ours to other code.
+            conf.setBoolean(DISABLE_CACHE, true);
+        }
+    }
+
+    /** Undoes {@link #install}: a container opens its local file system before it can load our classes. */
+    static void uninstall(Configuration conf) {
+        if (FastLocalFileSystem.class.getName().equals(conf.get(IMPLEMENTATION))) {
+            conf.unset(IMPLEMENTATION);
+            conf.unset(DISABLE_CACHE);
+        }
+    }
+
+    @Override
+    public void initialize(URI name, Configuration conf) throws IOException {
+        super.initialize(name, conf);
+        setWriteChecksum(false);
+    }
+
+    @Override
+    public FSDataInputStream open(Path file, int bufferSize) throws IOException {
+        return getRaw().open(file, bufferSize);
+    }
+}
