@@ -1,0 +1,146 @@
+package io.millrace.columnar.hash;
+
+import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Columns;
+import java.util.Arrays;
+
+/**
+ * Numbers distinct byte strings from zero, in the order of their arrival, and keeps a copy of each. Once nothing more
+ * is added, any number of threads may call {@link #find}.
+ */
+public final class BytesIndex {
+    private byte[] bytes = new byte[256];
+    private int[] offsets;
+    private int[] hashes;
+    private int size;
+    private int reservedId = -1;
+
+    /** An id plus one, or zero when empty. */
+    private int[] slots;
+
+    public BytesIndex(int expectedSize) {
+        hashes = new int[Math.max(expectedSize, 16)];
+        offsets = new int[hashes.length + 1];
+        slots = new int[Hashing.slotCount(expectedSize)];
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The values so far, by id. */
+    public BytesColumn values() {
+        return new BytesColumn(size, bytes, offsets, null);
+    }
+
+    public long retainedBytes() {
+        return bytes.length + 4L * offsets.length + 4L * hashes.length + 4L * slots.length;
+    }
+
+    /** Sets {@code ids[i]} to the id of each row's value, adding new ones. Null flags are ignored. */
+    public void add(BytesColumn column, int[] ids) {
+        int[] starts = column.offsets();
+        hashAll(column, ids);
+        for (int row = 0; row < column.size(); row++) {
+            ids[row] = add(column.bytes(), starts[row], starts[row + 1], ids[row]);
+        }
+    }
+
+    /** As {@link #add(BytesColumn, int[])}, but an unknown value gets -1. */
+    public void find(BytesColumn column, int[] ids) {
+        int[] starts = column.offsets();
+        hashAll(column, ids);
+        for (int row = 0; row < column.size(); row++) {
+            ids[row] = slots[probe(column.bytes(), starts[row], starts[row + 1], ids[row])] - 1;
+        }
+    }
+
+    public int add(byte[] source, int from, int to) {
+        return add(source, from, to, (int) Hashing.ofBytes(source, from, to));
+    }
+
+    /** The one id that no value has, for null. It counts towards the size from the first call. */
+    int reservedId() {
+        if (reservedId < 0) {
+            reservedId = append(bytes, 0, 0, 0);
+        }
+        return reservedId;
+    }
+
+    private static void hashAll(BytesColumn column, int[] hashOfRow) {
+        int[] starts = column.offsets();
+        for (int row = 0; row < column.size(); row++) {
+            hashOfRow[row] = (int) Hashing.ofBytes(column.bytes(), starts[row], starts[row + 1]);
+        }
+    }
+
+    private int add(byte[] source, int from, int to, int hash) {
+        int slot = probe(source, from, to, hash);
+        if (slots[slot] != 0) {
+            return slots[slot] - 1;
+        }
+        int id = append(source, from, to, hash);
+        slots[slot] = id + 1;
+        if (size > Hashing.keyLimit(slots.length)) {
+            rebuild();
+        }
+        return id;
+    }
+
+    /** The slot that holds the value, or the empty one where it belongs. */
+    private int probe(byte[] source, int from, int to, int hash) {
+        int mask = slots.length - 1;
+        for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
+            int id = slots[slot] - 1;
+            if (id < 0 || (hashes[id] == hash && holds(id, source, from, to - from))) {
+                return slot;
+            }
+        }
+    }
+
+    private boolean holds(int id, byte[] source, int from, int length) {
+        int start = offsets[id];
+        if (offsets[id + 1] - start != length) {
+            return false;
+        }
+        int done = 0;
+        for (; length - done > Long.BYTES; done += Long.BYTES) {
+            if (Bytes.getLong(bytes, start + done) != Bytes.getLong(source, from + done)) {
+                return false;
+            }
+        }
+        return Hashing.shortWord(bytes, start + done, length - done)
+                == Hashing.shortWord(source, from + done, length - done);
+    }
+
+    private int append(byte[] source, int from, int to, int hash) {
+        if (size == hashes.length) {
+            hashes = Arrays.copyOf(hashes, Columns.checkLength(2L * size));
+            offsets = Arrays.copyOf(offsets, hashes.length + 1);
+        }
+        int start = offsets[size];
+        long end = (long) start + to - from;
+        if (end > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Columns.checkLength(end + end / 2));
+        }
+        Bytes.append(source, from, bytes, start, to - from);
+        offsets[size + 1] = (int) end;
+        hashes[size] = hash;
+        return size++;
+    }
+
+    private void rebuild() {
+        slots = new int[Hashing.slotCount(size)];
+        int mask = slots.length - 1;
+        for (int id = 0; id < size; id++) {
+            if (id != reservedId) {
+                int slot = hashes[id] & mask;
+                while (slots[slot] != 0) {
+                    slot = (slot + 1) & mask;
+                }
+                slots[slot] = id + 1;
+            }
+        }
+    }
+}
