@@ -240,6 +240,10 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- This passes -Werror. Set it to false to see every warning in one run. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -250,7 +254,6 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Werror</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -36,6 +36,15 @@ public record Batch(int size, List<Column> columns) {
         return new Batch(to - from, gathered);
     }
 
+    /** The heap that a copy of these rows takes, leaving out null flags and dictionaries. */
+    public long valueBytes(int from, int to) {
+        long bytes = 0;
+        for (Column column : columns) {
+            bytes += column.valueBytes(from, to);
+        }
+        return bytes;
+    }
+
     public long retainedBytes() {
         long bytes = 64;
         for (Column column : columns) {

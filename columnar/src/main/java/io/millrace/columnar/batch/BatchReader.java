@@ -12,4 +12,11 @@ public interface BatchReader extends Closeable {
 
     /** The share of the input that has been returned, from 0 to 1. */
     double progress();
+
+    /** Pushes every remaining batch into the sink, without finishing it. */
+    default void drainTo(BatchSink sink) throws IOException {
+        for (Batch batch = next(); batch != null; batch = next()) {
+            sink.accept(batch);
+        }
+    }
 }

@@ -50,6 +50,11 @@ public final class BytesColumn extends Column {
     }
 
     @Override
+    public long valueBytes(int from, int to) {
+        return 4L * (to - from) + offsets[to] - offsets[from];
+    }
+
+    @Override
     public long retainedBytes() {
         return overheadBytes() + bytes.length + 4L * offsets.length;
     }

@@ -37,6 +37,9 @@ public abstract sealed class Column permits LongColumn, WideColumn, BytesColumn,
     /** The same values under other null flags. */
     public abstract Column withNulls(boolean @Nullable [] newNulls);
 
+    /** The heap that a copy of these rows takes, leaving out null flags and any dictionary. */
+    public abstract long valueBytes(int from, int to);
+
     /** The heap that this column keeps alive. */
     public abstract long retainedBytes();
 

@@ -3,7 +3,9 @@ package io.millrace.columnar.batch;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -38,7 +40,36 @@ public final class Columns {
         return rows;
     }
 
-    /** The rows of one or more columns of one type, end to end. Codes survive if all share a dictionary. */
+    /** The numbers of the rows that are not null. */
+    public static int[] presentRows(Column column) {
+        int[] present = new int[column.size()];
+        int count = 0;
+        for (int row = 0; row < present.length; row++) {
+            present[count] = row;
+            count += column.isNull(row) ? 0 : 1;
+        }
+        return count == present.length ? present : Arrays.copyOf(present, count);
+    }
+
+    /** True at each row that is null in any of these columns, or absent if none has null flags. */
+    public static boolean @Nullable [] anyNull(List<Column> columns) {
+        boolean[] any = null;
+        for (Column column : columns) {
+            boolean[] nulls = column.nulls();
+            if (nulls != null && any == null) {
+                any = nulls;
+            } else if (nulls != null && any != null) {
+                boolean[] merged = new boolean[column.size()];
+                for (int row = 0; row < merged.length; row++) {
+                    merged[row] = any[row] || nulls[row];
+                }
+                any = merged;
+            }
+        }
+        return any;
+    }
+
+    /** The rows of one or more columns of one type, end to end. Dictionary codes survive if all parts have them. */
     public static Column concat(List<? extends Column> parts) {
         Column first = parts.get(0);
         if (parts.size() == 1) {
@@ -55,12 +86,10 @@ public final class Columns {
             return new NestedColumn(
                     size, concatOffsets(parts, size, part -> ((NestedColumn) part).offsets()), children, nulls);
         }
-        if (first instanceof DictionaryColumn coded && parts.stream().allMatch(part -> sharesDictionary(part, coded))) {
-            int[] codes = fill(new int[size], parts, part -> ((DictionaryColumn) part).codes());
-            return new DictionaryColumn(size, codes, coded.dictionary(), nulls);
-        }
         if (first instanceof DictionaryColumn || first instanceof BytesColumn) {
-            return concatBytes(parts.stream().map(BytesColumn::flatten).toList(), size, nulls);
+            return staysCoded(parts)
+                    ? concatCoded(parts, size, nulls)
+                    : concatBytes(parts.stream().map(BytesColumn::flatten).toList(), size, nulls);
         }
         if (parts.stream().allMatch(LongColumn.class::isInstance)) {
             return new LongColumn(size, fill(new long[size], parts, part -> ((LongColumn) part).values()), nulls);
@@ -80,9 +109,46 @@ public final class Columns {
         return (int) length;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Dictionaries are shared by identity.
-    private static boolean sharesDictionary(Column column, DictionaryColumn other) {
-        return column instanceof DictionaryColumn coded && coded.dictionary() == other.dictionary();
+    /** Among plain parts, coded ones are written out unless that would multiply the memory taken. */
+    private static boolean staysCoded(List<? extends Column> parts) {
+        if (parts.stream().allMatch(DictionaryColumn.class::isInstance)) {
+            return true;
+        }
+        long plainBytes = 0;
+        long expandedBytes = 0;
+        for (Column part : parts) {
+            if (part instanceof DictionaryColumn coded) {
+                expandedBytes += coded.expandedBytes(0, coded.size());
+            } else {
+                plainBytes += part.valueBytes(0, part.size());
+            }
+        }
+        return expandedBytes > Math.max(plainBytes, 4L * Batch.TARGET_BYTES);
+    }
+
+    /** Chains the parts' dictionaries. A plain part serves as its own. */
+    private static DictionaryColumn concatCoded(List<? extends Column> parts, int size, boolean @Nullable [] nulls) {
+        IdentityHashMap<BytesColumn, Integer> firstCodes = new IdentityHashMap<>();
+        List<BytesColumn> dictionaries = new ArrayList<>();
+        int[] codes = new int[size];
+        int entries = 0;
+        int at = 0;
+        for (Column part : parts) {
+            BytesColumn dictionary = part instanceof DictionaryColumn coded ? coded.dictionary() : (BytesColumn) part;
+            int[] partCodes = part instanceof DictionaryColumn coded ? coded.codes() : range(0, part.size());
+            Integer known = firstCodes.putIfAbsent(dictionary, entries);
+            int firstCode = known == null ? entries : known;
+            if (known == null) {
+                dictionaries.add(dictionary);
+                entries += dictionary.size();
+            }
+            for (int row = 0; row < part.size(); row++) {
+                codes[at + row] = partCodes[row] + firstCode;
+            }
+            at += part.size();
+        }
+        BytesColumn chained = dictionaries.size() == 1 ? dictionaries.get(0) : concatBytes(dictionaries, entries, null);
+        return new DictionaryColumn(size, codes, chained, nulls);
     }
 
     private static <A, C extends Column> A fill(A target, List<C> parts, Function<C, A> arrayOf) {

@@ -40,6 +40,20 @@ public final class DictionaryColumn extends Column {
         return new DictionaryColumn(size(), codes, dictionary, newNulls);
     }
 
+    /** What these rows would take as a plain column. */
+    public long expandedBytes(int from, int to) {
+        long bytes = 4L * (to - from);
+        for (int row = from; row < to; row++) {
+            bytes += dictionary.length(codes[row]);
+        }
+        return bytes;
+    }
+
+    @Override
+    public long valueBytes(int from, int to) {
+        return 4L * (to - from);
+    }
+
     @Override
     public long retainedBytes() {
         return overheadBytes() + 4L * codes.length + dictionary.retainedBytes();

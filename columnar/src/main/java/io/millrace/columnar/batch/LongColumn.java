@@ -35,6 +35,11 @@ public final class LongColumn extends Column {
     }
 
     @Override
+    public long valueBytes(int from, int to) {
+        return 8L * (to - from);
+    }
+
+    @Override
     public long retainedBytes() {
         return overheadBytes() + 8L * values.length;
     }

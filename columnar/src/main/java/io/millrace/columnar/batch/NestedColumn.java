@@ -48,6 +48,15 @@ public final class NestedColumn extends Column {
     }
 
     @Override
+    public long valueBytes(int from, int to) {
+        long bytes = 4L * (to - from);
+        for (Column child : children) {
+            bytes += child.valueBytes(offsets[from], offsets[to]);
+        }
+        return bytes;
+    }
+
+    @Override
     public long retainedBytes() {
         return overheadBytes()
                 + 4L * offsets.length

@@ -64,6 +64,11 @@ public final class WideColumn extends Column {
     }
 
     @Override
+    public long valueBytes(int from, int to) {
+        return 16L * (to - from);
+    }
+
+    @Override
     public long retainedBytes() {
         return overheadBytes() + 8L * (high.length + low.length);
     }

@@ -39,7 +39,7 @@ public final class KeyHasher {
             }
         }
         for (int row = 0; row < buckets.length; row++) {
-            buckets[row] = (int) ((hashes[row] >>> 32) * bucketCount >>> 32);
+            buckets[row] = (int) (((hashes[row] >>> 32) * bucketCount) >>> 32);
         }
         return buckets;
     }

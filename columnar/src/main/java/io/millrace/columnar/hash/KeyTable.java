@@ -98,13 +98,13 @@ public final class KeyTable {
     /** One thread's way into the table. */
     public final class Cursor {
         private final Access access;
-        private final List<PartIndex.Cursor> cursors = new ArrayList<>();
+        private final List<PartIndex.Lookup> cursors = new ArrayList<>();
         private long[] packed = new long[0];
 
         private Cursor(Access access) {
             this.access = access;
             for (PartIndex part : parts) {
-                cursors.add(part.new Cursor(access));
+                cursors.add(part.new Lookup(access));
             }
         }
 

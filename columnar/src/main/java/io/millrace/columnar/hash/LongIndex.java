@@ -114,7 +114,7 @@ public final class LongIndex {
     }
 
     private int home(long value) {
-        return (int) ((value ^ value >>> 27) * Hashing.GOLDEN_RATIO >>> hashShift);
+        return (int) (((value ^ value >>> 27) * Hashing.GOLDEN_RATIO) >>> hashShift);
     }
 
     /** The slot that holds the value, or the empty one where it belongs. */

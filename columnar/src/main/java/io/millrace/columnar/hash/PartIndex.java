@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.type.DataType;
@@ -49,35 +50,29 @@ final class PartIndex {
     }
 
     /** One thread's way into the index. It remembers the ids of the current dictionary's entries. */
-    final class Cursor {
+    final class Lookup {
         private static final int UNSEEN = -2;
 
         private final KeyTable.Access access;
         private @Nullable BytesColumn dictionary;
         private int[] idOfCode = new int[0];
 
-        Cursor(KeyTable.Access access) {
+        Lookup(KeyTable.Access access) {
             this.access = access;
         }
 
         int[] ids(Column column) {
-            boolean[] nulls = column.nulls();
-            if (nulls == null) {
+            if (column.nulls() == null) {
                 return idsOfPresent(column);
             }
-            int[] present = new int[column.size()];
-            int count = 0;
-            for (int row = 0; row < present.length; row++) {
-                present[count] = row;
-                count += nulls[row] ? 0 : 1;
+            int[] present = Columns.presentRows(column);
+            if (present.length == column.size()) {
+                return idsOfPresent(column);
             }
-            int[] presentIds = idsOfPresent(column.gather(present, 0, count));
-            if (count == present.length) {
-                return presentIds;
-            }
-            int[] ids = new int[present.length];
+            int[] presentIds = idsOfPresent(column.gather(present, 0, present.length));
+            int[] ids = new int[column.size()];
             Arrays.fill(ids, idOfNull());
-            for (int i = 0; i < count; i++) {
+            for (int i = 0; i < present.length; i++) {
                 ids[present[i]] = presentIds[i];
             }
             return ids;

@@ -1,0 +1,104 @@
+package io.millrace.columnar.shuffle;
+
+import io.millrace.columnar.batch.BatchReader;
+import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.block.BlockFileReader;
+import io.millrace.columnar.block.BlockFileWriter;
+import io.millrace.core.Metric;
+import io.millrace.core.Metrics;
+import java.io.Closeable;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.LocalDirAllocator;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.util.Progressable;
+
+/**
+ * A task's temporary files, in Hadoop's local folders. Only their owner can read them, and they are encrypted whenever
+ * the job's other intermediate data is. Closing removes any that are left.
+ */
+public final class SpillSpace implements Closeable {
+    private final Configuration conf;
+    private final Progressable progress;
+    private final Metrics metrics;
+    private final Set<SpillFile> live = new HashSet<>();
+
+    public SpillSpace(Configuration conf, Progressable progress, Metrics metrics) {
+        this.conf = conf;
+        this.progress = progress;
+        this.metrics = metrics;
+    }
+
+    SpillFile create() throws IOException {
+        Path folder = new LocalDirAllocator(MRConfig.LOCAL_DIR)
+                .getLocalPathForWrite("spill", conf)
+                .getParent();
+        File file = Files.createTempFile(new File(folder.toUri().getPath()).toPath(), "millrace-", ".spill")
+                .toFile();
+        SpillFile spill = new SpillFile(file);
+        live.add(spill);
+        return spill;
+    }
+
+    void countSpilled(long rows) {
+        metrics.add(Metric.SPILLED_ROWS, rows);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (SpillFile spill : List.copyOf(live)) {
+            spill.delete();
+        }
+    }
+
+    /** Written once, then read any number of times. */
+    final class SpillFile {
+        private final File file;
+        private final FileOutputStream stream;
+        private final BlockFileWriter writer;
+        private boolean written;
+
+        private SpillFile(File file) throws IOException {
+            this.file = file;
+            this.stream = new FileOutputStream(file);
+            this.writer = new BlockFileWriter(CryptoUtils.wrapIfNecessary(conf, new FSDataOutputStream(stream, null)));
+        }
+
+        void write(byte[] block, int length) throws IOException {
+            writer.accept(0, block, length);
+            progress.progress();
+        }
+
+        void readInto(BatchSink sink) throws IOException {
+            if (!written) {
+                writer.finish();
+                written = true;
+            }
+            try (InputStream in = new FileInputStream(file);
+                    BatchReader reader =
+                            new BlockFileReader(CryptoUtils.wrapIfNecessary(conf, in, -1), file.length())) {
+                reader.drainTo(batch -> {
+                    progress.progress();
+                    sink.accept(batch);
+                });
+            }
+        }
+
+        void delete() throws IOException {
+            live.remove(this);
+            stream.close();
+            Files.deleteIfExists(file.toPath());
+        }
+    }
+}

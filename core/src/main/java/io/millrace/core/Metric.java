@@ -1,0 +1,17 @@
+package io.millrace.core;
+
+/** What the operators count. Each becomes a Hadoop counter, and appears in the run record. */
+public enum Metric {
+    /** Rows that reached a partial aggregate. */
+    PARTIAL_ROWS_IN,
+    /** Partial states that it passed on. */
+    PARTIAL_ROWS_OUT,
+    /** Rows that it passed on uncombined, because their keys were not repeating. */
+    PARTIAL_ROWS_BYPASSED,
+    /** Rows that crossed the shuffle, copies included. */
+    SHUFFLED_ROWS,
+    /** Rows whose key was split over several reducers. */
+    HOT_KEY_ROWS,
+    /** Rows that reducers wrote to disk because a bucket did not fit in memory. */
+    SPILLED_ROWS
+}
