@@ -1,0 +1,55 @@
+package io.millrace.benchmarks;
+
+import io.millrace.benchmarks.data.GeneratedTable;
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.duckdb.DuckDBDriver;
+
+/** Runs one query on DuckDB, in a process of its own, and writes the result as Parquet. */
+final class DuckDbPeer {
+    private DuckDbPeer() {}
+
+    static Launcher query(String sql) {
+        return trial -> {
+            List<String> statements = new ArrayList<>(List.of(
+                    "set threads = " + Runtime.getRuntime().availableProcessors(),
+                    "set memory_limit = '" + trial.heapMegabytes() + "MiB'",
+                    "set preserve_insertion_order = false",
+                    "set temp_directory = " + DuckDb.literal(trial.spillFolder())));
+            for (GeneratedTable<?> table : trial.tables()) {
+                statements.add("create view " + table.name() + " as from "
+                        + DuckDb.parquetIn(table.folderIn(trial.dataFolder())));
+            }
+            statements.add("copy (" + sql + ") to " + DuckDb.literal(trial.output())
+                    + " (format parquet, compression snappy, per_thread_output)");
+            // Opening Spark's two hundred jars would count against DuckDB's time.
+            String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
+            return Trial.java(List.of(), classPath, DuckDbPeer.class, statements);
+        };
+    }
+
+    private static Path location(Class<?> type) {
+        try {
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException("Cannot locate " + type, e);
+        }
+    }
+
+    public static void main(String[] statements) throws SQLException {
+        try (Connection connection = DuckDb.connect()) {
+            for (String sql : statements) {
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute(sql);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.millrace.benchmarks;
+
+enum Engine {
+    MILLRACE("Millrace"),
+    SPARK("Spark"),
+    DUCKDB("DuckDB");
+
+    private final String title;
+
+    Engine(String title) {
+        this.title = title;
+    }
+
+    @Override
+    public String toString() {
+        return title;
+    }
+}

@@ -1,0 +1,40 @@
+package io.millrace.benchmarks;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What two results must share to agree, whatever their order of rows and columns, their files and their widths. */
+record Fingerprint(List<String> columns, long rows, String checksum) {
+    static Fingerprint of(Path folder) throws SQLException {
+        try (Connection connection = DuckDb.connect();
+                Statement statement = connection.createStatement()) {
+            Map<String, String> values = new TreeMap<>();
+            try (ResultSet columns = statement.executeQuery("describe from " + DuckDb.parquetIn(folder))) {
+                while (columns.next()) {
+                    String name = columns.getString("column_name");
+                    values.put(name, comparable(name, columns.getString("column_type")));
+                }
+            }
+            try (ResultSet totals = statement.executeQuery("select count(*), coalesce(sum(hash(hash("
+                    + String.join(", ", values.values()) + "))), 0) from " + DuckDb.parquetIn(folder))) {
+                totals.next();
+                return new Fingerprint(List.copyOf(values.keySet()), totals.getLong(1), totals.getString(2));
+            }
+        }
+    }
+
+    /** Averages of money have six decimal places in Spark and Millrace, and are doubles in DuckDB. */
+    private static String comparable(String name, String type) {
+        String column = '"' + name.replace("\"", "\"\"") + '"';
+        if (type.startsWith("DECIMAL") || type.equals("DOUBLE")) {
+            return column + "::decimal(38, 6)";
+        }
+        return type.equals("INTEGER") ? column + "::bigint" : column;
+    }
+}

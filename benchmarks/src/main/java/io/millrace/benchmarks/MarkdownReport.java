@@ -1,0 +1,139 @@
+package io.millrace.benchmarks;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
+
+/** Lays comparisons out as Markdown tables: time, then memory and output, then the balance of skewed joins. */
+record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) {
+    private record Ratio(Contender over, Contender under) {}
+
+    private static final List<Ratio> RATIOS = List.of(
+            new Ratio(Contender.SPARK, Contender.MILLRACE),
+            new Ratio(Contender.SPARK_WARM, Contender.MILLRACE),
+            new Ratio(Contender.MILLRACE, Contender.DUCKDB));
+    private static final double MEBIBYTE = 1 << 20;
+
+    String render() {
+        return Stream.of(times(), sizes(), balances())
+                .filter(rows -> rows.size() > 1)
+                .map(MarkdownReport::table)
+                .collect(Collectors.joining("\n"));
+    }
+
+    private List<List<String>> times() {
+        List<Ratio> ratios = RATIOS.stream()
+                .filter(ratio -> contenders.contains(ratio.over()) && contenders.contains(ratio.under()))
+                .toList();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(row(
+                "Seconds",
+                contenders.stream().map(Contender::toString),
+                ratios.stream().map(ratio -> ratio.over() + " ÷ " + ratio.under()),
+                "Results"));
+        for (Comparison comparison : comparisons) {
+            rows.add(row(
+                    comparison.workload(),
+                    contenders.stream()
+                            .map(contender -> comparison.failed().contains(contender)
+                                    ? "failed"
+                                    : number(2, comparison.figure(contender, Outcome::medianSeconds))),
+                    ratios.stream().map(ratio -> number(2, timeRatio(comparison, ratio))),
+                    verdict(comparison)));
+        }
+        if (!ratios.isEmpty()) {
+            // One missing ratio leaves the mean blank, so that a failure cannot improve it.
+            rows.add(row(
+                    "Geometric mean",
+                    contenders.stream().map(contender -> ""),
+                    ratios.stream()
+                            .map(ratio -> number(
+                                    2,
+                                    StatUtils.geometricMean(comparisons.stream()
+                                            .mapToDouble(comparison -> timeRatio(comparison, ratio))
+                                            .toArray()))),
+                    ""));
+        }
+        return rows;
+    }
+
+    private static double timeRatio(Comparison comparison, Ratio ratio) {
+        return comparison.ratio(ratio.over(), ratio.under(), Outcome::medianSeconds);
+    }
+
+    private static String verdict(Comparison comparison) {
+        if (!comparison.agrees()) {
+            return "DIFFER";
+        }
+        return comparison.outcomes().values().stream()
+                .findFirst()
+                .map(outcome -> String.format(
+                        Locale.ROOT,
+                        "%,d rows, %s",
+                        outcome.fingerprint().rows(),
+                        comparison.outcomes().size() > 1 ? "agree" : "not compared"))
+                .orElse("");
+    }
+
+    private List<List<String>> sizes() {
+        List<Contender> best = contenders.stream()
+                .filter(contender -> contender.mode() == Contender.Mode.BEST)
+                .toList();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(row(
+                "MiB",
+                best.stream().map(contender -> contender + " peak memory"),
+                best.stream().map(contender -> contender + " output"),
+                "Output, Millrace ÷ Spark"));
+        for (Comparison comparison : comparisons) {
+            rows.add(row(
+                    comparison.workload(),
+                    best.stream()
+                            .map(contender ->
+                                    number(0, comparison.figure(contender, Outcome::peakResidentBytes) / MEBIBYTE)),
+                    best.stream()
+                            .map(contender -> number(1, comparison.figure(contender, Outcome::outputBytes) / MEBIBYTE)),
+                    number(2, comparison.ratio(Contender.MILLRACE, Contender.SPARK, Outcome::outputBytes))));
+        }
+        return rows;
+    }
+
+    private List<List<String>> balances() {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("Skewed join", "Run", "Strategy", "Hot keys split", "Reducers", "Load, max ÷ mean"));
+        for (Comparison comparison : comparisons) {
+            comparison
+                    .outcomes()
+                    .forEach((contender, outcome) -> outcome.balance()
+                            .ifPresent(balance -> rows.add(List.of(
+                                    comparison.workload(),
+                                    contender.toString(),
+                                    balance.strategy(),
+                                    Integer.toString(balance.splitKeys()),
+                                    Long.toString(balance.reducerLoads().getCount()),
+                                    number(2, balance.maxOverMean())))));
+        }
+        return rows;
+    }
+
+    private static List<String> row(String first, Stream<String> left, Stream<String> right, String last) {
+        return Stream.of(Stream.of(first), left, right, Stream.of(last))
+                .flatMap(cells -> cells)
+                .toList();
+    }
+
+    private static String number(int decimals, double value) {
+        return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%." + decimals + "f", value);
+    }
+
+    private static String table(List<List<String>> rows) {
+        List<String> lines = rows.stream()
+                .map(cells -> "| " + String.join(" | ", cells) + " |\n")
+                .collect(Collectors.toCollection(ArrayList::new));
+        lines.add(1, "|---" + "|---:".repeat(rows.get(0).size() - 1) + "|\n");
+        return String.join("", lines);
+    }
+}

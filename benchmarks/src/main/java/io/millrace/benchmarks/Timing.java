@@ -1,0 +1,53 @@
+package io.millrace.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The cost of one whole process. */
+record Timing(double seconds, double cpuSeconds, long peakResidentBytes) {
+    /** The process ended with a status other than 0. */
+    static final class ProcessFailedException extends Exception {
+        private static final long serialVersionUID = 1;
+
+        ProcessFailedException(String message) {
+            super(message);
+        }
+    }
+
+    /** Runs the process under GNU time, in {@code folder}, where it also keeps the process's output. */
+    static Timing of(ProcessBuilder process, Path folder)
+            throws IOException, InterruptedException, ProcessFailedException {
+        Path usage = folder.resolve("usage");
+        Path log = folder.resolve("log");
+        List<String> command = new ArrayList<>(List.of("time", "--format=%U %S %M", "--output=" + usage));
+        command.addAll(process.command());
+        process.command(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        // Scripts then start the JDK that the peers run on, and GNU time writes its decimals with a point.
+        process.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        process.environment().put("LC_NUMERIC", "C");
+        long start = System.nanoTime();
+        int status = process.start().waitFor();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        if (status != 0) {
+            throw new ProcessFailedException("exit status " + status + "\n"
+                    + new String(Files.readAllBytes(log), UTF_8)
+                            .lines()
+                            .limit(30)
+                            .collect(Collectors.joining("\n")));
+        }
+        String[] fields = Files.readString(usage).strip().split(" ", 3);
+        return new Timing(
+                seconds,
+                Double.parseDouble(fields[0]) + Double.parseDouble(fields[1]),
+                Long.parseLong(fields[2]) * 1024);
+    }
+}
