@@ -22,7 +22,7 @@ public sealed interface Expr extends Serializable {
     record Literal(@Nullable Object value, DataType type) implements Expr {
         @Override
         public String toString() {
-            return String.valueOf(value);
+            return SqlText.of(this);
         }
     }
 
@@ -36,6 +36,11 @@ public sealed interface Expr extends Serializable {
     record Call(String function, List<Expr> arguments, DataType type) implements Expr {
         public Call {
             arguments = List.copyOf(arguments);
+        }
+
+        @Override
+        public String toString() {
+            return SqlText.of(this);
         }
     }
 }

@@ -1,0 +1,136 @@
+package io.millrace.columnar.expr;
+
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.NestedColumn;
+import io.millrace.columnar.type.DataType;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Values as Spark spells them when it casts to a string. */
+final class Spelling {
+    private Spelling() {}
+
+    static BytesColumn toText(Operands in) {
+        return in.mapText(writer(in.type(0), in.column(0)));
+    }
+
+    private static Operands.RowWriter writer(DataType type, Column column) {
+        if (type.isBytes()) {
+            Text text = new Text(column);
+            return (row, out) -> out.append(text, row);
+        }
+        if (column instanceof NestedColumn nested) {
+            return nestedWriter(type, nested);
+        }
+        if (type.isDecimal()) {
+            Int128 value = new Int128();
+            return (row, out) -> {
+                value.load(column, row);
+                decimal(value, type.scale(), out);
+            };
+        }
+        long[] values = ((LongColumn) column).values();
+        return switch (type.kind()) {
+            case BOOLEAN -> (row, out) -> out.append(values[row] != 0 ? "true" : "false");
+            case FLOAT -> (row, out) -> out.append(Float.toString((float) Double.longBitsToDouble(values[row])));
+            case DOUBLE -> (row, out) -> out.append(Double.toString(Double.longBitsToDouble(values[row])));
+            case DATE -> (row, out) -> date(values[row], out);
+            case TIMESTAMP, TIMESTAMP_NTZ -> (row, out) -> timestamp(values[row], out);
+            default -> (row, out) -> signed(values[row], 1, out);
+        };
+    }
+
+    /** Lists read {@code [1, 2]}, maps <code>{a -> 1}</code> and structs <code>{1, a}</code>. */
+    private static Operands.RowWriter nestedWriter(DataType type, NestedColumn column) {
+        List<Operands.RowWriter> children = new ArrayList<>();
+        for (int child = 0; child < column.children().size(); child++) {
+            children.add(
+                    writer(type.children().get(child).type(), column.children().get(child)));
+        }
+        boolean list = type.kind() == DataType.Kind.LIST;
+        String betweenChildren = type.kind() == DataType.Kind.MAP ? " -> " : ", ";
+        int[] offsets = column.offsets();
+        return (row, out) -> {
+            out.append(list ? '[' : '{');
+            for (int element = offsets[row]; element < offsets[row + 1]; element++) {
+                for (int child = 0; child < children.size(); child++) {
+                    out.append(child > 0 ? betweenChildren : element > offsets[row] ? ", " : "");
+                    if (column.children().get(child).isNull(element)) {
+                        out.append("null");
+                    } else {
+                        children.get(child).write(element, out);
+                    }
+                }
+            }
+            out.append(list ? ']' : '}');
+        };
+    }
+
+    private static void signed(long value, int width, TextBuilder out) {
+        if (value < 0) {
+            out.append('-');
+        }
+        out.appendDigits(value, width);
+    }
+
+    private static void decimal(Int128 value, int scale, TextBuilder out) {
+        if (value.signum() < 0) {
+            out.append('-');
+        }
+        if (scale > DataType.MAX_LONG_PRECISION) {
+            out.append(value.toBigDecimal(scale).abs().toPlainString());
+            return;
+        }
+        long fraction = value.divide(Decimals.powerOfTen(scale));
+        wholeDigits(value, out);
+        if (scale > 0) {
+            out.append('.');
+            out.appendDigits(fraction, scale);
+        }
+    }
+
+    private static void wholeDigits(Int128 value, TextBuilder out) {
+        if (value.isLong()) {
+            out.appendDigits(value.low, 1);
+        } else {
+            long trailing = value.divide(Decimals.powerOfTen(DataType.MAX_LONG_PRECISION));
+            wholeDigits(value, out);
+            out.appendDigits(trailing, DataType.MAX_LONG_PRECISION);
+        }
+    }
+
+    private static void date(long days, TextBuilder out) {
+        LocalDate date = LocalDate.ofEpochDay(days);
+        if (date.getYear() > 9999) {
+            out.append('+');
+        }
+        signed(date.getYear(), 4, out);
+        field('-', date.getMonthValue(), out);
+        field('-', date.getDayOfMonth(), out);
+    }
+
+    private static void timestamp(long micros, TextBuilder out) {
+        date(Math.floorDiv(micros, Casts.MICROS_PER_DAY), out);
+        long seconds = Math.floorMod(micros, Casts.MICROS_PER_DAY) / Casts.MICROS_PER_SECOND;
+        field(' ', seconds / 3600, out);
+        field(':', seconds / 60 % 60, out);
+        field(':', seconds % 60, out);
+        long fraction = Math.floorMod(micros, Casts.MICROS_PER_SECOND);
+        if (fraction != 0) {
+            int width = 6;
+            for (; fraction % 10 == 0; fraction /= 10) {
+                width--;
+            }
+            out.append('.');
+            out.appendDigits(fraction, width);
+        }
+    }
+
+    private static void field(char separator, long value, TextBuilder out) {
+        out.append(separator);
+        out.appendDigits(value, 2);
+    }
+}

@@ -1,0 +1,76 @@
+package io.millrace.columnar.expr;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Columns;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a string or binary column row by row. */
+final class TextBuilder {
+    private final int[] offsets;
+    private byte[] bytes;
+    private int length;
+    private int rows;
+
+    TextBuilder(int size) {
+        offsets = new int[size + 1];
+        bytes = new byte[Columns.checkLength(8L * size + 16)];
+    }
+
+    /** Makes room, or refuses at once what no column can hold. */
+    void reserve(long extra) {
+        if (extra > bytes.length - length) {
+            int needed = Columns.checkLength(length + extra);
+            bytes = Arrays.copyOf(bytes, Math.max(needed, (int) Math.min(2L * bytes.length, 1 << 30)));
+        }
+    }
+
+    void append(char ascii) {
+        reserve(1);
+        bytes[length++] = (byte) ascii;
+    }
+
+    void append(byte[] source, int from, int to) {
+        reserve(to - from);
+        Bytes.append(source, from, bytes, length, to - from);
+        length += to - from;
+    }
+
+    void append(Text text, int row) {
+        append(text.bytes, text.start(row), text.end(row));
+    }
+
+    void append(String text) {
+        byte[] encoded = text.getBytes(UTF_8);
+        append(encoded, 0, encoded.length);
+    }
+
+    /** Appends the digits of a number without its sign, with leading zeros up to a width. */
+    void appendDigits(long value, int width) {
+        // Counting on the negative side serves Long.MIN_VALUE too.
+        long rest = value > 0 ? -value : value;
+        int digits = Math.max(1, Math.min(width, 19));
+        while (digits < 19 && rest <= -Decimals.powerOfTen(digits)) {
+            digits++;
+        }
+        digits = Math.max(digits, width);
+        reserve(digits);
+        for (int at = length + digits - 1; at >= length; at--) {
+            long quotient = rest / 10;
+            bytes[at] = (byte) ('0' + quotient * 10 - rest);
+            rest = quotient;
+        }
+        length += digits;
+    }
+
+    void endRow() {
+        offsets[++rows] = length;
+    }
+
+    BytesColumn build(boolean @Nullable [] nulls) {
+        return new BytesColumn(rows, bytes, offsets, nulls);
+    }
+}

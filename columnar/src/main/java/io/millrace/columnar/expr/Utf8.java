@@ -1,0 +1,69 @@
+package io.millrace.columnar.expr;
+
+import io.millrace.columnar.batch.Bytes;
+import java.util.Arrays;
+
+/** Walks and searches ranges of UTF-8 bytes. No malformed sequence leads outside the range. */
+final class Utf8 {
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Utf8() {}
+
+    /** The position {@code count} characters after {@code from}, or {@code to} if there are fewer. */
+    static int skip(byte[] bytes, int from, int to, long count) {
+        int at = from;
+        for (long left = count; left > 0 && at < to; left--) {
+            at = next(bytes, at, to);
+        }
+        return at;
+    }
+
+    static int next(byte[] bytes, int from, int to) {
+        int at = from + 1;
+        while (at < to && isContinuation(bytes[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    static int previous(byte[] bytes, int from, int to) {
+        int at = to - 1;
+        while (at > from && isContinuation(bytes[at])) {
+            at--;
+        }
+        return at;
+    }
+
+    private static boolean isContinuation(byte value) {
+        return value < (byte) 0xC0;
+    }
+
+    /** Where a needle first stands in a range, or -1. Tests eight places at once by the needle's outer bytes. */
+    static int indexOf(byte[] bytes, int from, int to, byte[] needle, int needleFrom, int needleTo) {
+        int length = needleTo - needleFrom;
+        if (length == 0) {
+            return from;
+        }
+        int last = to - length;
+        long firstBytes = (needle[needleFrom] & 0xFFL) * ONES;
+        long lastBytes = (needle[needleTo - 1] & 0xFFL) * ONES;
+        int at = from;
+        for (; at <= last && at + length + 7 <= bytes.length; at += 8) {
+            long differences =
+                    (Bytes.getLong(bytes, at) ^ firstBytes) | (Bytes.getLong(bytes, at + length - 1) ^ lastBytes);
+            for (long zeros = (differences - ONES) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
+                int place = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
+                if (place <= last && Arrays.equals(bytes, place, place + length, needle, needleFrom, needleTo)) {
+                    return place;
+                }
+            }
+        }
+        for (; at <= last; at++) {
+            if (Arrays.equals(bytes, at, at + length, needle, needleFrom, needleTo)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+}
