@@ -15,6 +15,7 @@ import java.util.Arrays;
 /** Encodes runs of rows as self-contained blocks. One encoder serves one stream of batches, on one thread. */
 public final class BlockEncoder {
     private static final int MAX_ROWS = 2 * Batch.TARGET_ROWS;
+    private static final int COLUMN_OBJECT_BYTES = 64;
     private static final int MIN_COMPRESSED_BYTES = 1024;
 
     /** A column that did not shrink is stored as it is for this many blocks before the next try. */
@@ -22,6 +23,7 @@ public final class BlockEncoder {
 
     private byte[] block = new byte[4096];
     private int length;
+    private long decodedBytes;
     private byte[] compressed = new byte[0];
     private long[] numbers = new long[0];
     private int[] blocksUntilTry = new int[0];
@@ -29,22 +31,35 @@ public final class BlockEncoder {
     /** Hands the rows to the sink as one or more blocks of bounded size. */
     public void encode(Batch batch, int from, int to, int bucket, BlockSink sink) throws IOException {
         int rows = to - from;
-        if (rows > MAX_ROWS || (rows > 1 && plainBytes(batch, from, to) > Batch.TARGET_BYTES)) {
+        long bytes = rows > MAX_ROWS ? Long.MAX_VALUE : decodedBytes(batch, from, to);
+        if (rows > 1 && bytes > Batch.TARGET_BYTES) {
             int middle = from + (rows > MAX_ROWS ? (rows / MAX_ROWS + 1) / 2 * MAX_ROWS : rows / 2);
             encode(batch, from, middle, bucket, sink);
             encode(batch, middle, to, bucket, sink);
         } else if (rows > 0) {
             writeBlock(batch, from, to);
+            decodedBytes += bytes;
             sink.accept(bucket, block, length);
         }
     }
 
-    private static long plainBytes(Batch batch, int from, int to) {
+    /** The heap that the blocks so far will take once decoded. */
+    long decodedBytes() {
+        return decodedBytes;
+    }
+
+    private static long decodedBytes(Batch batch, int from, int to) {
         long bytes = 0;
         for (Column column : batch.columns()) {
-            bytes += column instanceof DictionaryColumn coded && !keepsCodes(coded, to - from)
-                    ? coded.expandedBytes(from, to)
-                    : column.valueBytes(from, to);
+            bytes += COLUMN_OBJECT_BYTES + (column.nulls() == null ? 0L : to - from);
+            if (!(column instanceof DictionaryColumn coded)) {
+                bytes += column.valueBytes(from, to);
+            } else if (keepsCodes(coded, to - from)) {
+                bytes += coded.valueBytes(from, to)
+                        + coded.dictionary().valueBytes(0, coded.dictionary().size());
+            } else {
+                bytes += coded.expandedBytes(from, to);
+            }
         }
         return bytes;
     }

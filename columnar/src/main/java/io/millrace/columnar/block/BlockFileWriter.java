@@ -28,6 +28,11 @@ public final class BlockFileWriter implements BatchSink, BlockSink {
         out.write(block, 0, length);
     }
 
+    /** The heap that the batches so far will take when they are read back. */
+    public long decodedBytes() {
+        return encoder.decodedBytes();
+    }
+
     /** Closes the stream too. */
     @Override
     public void finish() throws IOException {

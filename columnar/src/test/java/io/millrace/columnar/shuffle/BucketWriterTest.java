@@ -1,0 +1,102 @@
+package io.millrace.columnar.shuffle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchReader;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.NestedColumn;
+import io.millrace.columnar.batch.RandomColumns;
+import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.block.BlockDecoder;
+import io.millrace.columnar.block.BlockFileReader;
+import io.millrace.columnar.block.BlockFileWriter;
+import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class BucketWriterTest {
+    @Property(tries = 80, seed = "3")
+    void everyRowReachesItsBucketInOrderWhateverTheMemory(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        List<DataType> types = RandomColumns.types(random);
+        int bucketCount = List.of(1, 7, 2000).get(random.nextInt(3));
+        Map<Integer, List<List<Object>>> expected = new HashMap<>();
+        Map<Integer, List<List<Object>>> actual = new HashMap<>();
+        BlockDecoder decoder = new BlockDecoder();
+        BucketWriter writer = new BucketWriter(
+                types,
+                bucketCount,
+                1L << random.nextInt(26),
+                (bucket, block, length) -> actual.computeIfAbsent(bucket, unused -> new ArrayList<>())
+                        .addAll(Values.rows(types, decoder.decode(Arrays.copyOf(block, length)))));
+        for (int round = 0; round < 6; round++) {
+            Batch batch = RandomColumns.batch(random, types, 1 + random.nextInt(5000), 1 << random.nextInt(30));
+            int[] buckets =
+                    random.ints(batch.size(), BucketWriter.DROP, bucketCount).toArray();
+            List<List<Object>> rows = Values.rows(types, batch);
+            for (int row = 0; row < buckets.length; row++) {
+                expected.computeIfAbsent(buckets[row], unused -> new ArrayList<>())
+                        .add(rows.get(row));
+            }
+            writer.add(batch, buckets);
+        }
+        writer.flush();
+
+        expected.remove(BucketWriter.DROP);
+        assertThat(actual).isEqualTo(expected);
+    }
+
+    @Test
+    void childColumnsCrossTheShuffle() throws IOException {
+        DataType list = DataType.nested(DataType.Kind.LIST, List.of(new Field("element", DataType.STRING)));
+        Column elements = Values.column(DataType.STRING, Arrays.asList("a", null, "c", "d"));
+        Batch lists =
+                new Batch(3, List.of(new NestedColumn(3, new int[] {0, 1, 1, 4}, List.of(elements), new boolean[] {
+                    false, true, false
+                })));
+        Map<Integer, Batch> buckets = new HashMap<>();
+        BucketWriter writer = new BucketWriter(
+                List.of(list),
+                2,
+                1 << 20,
+                (bucket, block, length) -> buckets.put(bucket, new BlockDecoder().decode(block)));
+
+        writer.add(lists, new int[] {0, 1, 1});
+        writer.add(lists, new int[] {1, 0, 0});
+        writer.flush();
+
+        NestedColumn second = (NestedColumn) buckets.get(1).column(0);
+        assertThat(second.offsets()).containsExactly(0, 0, 3, 4);
+        assertThat(second.nulls()).containsExactly(true, false, false);
+        assertThat(Values.rows(List.of(DataType.STRING), new Batch(4, second.children()))
+                        .toString())
+                .isEqualTo("[[null], [c], [d], [a]]");
+    }
+
+    @Test
+    void aBlockFileThatIsCutShortIsAnError() throws IOException {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        BlockFileWriter writer = new BlockFileWriter(file);
+        writer.accept(RandomColumns.batch(new Random(1), RandomColumns.TYPES, 10, 10));
+        writer.finish();
+        int length = file.size() - Integer.BYTES;
+
+        BatchReader reader = new BlockFileReader(new ByteArrayInputStream(file.toByteArray(), 0, length), length);
+
+        assertThatThrownBy(() -> reader.drainTo(batch -> {})).isInstanceOf(EOFException.class);
+    }
+}

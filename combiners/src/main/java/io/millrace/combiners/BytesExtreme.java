@@ -1,0 +1,58 @@
+package io.millrace.combiners;
+
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.DictionaryColumn;
+import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.type.DataType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The least or greatest of strings or binary values, in the order of their unsigned bytes. */
+final class BytesExtreme extends Accumulator {
+    private static final int ARRAY_HEADER_BYTES = 24;
+
+    private final Extreme extreme;
+    private byte[] @Nullable [] best = new byte[0][];
+    private long valueBytes;
+
+    BytesExtreme(Extreme extreme) {
+        this.extreme = extreme;
+    }
+
+    @Override
+    void grow(int newCapacity) {
+        best = Arrays.copyOf(best, newCapacity);
+    }
+
+    @Override
+    void merge(int[] groups, Column values) {
+        int[] codes = values instanceof DictionaryColumn coded ? coded.codes() : null;
+        BytesColumn strings = values instanceof DictionaryColumn coded ? coded.dictionary() : (BytesColumn) values;
+        byte[] bytes = strings.bytes();
+        int[] offsets = strings.offsets();
+        for (int row = 0; row < groups.length; row++) {
+            int entry = codes == null ? row : codes[row];
+            byte[] current = best[groups[row]];
+            if (current == null || beats(bytes, offsets[entry], offsets[entry + 1], current)) {
+                best[groups[row]] = Arrays.copyOfRange(bytes, offsets[entry], offsets[entry + 1]);
+                valueBytes += strings.length(entry) + (current == null ? ARRAY_HEADER_BYTES : -current.length);
+            }
+        }
+    }
+
+    private boolean beats(byte[] bytes, int from, int to, byte[] current) {
+        int order = Arrays.compareUnsigned(bytes, from, to, current, 0, current.length);
+        return extreme == Extreme.MIN ? order < 0 : order > 0;
+    }
+
+    @Override
+    Column read(int from, int to) {
+        return Values.column(DataType.BINARY, Arrays.asList(best).subList(from, to));
+    }
+
+    @Override
+    long stateBytes() {
+        return 8L * best.length + valueBytes;
+    }
+}

@@ -1,0 +1,58 @@
+package io.millrace.combiners;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.hash.KeyTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Merges the states of equal keys in memory. */
+final class GroupTable {
+    private final List<Integer> keyColumns;
+    private final KeyTable keys;
+    private final List<Accumulator> accumulators;
+
+    GroupTable(Aggregation aggregation) {
+        keyColumns = aggregation.stateKeys();
+        keys = new KeyTable(aggregation.keyTypes(), 0);
+        accumulators = aggregation.folds().stream().map(Fold::newAccumulator).toList();
+    }
+
+    void add(Batch states) {
+        int[] groupOfRow = keys.add(states.select(keyColumns));
+        for (int fold = 0; fold < accumulators.size(); fold++) {
+            accumulators.get(fold).add(groupOfRow, keys.size(), states.column(keyColumns.size() + fold));
+        }
+    }
+
+    int groups() {
+        return keys.size();
+    }
+
+    /** The heap that the table may need at its next growth: arrays double, and one is held twice while it is copied. */
+    long peakBytes() {
+        long bytes = keys.retainedBytes();
+        for (Accumulator accumulator : accumulators) {
+            bytes += accumulator.retainedBytes();
+        }
+        return bytes * 5 / 2;
+    }
+
+    /** Pushes every group's state into the sink, without finishing it. */
+    void emit(BatchSink sink) throws IOException {
+        long bytesPerGroup = 1 + peakBytes() / Math.max(groups(), 1);
+        int step = (int) Math.max(1, Math.min(Batch.TARGET_ROWS, Batch.TARGET_BYTES / bytesPerGroup));
+        for (int from = 0; from < groups(); from += step) {
+            int to = Math.min(from + step, groups());
+            List<Column> columns =
+                    new ArrayList<>(keys.keys(Columns.range(from, to)).columns());
+            for (Accumulator accumulator : accumulators) {
+                columns.add(accumulator.states(from, to));
+            }
+            sink.accept(new Batch(to - from, columns));
+        }
+    }
+}
