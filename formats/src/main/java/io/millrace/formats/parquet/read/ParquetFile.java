@@ -1,0 +1,131 @@
+package io.millrace.formats.parquet.read;
+
+import static io.millrace.formats.parquet.read.Thrift.required;
+
+import io.millrace.columnar.batch.Bytes;
+import io.millrace.core.MillraceException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** The footer of one file, checked and reduced to what planning needs. Row groups without rows are left out. */
+record ParquetFile(FileStatus status, FileVersion version, List<FileColumn> columns, List<Group> groups) {
+    private static final int MAGIC = 0x31524150; // "PAR1"
+    private static final int ENCRYPTED_MAGIC = 0x45524150; // "PARE"
+    private static final int MAGIC_BYTES = 4;
+    private static final int TRAILER_BYTES = 8;
+    private static final int FIRST_READ_BYTES = 32 << 10;
+    private static final int MAX_FOOTER_BYTES = 256 << 20;
+
+    /** A row group, with a chunk for each of the file's columns that can be scanned. */
+    record Group(long rows, @Nullable ChunkSummary[] chunks) {}
+
+    static ParquetFile read(Configuration conf, FileStatus status) throws IOException {
+        FileVersion version = FileVersion.of(status);
+        long offset = Math.max(0, version.length() - TRAILER_BYTES);
+        try (OpenFile file = OpenFile.open(conf, version)) {
+            Slice footer = readFooter(file);
+            offset -= footer.length();
+            FileMetaData metadata = new FileMetaData();
+            Thrift.read(footer, metadata);
+            if (metadata.isSetEncryption_algorithm()) {
+                throw encrypted(version);
+            }
+            return summarise(status, version, metadata, offset);
+        } catch (RuntimeException e) {
+            throw version.corrupt("its footer", offset, e);
+        }
+    }
+
+    private static Slice readFooter(OpenFile file) throws IOException {
+        long length = file.version().length();
+        MalformedException.check(length > 0, "the file is empty");
+        int tailBytes = (int) Math.min(length, FIRST_READ_BYTES);
+        Slice tail = file.read(length - tailBytes, tailBytes);
+        int magic = length < MAGIC_BYTES + TRAILER_BYTES ? 0 : Bytes.getInt(tail.bytes(), tailBytes - MAGIC_BYTES);
+        if (magic == ENCRYPTED_MAGIC) {
+            throw encrypted(file.version());
+        }
+        if (magic != MAGIC) {
+            Slice head = file.read(0, Math.min(tailBytes, MAGIC_BYTES));
+            MalformedException.check(
+                    Bytes.getInt(head.bytes(), 0) != MAGIC, "the file is cut short or is still being written");
+            throw file.version().unsupported("is not a Parquet file. Convert it, or leave it out of the input.");
+        }
+        int footerBytes = Bytes.getInt(tail.bytes(), tailBytes - TRAILER_BYTES);
+        MalformedException.check(
+                footerBytes > 0 && footerBytes <= length - TRAILER_BYTES - MAGIC_BYTES, "its length is impossible");
+        if (footerBytes > MAX_FOOTER_BYTES) {
+            throw file.version().unsupported("has a footer of more than 256 MB. Write it as several files.");
+        }
+        return footerBytes <= tailBytes - TRAILER_BYTES
+                ? tail.after(tailBytes - TRAILER_BYTES - footerBytes).first(footerBytes)
+                : file.read(length - TRAILER_BYTES - footerBytes, footerBytes);
+    }
+
+    private static MillraceException encrypted(FileVersion version) {
+        return version.unsupported("is an encrypted Parquet file. Decrypt it first.");
+    }
+
+    private static ParquetFile summarise(FileStatus status, FileVersion version, FileMetaData metadata, long dataEnd) {
+        Writer writer = Writer.of(metadata);
+        FileSchema schema = new FileSchema(required(metadata.getSchema()), writer);
+        List<FileColumn> columns = schema.columns();
+        boolean hasOrders = metadata.getColumn_ordersSize() == schema.leaves();
+        List<Group> groups = new ArrayList<>();
+        for (RowGroup group : required(metadata.getRow_groups())) {
+            checkGroup(version, group, schema.leaves());
+            if (group.getNum_rows() == 0) {
+                continue;
+            }
+            @Nullable ChunkSummary[] chunks = new ChunkSummary[columns.size()];
+            for (int i = 0; i < chunks.length; i++) {
+                StoredColumn stored = columns.get(i).stored();
+                if (stored != null) {
+                    int leaf = columns.get(i).leaf();
+                    ColumnOrder order =
+                            hasOrders ? required(metadata.getColumn_orders()).get(leaf) : null;
+                    ChunkSummary summary =
+                            ChunkSummary.of(stored, required(group.getColumns()).get(leaf), order, writer);
+                    checkChunk(summary, group.getNum_rows(), dataEnd);
+                    chunks[i] = summary;
+                }
+            }
+            groups.add(new Group(group.getNum_rows(), chunks));
+        }
+        return new ParquetFile(status, version, columns, groups);
+    }
+
+    private static void checkGroup(FileVersion version, RowGroup group, int leaves) {
+        MalformedException.check(group.getColumnsSize() == leaves, "a row group does not match the schema");
+        long rows = group.getNum_rows();
+        for (ColumnChunk chunk : required(group.getColumns())) {
+            if (chunk.isSetFile_path() && !required(chunk.getFile_path()).isEmpty()) {
+                throw version.unsupported("only describes other files. Name their folder instead.");
+            }
+
+            long values = required(chunk.getMeta_data()).getNum_values();
+            MalformedException.check(
+                    rows == 0 ? values == 0 : rows > 0 && values >= rows,
+                    "a row group and its columns disagree on the number of rows");
+        }
+    }
+
+    private static void checkChunk(ChunkSummary summary, long rows, long dataEnd) {
+        Chunk chunk = summary.chunk();
+        if (summary.zone().rows() != rows
+                || chunk.start() < MAGIC_BYTES
+                || chunk.storedBytes() <= 0
+                || chunk.storedBytes() > dataEnd - chunk.start()) {
+            throw new MalformedException(
+                    "column \"" + chunk.column().name() + "\" has an impossible place or number of rows");
+        }
+    }
+}

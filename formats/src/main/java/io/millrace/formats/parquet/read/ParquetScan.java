@@ -1,0 +1,89 @@
+package io.millrace.formats.parquet.read;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.type.DataType;
+import io.millrace.formats.Scan;
+import io.millrace.formats.Split;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** The pieces of row groups that are left after skipping. */
+final class ParquetScan implements Scan {
+    /** A piece, and the heap that each scanned column of its whole row group would take. */
+    record Part(Piece piece, long[] decodedBytes) {}
+
+    private final Configuration conf;
+    private final List<DataType> types;
+    private final int tableColumns;
+    private final List<ParquetFile> files;
+    private final List<Piece> pieces = new ArrayList<>();
+    private final long[] decodedBytes;
+
+    ParquetScan(Configuration conf, List<DataType> types, int tableColumns, List<ParquetFile> files, List<Part> parts) {
+        this.conf = conf;
+        this.types = types;
+        this.tableColumns = tableColumns;
+        this.files = files;
+        this.decodedBytes = new long[types.size()];
+        for (Part part : parts) {
+            pieces.add(part.piece());
+            double share = part.piece().share();
+            for (int column = 0; column < decodedBytes.length; column++) {
+                decodedBytes[column] += Math.round(part.decodedBytes()[column] * share);
+            }
+        }
+    }
+
+    @Override
+    public long rows() {
+        return Piece.rows(pieces);
+    }
+
+    @Override
+    public long storedBytes() {
+        return Piece.storedBytes(pieces);
+    }
+
+    @Override
+    public long decodedBytes(int column) {
+        return decodedBytes[column];
+    }
+
+    @Override
+    public String describe() {
+        long allGroups = 0;
+        long allRows = 0;
+        for (ParquetFile file : files) {
+            for (ParquetFile.Group group : file.groups()) {
+                allGroups++;
+                allRows += group.rows();
+            }
+        }
+        long skippedInGroups = -rows();
+        for (Piece piece : pieces) {
+            skippedInGroups += piece.groupRows();
+        }
+        return "Parquet, " + files.size() + (files.size() == 1 ? " file, " : " files, ")
+                + types.size() + " of " + tableColumns + " columns, "
+                + pieces.size() + " of " + allGroups + " row groups, "
+                + rows() + " of " + allRows + " rows"
+                + (skippedInGroups == 0 ? "" : " (" + skippedInGroups + " skipped by page indexes)");
+    }
+
+    @Override
+    public List<Split> splits(long targetBytes) throws IOException {
+        BlockHosts hosts = new BlockHosts(conf, files, pieces);
+        List<Split> splits = new ArrayList<>();
+        for (List<Piece> share : EvenShares.cut(pieces, targetBytes)) {
+            splits.add(new ParquetSplit(types, share, hosts.holding(share)));
+        }
+        return splits;
+    }
+
+    @Override
+    public List<Batch> sample(int rows) throws IOException {
+        return Sampler.sample(conf, types, pieces, rows);
+    }
+}

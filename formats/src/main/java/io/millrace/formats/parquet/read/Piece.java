@@ -1,0 +1,45 @@
+package io.millrace.formats.parquet.read;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of one row group.
+ *
+ * @param chunks one for each scanned column, absent where the file has only nulls for it
+ */
+record Piece(FileVersion file, long groupRows, @Nullable Chunk[] chunks, RowRanges ranges) implements Serializable {
+    Piece withRanges(RowRanges newRanges) {
+        return new Piece(file, groupRows, chunks, newRanges);
+    }
+
+    /** The part of the row group that is read, from 0 to 1. */
+    double share() {
+        return (double) ranges.rows() / groupRows;
+    }
+
+    long storedBytes() {
+        long bytes = 0;
+        for (Chunk chunk : chunks) {
+            bytes += chunk == null ? 0 : chunk.storedBytes();
+        }
+        return (long) Math.ceil(bytes * share());
+    }
+
+    static long rows(List<Piece> pieces) {
+        long rows = 0;
+        for (Piece piece : pieces) {
+            rows += piece.ranges().rows();
+        }
+        return rows;
+    }
+
+    static long storedBytes(List<Piece> pieces) {
+        long bytes = 0;
+        for (Piece piece : pieces) {
+            bytes += piece.storedBytes();
+        }
+        return bytes;
+    }
+}

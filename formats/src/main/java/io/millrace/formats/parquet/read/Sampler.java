@@ -1,0 +1,84 @@
+package io.millrace.formats.parquet.read;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchReader;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.DictionaryColumn;
+import io.millrace.columnar.type.DataType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * Samples a scan by row position. The rows are cut into equal strata, and each gives one short run from a random
+ * place, wrapping at its end. So every row has the same chance, and data that repeats with some period cannot hide.
+ */
+final class Sampler {
+    /** Each run costs about one page of each column. */
+    private static final int RUNS = 320;
+
+    private static final long SEED = 0x5EED;
+
+    private Sampler() {}
+
+    static List<Batch> sample(Configuration conf, List<DataType> types, List<Piece> pieces, int rows)
+            throws IOException {
+        RowRanges positions = positions(Piece.rows(pieces), rows);
+        List<Piece> sampled = new ArrayList<>();
+        long position = 0;
+        for (Piece piece : pieces) {
+            RowRanges picked = piece.ranges().pick(positions, position);
+            if (picked.count() > 0) {
+                sampled.add(piece.withRanges(picked));
+            }
+            position += piece.ranges().rows();
+        }
+        int threads =
+                Math.min(Parallel.WAITING_THREADS, 2 * Runtime.getRuntime().availableProcessors());
+        List<Batch> batches = new ArrayList<>();
+        for (List<Batch> ofPiece : Parallel.map(sampled, threads, piece -> read(conf, types, piece))) {
+            batches.addAll(ofPiece);
+        }
+        return batches;
+    }
+
+    private static RowRanges positions(long total, int wanted) {
+        if (total <= wanted) {
+            return RowRanges.of(0, total);
+        }
+        int runs = Math.min(RUNS, wanted);
+        SplittableRandom random = new SplittableRandom(SEED);
+        RowRanges.Builder positions = new RowRanges.Builder();
+        for (int run = 0; run < runs; run++) {
+            long from = boundary(total, run, runs);
+            long to = boundary(total, run + 1, runs);
+            long length = Math.min(to - from, boundary(wanted, run + 1, runs) - boundary(wanted, run, runs));
+            long start = random.nextLong(from, to);
+            positions.add(from, from + (start + length - to));
+            positions.add(start, Math.min(to, start + length));
+        }
+        return positions.build();
+    }
+
+    private static long boundary(long total, int part, int parts) {
+        return total / parts * part + total % parts * part / parts;
+    }
+
+    private static List<Batch> read(Configuration conf, List<DataType> types, Piece piece) throws IOException {
+        List<Batch> batches = new ArrayList<>();
+        try (BatchReader reader = new SplitReader(conf, types, List.of(piece))) {
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                List<Column> columns = new ArrayList<>();
+                for (Column column : batch.columns()) {
+                    // A few rows must not keep the whole dictionary of their chunk alive.
+                    columns.add(column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column);
+                }
+                batches.add(new Batch(batch.size(), columns));
+            }
+        }
+        return batches;
+    }
+}

@@ -1,0 +1,44 @@
+package io.millrace.formats.parquet.read;
+
+import io.millrace.columnar.batch.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes the values of one chunk in their physical type. A column is built by {@link #begin}, then {@link #decode}
+ * for each stretch of rows, with {@link #startPage} between them as needed, then {@link #finish}.
+ */
+abstract sealed class ValueDecoder permits LongDecoder, BytesDecoder {
+    /** A decoder of bytes ends a column at about {@code budgetBytes}. */
+    static ValueDecoder create(StoredColumn column, int budgetBytes) {
+        return column.physical() == StoredColumn.Physical.BYTES
+                ? new BytesDecoder(column, budgetBytes)
+                : new LongDecoder(column);
+    }
+
+    /** Decodes a dictionary page into arrays of its own. */
+    abstract void setDictionary(Page page);
+
+    abstract void startPage(Page page);
+
+    abstract void skip(int count);
+
+    abstract void begin(int maxRows);
+
+    /** Adds values, and returns how many. Fewer than asked ends the column, which always gets at least one. */
+    abstract int decode(int count);
+
+    /** Moves the values to the rows that are not null. Nulls hold zero or nothing. */
+    abstract Column finish(int rows, boolean @Nullable [] nulls);
+
+    /** The dictionary codes of a page, which open with their bit width. A page of nulls may be quite empty. */
+    static HybridDecoder codesOf(Page page) {
+        Slice values = page.values();
+        return values.length() == 0
+                ? new HybridDecoder(values, 0)
+                : new HybridDecoder(values.after(1), values.bytes()[values.from()]);
+    }
+
+    static MalformedException wrongEncoding(Page page) {
+        return new MalformedException("its type cannot be encoded as " + page.encoding());
+    }
+}
