@@ -13,7 +13,9 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the data files behind one path, and refuses folders whose files alone do not make the table. */
 final class InputListing {
@@ -74,20 +76,12 @@ final class InputListing {
 
     private boolean addMatches(Path glob) throws IOException {
         Path fixedPart = glob;
-        FileStatus[] matches;
-        try {
-            for (Path step = glob; !step.isRoot(); step = step.getParent()) {
-                if (step.getName().chars().anyMatch(letter -> "*?[{".indexOf(letter) >= 0)) {
-                    fixedPart = step.getParent();
-                }
+        for (Path step = glob; !step.isRoot(); step = step.getParent()) {
+            if (step.getName().chars().anyMatch(letter -> "*?[{".indexOf(letter) >= 0)) {
+                fixedPart = step.getParent();
             }
-            matches = fixedPart.equals(glob) ? null : fileSystem.globStatus(glob);
-        } catch (IllegalArgumentException e) {
-            throw new MillraceException(
-                    ErrorCode.PATH_NOT_FOUND,
-                    "Cannot match " + glob + " (" + e.getMessage() + "). Name the folder or the files instead.",
-                    e);
         }
+        FileStatus[] matches = fixedPart.equals(glob) || !isWellFormed(glob) ? null : expand(glob);
         if (matches == null) {
             return false;
         }
@@ -96,6 +90,26 @@ final class InputListing {
             addMatch(match, fixedPart.depth());
         }
         return matches.length > 0;
+    }
+
+    /** Asked beforehand, because Hadoop reports a bad pattern just as it does a failing file system. */
+    private static boolean isWellFormed(Path glob) {
+        try {
+            return new GlobFilter(glob.toUri().getPath()).hasPattern();
+        } catch (IOException malformed) {
+            return false;
+        }
+    }
+
+    private FileStatus @Nullable [] expand(Path glob) throws IOException {
+        try {
+            return fileSystem.globStatus(glob);
+        } catch (IllegalArgumentException e) {
+            throw new MillraceException(
+                    ErrorCode.PATH_NOT_FOUND,
+                    "Cannot match " + glob + " (" + e.getMessage() + "). Name the folder or the files instead.",
+                    e);
+        }
     }
 
     /** What a wildcard chose obeys the same rules as what is found in a folder. */

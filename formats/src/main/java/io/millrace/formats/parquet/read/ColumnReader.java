@@ -120,7 +120,7 @@ final class ColumnReader {
         row = pages.endRow() - page.count();
     }
 
-    /** Codes are small, but whoever receives them may spell them out. */
+    /** Codes are small, but whoever receives them may spell them out, those under nulls included. */
     private int rowsSafeToFlatten(DictionaryColumn coded, int maxRows) {
         BytesColumn dictionary = coded.dictionary();
         if (longestEntry < 0) {
@@ -133,7 +133,7 @@ final class ColumnReader {
         }
         int rows = 0;
         for (long bytes = 0; rows < maxRows && bytes < Batch.TARGET_BYTES; rows++) {
-            bytes += coded.isNull(taken + rows) ? 0 : dictionary.length(coded.codes()[taken + rows]);
+            bytes += dictionary.length(coded.codes()[taken + rows]);
         }
         return rows;
     }
