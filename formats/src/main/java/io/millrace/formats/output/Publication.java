@@ -1,0 +1,163 @@
+package io.millrace.formats.output;
+
+import io.millrace.columnar.type.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run's way to its output folder: {@link #begin}, let the job write {@link #dataFolder()}, {@link #publish}, and
+ * {@link #close()} in any case. The run holds the output's lock from beginning to close.
+ *
+ * <p>Whatever step fails, the output ends up as the old data or the new, whole: {@code close} undoes an unfinished
+ * publication, and after a crash the next run does. {@code close} may be called from a shutdown hook.
+ */
+public final class Publication implements Closeable {
+    private final Store store;
+    private final Path folder;
+    private final OutputMode mode;
+    private final OutputGuards guards;
+    private final OutputLock lock;
+    private final Staging staging;
+    /** The parents that did not exist, innermost first. */
+    private final List<Path> newParents = new ArrayList<>();
+
+    private boolean published;
+    private boolean closed;
+
+    private Publication(Store store, Path folder, OutputMode mode, OutputGuards guards, String runId) {
+        this.store = store;
+        this.folder = folder;
+        this.mode = mode;
+        this.guards = guards;
+        lock = new OutputLock(store, folder, runId);
+        staging = new Staging(store, lock.ownPath(""), folder);
+    }
+
+    /** Makes every refusal that can be known before the work, and changes nothing. Inputs may be globs. */
+    public static void check(Configuration conf, OutputTarget target, List<Path> inputs, Schema schema)
+            throws IOException {
+        Path folder = RealPaths.resolve(conf, target.path());
+        OutputGuards guards = new OutputGuards(conf, HadoopStore.of(conf, folder), target, folder);
+        guards.checkPlace(inputs);
+        guards.checkFits(schema);
+    }
+
+    /** Takes the lock, recovers from crashed runs, makes the checks and creates the staging folder. */
+    public static Publication begin(
+            Configuration conf, OutputTarget target, List<Path> inputs, Schema schema, String runId)
+            throws IOException {
+        return begin(conf, target, inputs, schema, runId, UnaryOperator.identity());
+    }
+
+    static Publication begin(
+            Configuration conf,
+            OutputTarget target,
+            List<Path> inputs,
+            Schema schema,
+            String runId,
+            UnaryOperator<Store> decorator)
+            throws IOException {
+        Path folder = RealPaths.resolve(conf, target.path());
+        Store store = decorator.apply(HadoopStore.of(conf, folder));
+        OutputGuards guards = new OutputGuards(conf, store, target, folder);
+        guards.checkPlace(inputs);
+        Publication publication = new Publication(store, folder, target.mode(), guards, runId);
+        if (target.mode() == OutputMode.ERROR
+                && store.exists(folder)
+                && publication.lock.traces().isEmpty()) {
+            // With nothing to recover, the refusal needs no right to write.
+            guards.checkContent();
+        }
+        try {
+            publication.prepare(schema);
+            return publication;
+        } catch (IOException | RuntimeException failure) {
+            try {
+                publication.close();
+            } catch (IOException | RuntimeException alsoFailed) {
+                failure.addSuppressed(alsoFailed);
+            }
+            throw failure;
+        }
+    }
+
+    private void prepare(Schema schema) throws IOException {
+        for (Path parent = folder.getParent(); parent != null && !store.exists(parent); parent = parent.getParent()) {
+            newParents.add(parent);
+        }
+        recover(lock.acquire());
+        guards.checkFits(schema);
+        staging.create();
+    }
+
+    private void recover(List<FileStatus> leftovers) throws IOException {
+        int adopted = 0;
+        for (FileStatus leftover : leftovers) {
+            Path path = leftover.getPath();
+            if (!leftover.isDirectory()) {
+                store.delete(path);
+            } else if (!store.renamesAtomically()) {
+                new Staging(store, path, folder).settle();
+            } else if (store.exists(path)) {
+                // Taking the folder away stops its owner, should that only have been stalled.
+                Path taken = lock.ownPath(".recovering-" + adopted++);
+                store.rename(path, taken);
+                new Staging(store, taken, folder).settle();
+            }
+        }
+    }
+
+    /** The job's output folder, which does not exist yet. Tasks commit uniquely named files into it. */
+    public Path dataFolder() {
+        return staging.data();
+    }
+
+    /** An existing folder for intermediate data, private to the user and removed on close. */
+    public Path scratchFolder() {
+        return staging.scratch();
+    }
+
+    /** Makes the files in {@link #dataFolder()} the output, or part of it, and marks it with {@code _SUCCESS}. */
+    public synchronized void publish(long rowsWritten) throws IOException {
+        if (published || closed) {
+            throw new IllegalStateException("already published or closed: " + folder);
+        }
+        staging.checkStillOurs();
+        guards.checkResult(rowsWritten);
+        staging.publish(mode);
+        published = true;
+    }
+
+    /** Removes all that the run has left. Once it has published this never fails, lest a retry add the rows twice. */
+    @Override
+    public synchronized void close() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (lock) {
+            staging.settle();
+        } catch (IOException failure) {
+            if (!published) {
+                throw failure;
+            }
+            LoggerFactory.getLogger(Publication.class)
+                    .warn(
+                            "{} is published, but its staging folder is left for the next run to remove",
+                            folder,
+                            failure);
+        }
+        if (!published) {
+            for (Path parent : newParents) {
+                store.deleteIfEmpty(parent);
+            }
+        }
+    }
+}
