@@ -27,6 +27,16 @@ final class Arithmetic implements Kernel {
                 : in.mapLongs(row -> inRange(in, row, Math.negateExact(values[row])));
     }
 
+    static Column abs(Operands in) {
+        if (in.resultType().isDecimal()) {
+            return Decimals.map(in, (row, value) -> value.signum() >= 0 || value.negate());
+        }
+        long[] values = in.longs(0);
+        return in.resultType().isFloating()
+                ? in.mapLongs(row -> values[row] & Long.MAX_VALUE)
+                : in.mapLongs(row -> inRange(in, row, Math.absExact(values[row])));
+    }
+
     static long inRange(Operands in, int row, long result) {
         return TypeRules.holds(in.resultType(), result) ? result : in.overflow(row);
     }

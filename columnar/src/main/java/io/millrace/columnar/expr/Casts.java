@@ -153,13 +153,17 @@ final class Casts implements Kernel {
         int scale = in.resultType().scale();
         if (scale <= DataType.MAX_LONG_PRECISION) {
             double scaled = number * Decimals.powerOfTen(scale);
-            double nearest = Math.rint(scaled);
-            if (Math.abs(scaled) < 1e13 && Math.abs(scaled - nearest) < 0.49) {
-                value.set((long) nearest);
+            if (roundsPlainly(scaled)) {
+                value.set((long) Math.rint(scaled));
                 return true;
             }
         }
         return value.set(BigDecimal.valueOf(number).setScale(scale, RoundingMode.HALF_UP));
+    }
+
+    /** Whether a product is so far from a tie that its own rounding error cannot change the nearest integer. */
+    static boolean roundsPlainly(double product) {
+        return Math.abs(product) < 1e13 && Math.abs(product - Math.rint(product)) < 0.49;
     }
 
     private static Column toTimestamp(Operands in) {

@@ -76,7 +76,7 @@ final class Compiler {
             case "and", "or" -> new Connective(call.function().equals("or"), arguments);
             case "case" -> new Case(call.type(), arguments);
             case "coalesce" -> new Coalesce(call.type(), arguments);
-            case "is_null", "is_not_null", "<=>", "greatest", "least", "concat_ws" ->
+            case "is_null", "is_not_null", "<=>", "greatest", "least", "concat_ws", "locate", "isnan" ->
                 new KernelCall(call, arguments, Kernels.of(call), false);
             case "in" -> membership(call, arguments);
             case "=", "<>", "<", "<=", ">", ">=" ->

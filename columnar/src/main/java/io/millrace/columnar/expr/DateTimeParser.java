@@ -76,7 +76,7 @@ final class DateTimeParser {
                             .toEpochSecond();
                 }
             }
-            return Math.addExact(Math.multiplyExact(seconds, Casts.MICROS_PER_SECOND), micros);
+            return Dates.micros(seconds, micros);
         } catch (DateTimeException | ArithmeticException outOfRange) {
             return INVALID;
         }

@@ -11,16 +11,48 @@ final class Kernels {
             case "+", "-", "*", "/", "%", "div", "pmod" ->
                 call.arguments().get(0).type().isDecimal() ? new DecimalArithmetic() : new Arithmetic();
             case "negate" -> Arithmetic::negate;
+            case "abs" -> Arithmetic::abs;
             case "=", "<>", "<", "<=", ">", ">=", "<=>" -> new Comparison(call.function());
             case "greatest", "least" -> Comparison::extreme;
             case "not" -> Kernels::not;
             case "is_null", "is_not_null" -> Kernels::testNull;
             case "cast", "try_cast" -> new Casts();
             case "like", "ilike" -> new Like();
-            case "date_add", "date_sub" ->
-                in -> in.mapLongs(row -> Math.toIntExact(
-                        in.longs(0)[row] + (in.function().equals("date_add") ? 1 : -1) * in.longs(1)[row]));
-            default -> throw new IllegalArgumentException("no kernel for " + call);
+            case "length", "octet_length", "instr", "locate", "startswith", "endswith", "contains" -> new TextSearch();
+            case "substring", "left", "right", "trim", "ltrim", "rtrim", "btrim", "split_part" -> new TextSlices();
+            case "upper",
+                    "lower",
+                    "initcap",
+                    "concat",
+                    "concat_ws",
+                    "replace",
+                    "lpad",
+                    "rpad",
+                    "repeat",
+                    "reverse",
+                    "hex",
+                    "md5" -> new TextRewrites();
+            case "rlike", "regexp_extract", "regexp_replace" -> new RegularExpressions();
+            case "year",
+                    "quarter",
+                    "month",
+                    "day",
+                    "dayofweek",
+                    "dayofyear",
+                    "weekofyear",
+                    "hour",
+                    "minute",
+                    "second",
+                    "date_add",
+                    "date_sub",
+                    "datediff",
+                    "add_months",
+                    "last_day",
+                    "make_date" -> new Dates();
+            case "trunc", "date_trunc", "timestampadd", "timestampdiff" -> new TimeUnits();
+            case "date_format", "from_unixtime", "to_date", "to_timestamp", "unix_timestamp" -> new DatePatterns();
+            case "round", "bround", "floor", "ceil" -> new Rounding();
+            default -> new Maths();
         };
     }
 

@@ -55,8 +55,9 @@ final class Like implements Kernel {
 
     @Override
     public Column apply(Operands in) {
-        Text values = in.text(0);
-        Text patterns = in.text(1);
+        boolean ignoresCase = in.function().equals("ilike");
+        Text values = ignoresCase ? new Text(TextRewrites.changeCase(in, 0, false)) : in.text(0);
+        Text patterns = ignoresCase ? new Text(TextRewrites.changeCase(in, 1, false)) : in.text(1);
         Text escapes = in.count() > 2 ? in.text(2) : null;
         long[] out = new long[in.size()];
         for (int row = 0; row < out.length; row++) {

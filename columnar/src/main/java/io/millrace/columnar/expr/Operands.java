@@ -2,6 +2,7 @@ package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
@@ -63,6 +64,20 @@ final class Operands {
 
     long[] longs(int argument) {
         return ((LongColumn) columns[argument]).values();
+    }
+
+    /** The value of an optional integer argument. */
+    long longOr(int argument, int row, long absent) {
+        return argument < columns.length ? longs(argument)[row] : absent;
+    }
+
+    /** An optional text argument. */
+    Text textOr(int argument, String absent) {
+        if (argument < columns.length) {
+            return text(argument);
+        }
+        BytesColumn entry = (BytesColumn) Values.column(DataType.STRING, List.of(absent));
+        return new Text(new DictionaryColumn(size, new int[size], entry, null));
     }
 
     double doubleAt(int argument, int row) {

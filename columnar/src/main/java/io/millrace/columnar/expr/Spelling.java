@@ -114,7 +114,7 @@ final class Spelling {
 
     private static void timestamp(long micros, TextBuilder out) {
         date(Math.floorDiv(micros, Casts.MICROS_PER_DAY), out);
-        long seconds = Math.floorMod(micros, Casts.MICROS_PER_DAY) / Casts.MICROS_PER_SECOND;
+        long seconds = Dates.secondOfDay(micros);
         field(' ', seconds / 3600, out);
         field(':', seconds / 60 % 60, out);
         field(':', seconds % 60, out);

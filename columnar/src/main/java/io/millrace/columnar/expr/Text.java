@@ -37,6 +37,10 @@ final class Text {
         return new String(bytes, start(row), length(row), UTF_8);
     }
 
+    int characters(int row) {
+        return Utf8.count(bytes, start(row), end(row));
+    }
+
     int compare(int row, Text other, int otherRow) {
         return Arrays.compareUnsigned(
                 bytes, start(row), end(row), other.bytes, other.start(otherRow), other.end(otherRow));

@@ -39,6 +39,16 @@ final class TextBuilder {
         length += to - from;
     }
 
+    /** Appends ASCII text, changing the case of the 26 letters from {@code firstLetter}. */
+    void appendFlippingCase(byte[] source, int from, int to, char firstLetter) {
+        reserve(to - from);
+        for (int at = from; at < to; at++) {
+            int letter = source[at] - firstLetter;
+            int outside = (letter | (25 - letter)) >> 31;
+            bytes[length++] = (byte) (source[at] ^ (0x20 & ~outside));
+        }
+    }
+
     void append(Text text, int row) {
         append(text.bytes, text.start(row), text.end(row));
     }

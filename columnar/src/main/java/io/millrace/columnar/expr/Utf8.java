@@ -19,6 +19,22 @@ final class Utf8 {
         return at;
     }
 
+    static int count(byte[] bytes, int from, int to) {
+        int count = 0;
+        for (int at = from; at < to; at = next(bytes, at, to)) {
+            count++;
+        }
+        return count;
+    }
+
+    static boolean isAscii(byte[] bytes, int from, int to) {
+        int bits = 0;
+        for (int at = from; at < to; at++) {
+            bits |= bytes[at];
+        }
+        return bits >= 0;
+    }
+
     static int next(byte[] bytes, int from, int to) {
         int at = from + 1;
         while (at < to && isContinuation(bytes[at])) {
