@@ -55,18 +55,19 @@ final class DatePatterns implements Kernel {
             });
         }
         if (!in.type(0).isBytes()) {
-            return in.mapLongs(row -> Math.floorDiv(in.longs(0)[row], Casts.MICROS_PER_SECOND));
+            return in.mapLongs(row -> in.longs(0)[row] / Casts.MICROS_PER_SECOND);
         }
         Text text = in.text(0);
-        long unit = switch (in.resultType().kind()) {
-            case DATE -> Casts.MICROS_PER_DAY;
-            case BIGINT -> Casts.MICROS_PER_SECOND;
-            default -> 1;
-        };
+        DataType.Kind kind = in.resultType().kind();
         return in.mapLongs(row -> {
             DateTimeFormatter formatter = formatters.get(in, patterns, row, pattern -> compile(pattern, true));
             try {
-                return Math.floorDiv(micros(formatter.parse(text.string(row))), unit);
+                long micros = micros(formatter.parse(text.string(row)));
+                return switch (kind) {
+                    case DATE -> Math.floorDiv(micros, Casts.MICROS_PER_DAY);
+                    case BIGINT -> micros / Casts.MICROS_PER_SECOND;
+                    default -> micros;
+                };
             } catch (DateTimeException mismatch) {
                 throw in.invalid(
                         row,

@@ -12,6 +12,8 @@ final class KernelCall extends Node {
     private final List<Node> arguments;
     private final Kernel kernel;
     private final boolean strict;
+    /** Spark looks at a divisor, or at the digits to round to, before the number. */
+    private final boolean lastFirst;
 
     /** A {@code strict} call is null wherever an argument is. */
     KernelCall(Expr.Call call, List<Node> arguments, Kernel kernel, boolean strict) {
@@ -19,13 +21,15 @@ final class KernelCall extends Node {
         this.arguments = arguments;
         this.kernel = kernel;
         this.strict = strict;
+        this.lastFirst = List.of("/", "%", "div", "pmod", "round", "bround").contains(call.function());
     }
 
     @Override
     Column evaluate(Frame frame) {
         Column[] columns = new Column[arguments.size()];
         boolean[] nulls = null;
-        for (int argument = 0; argument < columns.length; argument++) {
+        for (int i = 0; i < columns.length; i++) {
+            int argument = lastFirst ? columns.length - 1 - i : i;
             columns[argument] = valueOf(argument, frame, nulls);
             if (strict) {
                 nulls = union(nulls, columns[argument].nulls(), frame.size());

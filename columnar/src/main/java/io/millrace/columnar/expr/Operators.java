@@ -73,11 +73,16 @@ final class Operators {
             return Signatures.resolve(new Invocation("date_add", List.of(call.get(1), call.get(0))));
         }
         if (TypeRules.isTemporal(call.type(0)) || TypeRules.isTemporal(call.type(1))) {
+            DataType time = TypeRules.isTemporal(call.type(0)) ? call.type(0) : call.type(1);
+            if (operator.equals("+")
+                    && (call.type(0).kind() == Kind.NULL || call.type(1).kind() == Kind.NULL)) {
+                return new Expr.Literal(null, time.kind() == Kind.DATE ? DataType.TIMESTAMP : time);
+            }
             throw call.mismatch("Use date_add, datediff, timestampadd or timestampdiff.");
         }
         List<Expr> operands = withNarrowLiterals(call.arguments());
         DataType type = call.commonType(operands);
-        if (type.isDecimal()) {
+        if (type.isDecimal() && !(operator.equals("/") && call.type(0).kind() == Kind.NULL)) {
             List<Expr> decimals = operands.stream()
                     .map(each -> Expressions.cast(
                             each, each.type().kind() == Kind.NULL ? type : TypeRules.asDecimal(each.type())))

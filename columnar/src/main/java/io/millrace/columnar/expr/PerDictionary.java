@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates an expression over one dictionary-coded column once for each entry, and then only looks rows up. */
 final class PerDictionary extends Node {
+    /** A dictionary whose results would take more than about this much is left alone. */
+    private static final long MAX_RESULT_BYTES = 4L * Batch.TARGET_BYTES;
+
     private final Expr.Call call;
     private final Node input;
     private final Node perRow;
     private @Nullable BytesColumn dictionary;
     private long rowsSeen;
+    private long resultBytesSeen;
     private boolean attempted;
     /** The result for each entry, then that for null. */
     private @Nullable Column results;
@@ -37,7 +41,9 @@ final class PerDictionary extends Node {
         }
         Column byEntry = resultsFor(coded);
         if (byEntry == null) {
-            return perRow.evaluate(frame);
+            Column byRow = perRow.evaluate(frame);
+            resultBytesSeen += byRow instanceof BytesColumn text ? text.offsets()[text.size()] - text.offsets()[0] : 0;
+            return byRow;
         }
         int size = coded.size();
         int[] codes = coded.codes();
@@ -65,13 +71,14 @@ final class PerDictionary extends Node {
         if (entries != dictionary) {
             dictionary = entries;
             rowsSeen = 0;
+            resultBytesSeen = 0;
             attempted = false;
             results = null;
             resultDictionary = null;
         }
         rowsSeen += coded.size();
         // Waiting until the rows have cost as much as the entries would bounds the waste on a large dictionary.
-        if (!attempted && rowsSeen >= entries.size()) {
+        if (!attempted && rowsSeen >= entries.size() && resultBytesSeen <= MAX_RESULT_BYTES) {
             attempted = true;
             results = evaluateEntries(entries);
             if (results != null && call.type().isBytes()) {

@@ -52,8 +52,8 @@ final class Rounding implements Kernel {
             boolean single = type.kind() == DataType.Kind.FLOAT;
             return in.mapLongs(
                     switch (mode) {
-                        case FLOOR -> row -> (long) Math.floor(in.doubleAt(0, row));
-                        case CEILING -> row -> (long) Math.ceil(in.doubleAt(0, row));
+                        case FLOOR -> row -> toLong(in, row, Math.floor(in.doubleAt(0, row)));
+                        case CEILING -> row -> toLong(in, row, Math.ceil(in.doubleAt(0, row)));
                         default -> row -> doubleToRawLongBits(round(in.doubleAt(0, row), digits, mode, single));
                     });
         }
@@ -69,6 +69,11 @@ final class Rounding implements Kernel {
                     ? Arithmetic.inRange(in, row, value.low)
                     : in.overflow(row);
         });
+    }
+
+    /** NaN gives 0. */
+    private static long toLong(Operands in, int row, double whole) {
+        return whole >= 0x1p63 || whole < -0x1p63 ? in.overflow(row) : (long) whole;
     }
 
     private static int clamp(long digits) {

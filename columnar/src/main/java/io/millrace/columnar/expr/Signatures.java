@@ -190,7 +190,7 @@ final class Signatures {
 
         return switch (parameter) {
             case "string" -> DataType.STRING;
-            case "moment" -> TypeRules.isTemporal(given) ? given : untyped ? DataType.STRING : null;
+            case "moment" -> TypeRules.isTemporal(given) ? given : DataType.STRING;
             case "binary" -> untyped || given.kind() == Kind.BINARY ? DataType.BINARY : null;
             case "number" -> given.isNumeric() ? given : untyped ? DataType.DOUBLE : null;
             case "days" -> untyped || (given.isIntegral() && given.kind() != Kind.BIGINT) ? DataType.INT : null;
