@@ -74,8 +74,7 @@ final class Compiler {
     private Node create(Expr.Call call, List<Node> arguments) {
         return switch (call.function()) {
             case "and", "or" -> new Connective(call.function().equals("or"), arguments);
-            case "case" -> new Case(call.type(), arguments);
-            case "coalesce" -> new Coalesce(call.type(), arguments);
+            case "case", "coalesce" -> new Conditional(call, arguments);
             case "is_null", "is_not_null", "<=>", "greatest", "least", "concat_ws", "locate", "isnan" ->
                 new KernelCall(call, arguments, Kernels.of(call), false);
             case "in" -> membership(call, arguments);

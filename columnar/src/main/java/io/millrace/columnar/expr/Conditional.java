@@ -5,21 +5,45 @@ import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.type.DataType;
 import java.util.List;
 
-/** CASE: each condition sees only the rows not yet taken, and each result only the rows that chose it. */
-final class Case extends Node {
+/** CASE and COALESCE, whose arguments are each evaluated only on the rows that reach them. */
+final class Conditional extends Node {
     private final DataType type;
+    private final boolean coalesces;
     private final List<Node> arguments;
 
-    Case(DataType type, List<Node> arguments) {
-        this.type = type;
+    Conditional(Expr.Call call, List<Node> arguments) {
+        this.type = call.type();
+        this.coalesces = call.function().equals("coalesce");
         this.arguments = arguments;
     }
 
     @Override
     Column evaluate(Frame frame) {
-        int count = frame.size();
-        Patchwork result = new Patchwork(type, count);
-        int[] open = Columns.range(0, count);
+        Patchwork result = new Patchwork(type, frame.size());
+        int[] open = Columns.range(0, frame.size());
+        if (coalesces) {
+            coalesce(frame, open, result);
+        } else {
+            choose(frame, open, result);
+        }
+        return result.build();
+    }
+
+    private void coalesce(Frame frame, int[] open, Patchwork result) {
+        int count = open.length;
+        for (int argument = 0; argument < arguments.size() && count > 0; argument++) {
+            Column part = frame.subset(open, count).valueOf(arguments.get(argument));
+            result.put(open, part);
+            count = 0;
+            for (int i = 0; i < part.size(); i++) {
+                open[count] = open[i];
+                count += part.isNull(i) ? 1 : 0;
+            }
+        }
+    }
+
+    private void choose(Frame frame, int[] open, Patchwork result) {
+        int count = open.length;
         int[] chosen = new int[count];
         int last = arguments.size() - 1;
         for (int branch = 0; branch < last && count > 0; branch += 2) {
@@ -33,7 +57,6 @@ final class Case extends Node {
         if (count > 0) {
             result.put(open, frame.subset(open, count).valueOf(arguments.get(last)));
         }
-        return result.build();
     }
 
     private static int remove(int[] rows, int count, int[] removed, int removedCount) {
