@@ -1,0 +1,249 @@
+package io.millrace.jobs.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Expressions;
+import io.millrace.columnar.type.DataType;
+import io.millrace.combiners.Aggregates;
+import io.millrace.core.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites a parsed expression so that it names columns exactly and calls only our operators. Calcite then knows the
+ * shape of each expression and nothing of its meaning, so it cannot coerce or simplify by its own rules.
+ */
+final class Binder {
+    private final List<Lifted> lifted;
+    private final Scope scope;
+    private final @Nullable Scope aggregated;
+
+    /**
+     * Creates a binder for one item.
+     *
+     * @param aggregated the scope of an aggregate's arguments, or null where aggregates are not allowed
+     */
+    Binder(List<Lifted> lifted, Scope scope, @Nullable Scope aggregated) {
+        this.lifted = lifted;
+        this.scope = scope;
+        this.aggregated = aggregated;
+    }
+
+    SqlNode bind(SqlNode node) {
+        SqlParserPos position = node.getParserPosition();
+        if (node instanceof SqlIdentifier name) {
+            if (name.isStar()) {
+                throw new Problem(
+                        ErrorCode.SYNTAX_ERROR, position, "* may stand only by itself in a list, or in count(*).");
+            }
+            return scope.resolve(name).reference().apply(position);
+        }
+        if (node instanceof SqlCall call) {
+            return bindCall(call, position);
+        }
+        if (SqlUtil.isNull(node)) {
+            return Constant.node(new Expr.Literal(null, DataType.NULL), position);
+        }
+        Lifted value = liftedAt(node);
+        if (value instanceof Lifted.Value constant) {
+            return Constant.node(constant.literal(), position);
+        }
+        if (value instanceof Lifted.Interval) {
+            throw new Problem(
+                    ErrorCode.UNSUPPORTED,
+                    position,
+                    "An interval can only be added to or subtracted from a date or a timestamp.");
+        }
+        throw new Problem(ErrorCode.SYNTAX_ERROR, position, "An operand is missing or out of place here.");
+    }
+
+    private SqlNode bindCall(SqlCall call, SqlParserPos position) {
+        if (call.getOperator() instanceof SqlUnresolvedFunction function) {
+            return bindFunction(String.join(".", function.getNameAsId().names).toLowerCase(Locale.ROOT), call);
+        }
+        if (call instanceof SqlCase choice) {
+            return bindCase(choice);
+        }
+        if (call.getOperator() instanceof SqlLikeOperator like) {
+            String function = like.getName().toLowerCase(Locale.ROOT).replace("not ", "");
+            return negatedIf(like.isNegated(), apply(function, call));
+        }
+        return switch (call.getKind()) {
+            case AND, OR, NOT, EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+                apply(call.getOperator().getName().toLowerCase(Locale.ROOT), call);
+            case PLUS, MINUS, TIMES, DIVIDE, MOD -> bindArithmetic(call, position);
+            case MINUS_PREFIX -> apply("negate", call);
+            case PLUS_PREFIX -> ScalarOperator.POSITIVE.node(bindAll(call.getOperandList()), position);
+            case IS_NULL -> apply("is_null", call);
+            case IS_NOT_NULL -> apply("is_not_null", call);
+            case IS_NOT_DISTINCT_FROM -> apply("<=>", call);
+            case IS_DISTINCT_FROM -> negatedIf(true, apply("<=>", call));
+            case IS_TRUE, IS_NOT_TRUE -> negatedIf(call.getKind() == SqlKind.IS_NOT_TRUE, is(call, true));
+            case IS_FALSE, IS_NOT_FALSE -> negatedIf(call.getKind() == SqlKind.IS_NOT_FALSE, is(call, false));
+            case IN, NOT_IN -> negatedIf(call.getKind() == SqlKind.NOT_IN, bindIn(call));
+            case BETWEEN -> negatedIf(call.getOperator().getName().startsWith("NOT"), bindBetween(call));
+            default ->
+                throw new Problem(
+                        ErrorCode.UNSUPPORTED,
+                        position,
+                        "Rows of values and fields of a value are not supported. Compare one column at a time.");
+        };
+    }
+
+    private SqlNode bindArithmetic(SqlCall call, SqlParserPos position) {
+        SqlNode left = call.operand(0);
+        SqlNode right = call.operand(1);
+        if (left instanceof SqlCall inner
+                && inner.getKind() == call.getKind()
+                && liftedAt(inner.operand(1)) instanceof Lifted.Infix infix) {
+            return ScalarOperator.node(infix.function(), List.of(bind(inner.operand(0)), bind(right)), position);
+        }
+        boolean plus = call.getKind() == SqlKind.PLUS;
+        if ((plus || call.getKind() == SqlKind.MINUS) && liftedAt(right) instanceof Lifted.Interval interval) {
+            return shift(left, interval.unit(), plus ? interval.amount() : -interval.amount(), position);
+        }
+        if (plus && liftedAt(left) instanceof Lifted.Interval interval) {
+            return shift(right, interval.unit(), interval.amount(), position);
+        }
+        return apply(call.getOperator().getName(), call);
+    }
+
+    private SqlNode shift(SqlNode time, Lifted.Interval.Unit unit, long amount, SqlParserPos position) {
+        DataType type = unit == Lifted.Interval.Unit.MICROSECOND ? DataType.BIGINT : DataType.INT;
+        SqlNode count = Constant.node(new Expr.Literal(amount, type), position);
+        return ScalarOperator.shift(unit).node(List.of(bind(time), count), position);
+    }
+
+    private SqlNode is(SqlCall call, boolean truth) {
+        SqlParserPos position = call.getParserPosition();
+        SqlNode value = ScalarOperator.CONDITION.node(List.of(bind(call.operand(0))), position);
+        SqlNode expected = Constant.node(new Expr.Literal(truth, DataType.BOOLEAN), position);
+        return ScalarOperator.node("<=>", List.of(value, expected), position);
+    }
+
+    private SqlNode bindIn(SqlCall call) {
+        List<SqlNode> operands = new ArrayList<>(List.of(call.<SqlNode>operand(0)));
+        operands.addAll(call.<SqlNodeList>operand(1));
+        return ScalarOperator.node("in", bindAll(operands), call.getParserPosition());
+    }
+
+    private SqlNode bindBetween(SqlCall call) {
+        SqlParserPos position = call.getParserPosition();
+        List<SqlNode> operands = bindAll(call.getOperandList());
+        SqlNode low = ScalarOperator.node(">=", List.of(operands.get(0), operands.get(1)), position);
+        SqlNode high = ScalarOperator.node("<=", List.of(operands.get(0), operands.get(2)), position);
+        return ScalarOperator.node("and", List.of(low, high), position);
+    }
+
+    private SqlNode bindCase(SqlCase choice) {
+        List<SqlNode> operands = new ArrayList<>();
+        for (int branch = 0; branch < choice.getWhenOperands().size(); branch++) {
+            operands.add(choice.getWhenOperands().get(branch));
+            operands.add(choice.getThenOperands().get(branch));
+        }
+        operands.add(requireNonNull(choice.getElseOperand()));
+        return ScalarOperator.node("case", bindAll(operands), choice.getParserPosition());
+    }
+
+    private SqlNode bindFunction(String name, SqlCall call) {
+        SqlParserPos position = call.getParserPosition();
+        if (Aggregates.names().contains(name)) {
+            return bindAggregate(name, call, position);
+        }
+        if (name.equals("cast") || name.equals("try_cast")) {
+            return bindCast(name, call, position);
+        }
+        if (name.equals("extract")) {
+            return ScalarOperator.EXTRACT.node(bindAll(call.getOperandList()), position);
+        }
+        if (!Expressions.functionNames().contains(name)) {
+            Set<String> known = new TreeSet<>(Expressions.functionNames());
+            known.addAll(Aggregates.names());
+            throw new Problem(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    position,
+                    "There is no function \"" + name + "\"."
+                            + Suggestions.didYouMean(name, known).orElse(" See the list in docs/expressions.md."));
+        }
+        if (call.getFunctionQuantifier() != null) {
+            throw new Problem(ErrorCode.SYNTAX_ERROR, position, name + " is not an aggregate. Remove DISTINCT.");
+        }
+        return apply(name, call);
+    }
+
+    private SqlNode bindCast(String name, SqlCall call, SqlParserPos position) {
+        if (call.operandCount() != 2
+                || call.getFunctionQuantifier() != null
+                || !(liftedAt(call.operand(1)) instanceof Lifted.Type target)) {
+            throw new Problem(ErrorCode.SYNTAX_ERROR, position, "Write this as " + name + "(value AS type).");
+        }
+        ScalarOperator cast =
+                name.equals("cast") ? ScalarOperator.cast(target.type()) : ScalarOperator.tryCast(target.type());
+        return cast.node(List.of(bind(call.operand(0))), position);
+    }
+
+    private SqlNode bindAggregate(String name, SqlCall call, SqlParserPos position) {
+        if (aggregated == null) {
+            throw new Problem(
+                    ErrorCode.SYNTAX_ERROR,
+                    position,
+                    "The aggregate " + name + " cannot stand here. Use it in --agg or --having, outside any other"
+                            + " aggregate.");
+        }
+        if (call.getFunctionQuantifier() != null) {
+            throw new Problem(
+                    ErrorCode.UNSUPPORTED,
+                    position,
+                    name + "(DISTINCT ...) is not supported. Find the distinct values with --by, then aggregate that"
+                            + " output.");
+        }
+        boolean countsRows = name.equals("count")
+                && call.operandCount() == 1
+                && call.operand(0) instanceof SqlIdentifier star
+                && star.isStar()
+                && star.names.size() == 1;
+        if (call.operandCount() == 0) {
+            throw new Problem(
+                    ErrorCode.TYPE_MISMATCH, position, name + " needs an argument. To count rows, write count(*).");
+        }
+        List<SqlNode> arguments =
+                countsRows ? List.of() : new Binder(lifted, aggregated, null).bindAll(call.getOperandList());
+        return new AggregateOperator(name).createCall(position, arguments);
+    }
+
+    private SqlNode apply(String function, SqlCall call) {
+        return ScalarOperator.node(function, bindAll(call.getOperandList()), call.getParserPosition());
+    }
+
+    private static SqlNode negatedIf(boolean negated, SqlNode node) {
+        return negated ? ScalarOperator.node("not", List.of(node), node.getParserPosition()) : node;
+    }
+
+    private List<SqlNode> bindAll(List<SqlNode> nodes) {
+        List<SqlNode> bound = new ArrayList<>(nodes.size());
+        for (SqlNode node : nodes) {
+            bound.add(bind(node));
+        }
+        return bound;
+    }
+
+    private @Nullable Lifted liftedAt(SqlNode node) {
+        return node instanceof SqlDynamicParam parameter ? lifted.get(parameter.getIndex()) : null;
+    }
+}

@@ -1,0 +1,196 @@
+package io.millrace.jobs.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.expr.Expr;
+import io.millrace.core.ErrorCode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Moves conditions towards the tables, and leaves each join with only equalities between its sides.
+ *
+ * <p>Calcite's rules for this take every expression to be harmless on any row. Ours raise errors, so a condition that
+ * can fail stays above whatever drops rows.
+ */
+final class FilterPushDown {
+    private FilterPushDown() {}
+
+    static RelNode apply(RelNode root) {
+        return push(root, List.of());
+    }
+
+    /** The rows of a node that meet the conditions. */
+    private static RelNode push(RelNode node, List<RexNode> conditions) {
+        if (node instanceof Filter filter) {
+            List<RexNode> all = new ArrayList<>(Rexes.conjuncts(filter.getCondition()));
+            List<RexNode> kept = new ArrayList<>(conditions);
+            all.addAll(take(kept, condition -> !Rexes.canFail(condition)));
+            return filter(push(filter.getInput(), all), kept);
+        }
+        if (node instanceof Project project) {
+            Map<Integer, Integer> sources = new HashMap<>();
+            for (int column = 0; column < project.getProjects().size(); column++) {
+                if (project.getProjects().get(column) instanceof RexInputRef source) {
+                    sources.put(column, source.getIndex());
+                }
+            }
+            return pushThrough(node, conditions, sources);
+        }
+        if (node instanceof Aggregate aggregate) {
+            Map<Integer, Integer> sources = new HashMap<>();
+            for (int key = 0; key < aggregate.getGroupCount(); key++) {
+                if (!isFloating(node, key)) {
+                    sources.put(key, aggregate.getGroupSet().nth(key));
+                }
+            }
+            return pushThrough(node, conditions, sources);
+        }
+        return node instanceof Join join ? pushIntoJoin(join, conditions) : filter(node, conditions);
+    }
+
+    /** Pushes the conditions that read only columns which the node copies from its input. */
+    private static RelNode pushThrough(RelNode node, List<RexNode> conditions, Map<Integer, Integer> sources) {
+        List<RexNode> kept = new ArrayList<>(conditions);
+        List<RexNode> pushed = remap(take(kept, condition -> isMovable(condition, sources)), sources);
+        return filter(node.copy(node.getTraitSet(), List.of(push(node.getInput(0), pushed))), kept);
+    }
+
+    private static RelNode pushIntoJoin(Join join, List<RexNode> conditions) {
+        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        List<RexNode> extras = new ArrayList<>(Rexes.conjuncts(join.getCondition()));
+        List<RexNode> keys =
+                take(extras, condition -> KeyPair.of(condition, leftWidth).isPresent());
+        if (keys.isEmpty()) {
+            throw new Problem(
+                    ErrorCode.UNSUPPORTED,
+                    Rexes.position(join.getCondition()),
+                    "--on needs an equality between the two sides, such as l.id = r.id, that is not inside an OR.");
+        }
+        Predicate<RexNode> onLeft = condition -> Rexes.columns(condition).length() <= leftWidth;
+        Predicate<RexNode> onRight =
+                condition -> !Rexes.columns(condition).intersects(ImmutableBitSet.range(leftWidth));
+        Predicate<RexNode> safe = condition -> !Rexes.canFail(condition);
+        boolean inner = join.getJoinType() == JoinRelType.INNER
+                || conditions.stream().anyMatch(onRight.and(safe).and(FilterPushDown::rejectsNulls));
+
+        List<RexNode> above = new ArrayList<>(conditions);
+        List<RexNode> toLeft = new ArrayList<>();
+        List<RexNode> toRight = new ArrayList<>();
+        if (inner) {
+            toLeft.addAll(take(extras, onLeft.and(safe)));
+            toRight.addAll(take(extras, onRight.and(safe)));
+        } else {
+            toRight.addAll(take(extras, onRight));
+            refuse(extras);
+        }
+        toLeft.addAll(take(above, onLeft.and(safe)));
+        if (inner) {
+            toRight.addAll(take(above, onRight.and(safe)));
+        }
+        List<RexNode> impliedOnLeft =
+                inner ? implied(toRight, equalColumns(join, keys, KeyPair::right, KeyPair::left)) : List.of();
+        toRight.addAll(implied(toLeft, equalColumns(join, keys, KeyPair::left, KeyPair::right)));
+        toLeft.addAll(impliedOnLeft);
+        toRight.replaceAll(condition -> Rexes.remap(condition, column -> column - leftWidth));
+
+        RelNode joined = join.copy(
+                join.getTraitSet(),
+                and(join, keys),
+                push(join.getLeft(), toLeft),
+                push(join.getRight(), toRight),
+                inner ? JoinRelType.INNER : join.getJoinType(),
+                false);
+        return filter(filter(joined, extras), above);
+    }
+
+    private static void refuse(List<RexNode> extras) {
+        if (!extras.isEmpty()) {
+            throw new Problem(
+                    ErrorCode.UNSUPPORTED,
+                    Rexes.position(extras.get(0)),
+                    "In a left join, --on takes only equalities between the sides and conditions on the right side. To"
+                            + " drop the rows that fail this condition, move it to --where.");
+        }
+    }
+
+    /** Whether a condition drops the rows that a left join pads with nulls, which makes the join an inner one. */
+    private static boolean rejectsNulls(RexNode condition) {
+        return Rexes.lower(condition, column -> new Expr.Literal(null, Types.fromCalcite(column.getType())))
+                        instanceof Expr.Literal result
+                && !Boolean.TRUE.equals(result.value());
+    }
+
+    /** Maps each key column of one side to a column of the other that holds the very same value in a joined row. */
+    private static Map<Integer, Integer> equalColumns(
+            Join join, List<RexNode> keys, Function<KeyPair, RexNode> from, Function<KeyPair, RexNode> to) {
+        Map<Integer, Integer> equal = new HashMap<>();
+        for (RexNode key : keys) {
+            KeyPair pair =
+                    KeyPair.of(key, join.getLeft().getRowType().getFieldCount()).orElseThrow();
+            if (from.apply(pair) instanceof RexInputRef source
+                    && to.apply(pair) instanceof RexInputRef target
+                    && source.getType().equals(target.getType())
+                    && !isFloating(join, source.getIndex())) {
+                equal.put(source.getIndex(), target.getIndex());
+            }
+        }
+        return equal;
+    }
+
+    private static List<RexNode> implied(List<RexNode> conditions, Map<Integer, Integer> equalColumns) {
+        return remap(take(new ArrayList<>(conditions), condition -> isMovable(condition, equalColumns)), equalColumns);
+    }
+
+    /** 0.0 and -0.0 are equal as keys, yet a condition can tell them apart. */
+    private static boolean isFloating(RelNode node, int column) {
+        return Types.fromCalcite(node.getRowType().getFieldList().get(column).getType())
+                .isFloating();
+    }
+
+    /** A constant does not move: below an aggregate without keys, it would not drop the one row. */
+    private static boolean isMovable(RexNode condition, Map<Integer, Integer> places) {
+        ImmutableBitSet columns = Rexes.columns(condition);
+        return !columns.isEmpty() && places.keySet().containsAll(columns.asList()) && !Rexes.canFail(condition);
+    }
+
+    private static List<RexNode> remap(List<RexNode> conditions, Map<Integer, Integer> places) {
+        return conditions.stream()
+                .map(condition -> Rexes.remap(condition, column -> requireNonNull(places.get(column))))
+                .toList();
+    }
+
+    /** Removes the conditions that pass a test, and returns them. */
+    private static List<RexNode> take(List<RexNode> conditions, Predicate<RexNode> test) {
+        List<RexNode> taken = conditions.stream().filter(test).toList();
+        conditions.removeAll(taken);
+        return taken;
+    }
+
+    private static RelNode filter(RelNode input, List<RexNode> conditions) {
+        return conditions.isEmpty() ? input : LogicalFilter.create(input, and(input, conditions));
+    }
+
+    private static RexNode and(RelNode context, List<RexNode> conditions) {
+        ScalarOperator and = ScalarOperator.named("and");
+        return conditions.stream()
+                .distinct()
+                .reduce((first, second) ->
+                        context.getCluster().getRexBuilder().makeCall(first.getType(), and, List.of(first, second)))
+                .orElseThrow();
+    }
+}

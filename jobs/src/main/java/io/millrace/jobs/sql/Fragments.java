@@ -1,0 +1,44 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.core.MillraceException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** The options that make up one query. */
+final class Fragments {
+    private static final int SHOWN_EITHER_SIDE = 50;
+
+    private final List<Fragment> fragments = new ArrayList<>();
+
+    Fragment add(String option, String tables, String text) {
+        Fragment fragment = new Fragment(fragments.size() + 1, option, tables, text);
+        fragments.add(fragment);
+        return fragment;
+    }
+
+    String textAt(SqlParserPos position) {
+        return fragments
+                .get(position.getLineNum() - 1)
+                .text()
+                .substring(position.getColumnNum() - 1, position.getEndColumnNum());
+    }
+
+    MillraceException explain(Problem problem) {
+        SqlParserPos position = problem.position();
+        String where = position.getLineNum() < 1
+                ? ""
+                : show(fragments.get(position.getLineNum() - 1), position.getColumnNum() - 1);
+        return new MillraceException(problem.code(), problem.getMessage() + where, problem);
+    }
+
+    private static String show(Fragment fragment, int offset) {
+        String text = fragment.text();
+        int from = Math.max(0, offset - SHOWN_EITHER_SIDE);
+        int to = Math.min(text.length(), offset + SHOWN_EITHER_SIDE);
+        String before = (from > 0 ? "..." : "") + text.substring(from, offset);
+        String after = text.substring(offset, to) + (to < text.length() ? "..." : "");
+        return "\nIn " + fragment.option() + " on " + fragment.tables() + ", at position " + (offset + 1) + ":\n  "
+                + (before + after).replaceAll("\\s", " ") + "\n  " + " ".repeat(before.length()) + "^";
+    }
+}

@@ -1,0 +1,77 @@
+package io.millrace.jobs.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A word, literal or symbol of a fragment.
+ *
+ * @param text as typed, with any quotes
+ */
+record Lexeme(Kind kind, String text, int start) {
+    /** Each but the last names a group of the pattern. */
+    enum Kind {
+        STRING,
+        NUMBER,
+        WORD,
+        QUOTED,
+        SYMBOL,
+        END
+    }
+
+    private static final Pattern PATTERN =
+            Pattern.compile("""
+            \\s++ | --[^\\n]*+ | /\\*.*?\\*/
+            | (?<STRING> [rx]'[^']*+' | r"[^"]*+"
+                | '(?:[^'\\\\]++|\\\\.|'')*+' | "(?:[^"\\\\]++|\\\\.|"")*+" )
+            | (?<NUMBER> (?:\\d++\\.?+\\d*+|\\.\\d++) (?:e[+-]?\\d++)?+ (?:bd|[lsydf])?+ (?![\\p{L}\\p{N}_]) )
+            | (?<WORD> [\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_]*+ )
+            | (?<QUOTED> `(?:[^`]++|``)++` )
+            | (?<SYMBOL> <=> | [<>=!]= | <> | \\|\\| | [-+*/%<>=!(),.] )
+            """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    /** Splits a fragment by Spark's lexical rules. The last lexeme is the end. */
+    static List<Lexeme> split(Fragment fragment) {
+        String text = fragment.text();
+        List<Lexeme> lexemes = new ArrayList<>();
+        Matcher matcher = PATTERN.matcher(text);
+        for (int start = 0; start < text.length(); start = matcher.end()) {
+            if (!matcher.region(start, text.length()).lookingAt()) {
+                String character = Character.toString(text.codePointAt(start));
+                throw fragment.syntaxError(
+                        start,
+                        "'\"`".contains(character)
+                                ? "The quote " + character + " is not closed."
+                                : "Unexpected \"" + character + "\". Put a name that holds it in `backticks`.");
+            }
+            for (Kind kind : Kind.values()) {
+                if (kind != Kind.END && matcher.start(kind.name()) >= 0) {
+                    lexemes.add(new Lexeme(kind, matcher.group(), start));
+                }
+            }
+        }
+        lexemes.add(new Lexeme(Kind.END, "", text.length()));
+        return lexemes;
+    }
+
+    int end() {
+        return start + text.length();
+    }
+
+    /** A word in lower case, or a symbol. Empty for what can never be a keyword. */
+    String key() {
+        return kind == Kind.WORD || kind == Kind.SYMBOL ? text.toLowerCase(Locale.ROOT) : "";
+    }
+
+    boolean is(String key) {
+        return key().equals(key);
+    }
+
+    /** The name that a word or a quoted name stands for. */
+    String name() {
+        return kind == Kind.QUOTED ? text.substring(1, text.length() - 1).replace("``", "`") : text;
+    }
+}

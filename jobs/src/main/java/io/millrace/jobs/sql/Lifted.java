@@ -1,0 +1,32 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.type.DataType;
+
+/**
+ * What is taken out of the text before Calcite parses it, leaving a parameter in its place. Calcite would give it a
+ * meaning of its own, or has no syntax for it.
+ */
+sealed interface Lifted {
+    /** A literal. */
+    record Value(Expr.Literal literal) implements Lifted {}
+
+    /** The target of a cast. */
+    record Type(DataType type) implements Lifted {}
+
+    /** A whole number of months, days or microseconds. */
+    record Interval(Unit unit, long amount) implements Lifted {
+        /** What an interval counts. Only microseconds turn a date into a timestamp. */
+        enum Unit {
+            MONTH,
+            DAY,
+            MICROSECOND
+        }
+    }
+
+    /**
+     * An operator that borrows the precedence of another: {@code a div b} is parsed as {@code a * ? * b}, and {@code a
+     * || b} as {@code a + ? + b}.
+     */
+    record Infix(String function) implements Lifted {}
+}

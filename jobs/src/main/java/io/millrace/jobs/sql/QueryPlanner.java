@@ -1,0 +1,83 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
+import io.millrace.columnar.type.Schema;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.formats.Scan;
+import io.millrace.formats.Table;
+import io.millrace.jobs.plan.PlanNode;
+import io.millrace.skewjoin.JoinType;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans a template. Faults in the clauses are thrown as {@link MillraceException}s that show their place.
+ *
+ * <p>Any thread may call. Calls take turns, because Calcite's classes initialise each other in cycles, and two threads
+ * that entered such a cycle at different points would deadlock.
+ */
+public final class QueryPlanner {
+    private static final Object CALCITE = new Object();
+
+    private static boolean warm;
+
+    private QueryPlanner() {}
+
+    /** Filters, groups and projects one table. Without keys or aggregates, it does not group. */
+    public static PlanNode aggregate(Table input, Clauses clauses) {
+        return plan(fragments -> Templates.aggregate(input, clauses, fragments));
+    }
+
+    /**
+     * Joins two tables and applies the clauses to the joined rows.
+     *
+     * @param on the names of columns that both sides have, or a condition over {@code l} and {@code r}
+     */
+    public static PlanNode join(JoinSide left, JoinSide right, String on, JoinType type, Clauses clauses) {
+        return plan(fragments -> Templates.join(left, right, on, type, clauses, fragments));
+    }
+
+    /** Loads what planning needs, unless that has happened. Call it on another thread while inputs are listed. */
+    public static void warmUp() {
+        synchronized (CALCITE) {
+            if (!warm) {
+                JoinSide side =
+                        new JoinSide(new SchemaOnly("sample", Schema.of(new Field("k", DataType.BIGINT))), null);
+                join(
+                        side,
+                        side,
+                        "k",
+                        JoinType.INNER,
+                        new Clauses("k > 0", List.of("k"), List.of("sum(k)"), null, null));
+            }
+        }
+    }
+
+    private static PlanNode plan(Function<Fragments, PlanNode> template) {
+        Fragments fragments = new Fragments();
+        synchronized (CALCITE) {
+            warm = true;
+            try {
+                return template.apply(fragments);
+            } catch (Problem problem) {
+                throw fragments.explain(problem);
+            } catch (StackOverflowError e) {
+                throw new MillraceException(
+                        ErrorCode.UNSUPPORTED,
+                        "An expression is nested too deeply to plan. Write a long chain of ORs as IN (...).",
+                        e);
+            }
+        }
+    }
+
+    private record SchemaOnly(String name, Schema schema) implements Table {
+        @Override
+        public Scan scan(List<Integer> columns, @Nullable Expr filter) {
+            throw new UnsupportedOperationException("planning reads no rows");
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Expressions;
+import io.millrace.columnar.type.DataType;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Util;
+
+/** An operator that is opaque to Calcite and takes its types and meaning from {@link Expressions}. */
+class ScalarOperator extends SqlOperator {
+    /** Passes on a boolean and refuses any other type. */
+    static final ScalarOperator CONDITION = new ScalarOperator("as condition", ScalarOperator::condition);
+
+    /** A unary plus, which takes the types that a minus takes. */
+    static final ScalarOperator POSITIVE = new ScalarOperator(
+            "positive",
+            arguments -> Expressions.cast(
+                    arguments.get(0), Expressions.call("negate", arguments).type()));
+
+    static final ScalarOperator EXTRACT = new ScalarOperator("extract", Extracts::extract);
+
+    private final Function<List<Expr>, Expr> meaning;
+
+    /** Calcite takes two operators whose names differ at most in case for the same. */
+    ScalarOperator(String name, Function<List<Expr>, Expr> meaning) {
+        super(name, SqlKind.OTHER_FUNCTION, MDX_PRECEDENCE, MDX_PRECEDENCE, null, null, null);
+        this.meaning = meaning;
+    }
+
+    static ScalarOperator cast(DataType type) {
+        return new ScalarOperator("cast to " + type, arguments -> Expressions.cast(arguments.get(0), type));
+    }
+
+    static ScalarOperator tryCast(DataType type) {
+        return new ScalarOperator("try_cast to " + type, arguments -> Expressions.tryCast(arguments.get(0), type));
+    }
+
+    static ScalarOperator shift(Lifted.Interval.Unit unit) {
+        return new ScalarOperator("add " + unit, arguments -> Intervals.add(arguments.get(0), unit, arguments.get(1)));
+    }
+
+    /** The operator or function that {@link Expressions} knows by this name. */
+    static ScalarOperator named(String function) {
+        return new ScalarOperator(function, arguments -> Expressions.call(function, arguments));
+    }
+
+    static SqlNode node(String function, List<SqlNode> operands, SqlParserPos position) {
+        return named(function).node(operands, position);
+    }
+
+    /** A call of this operator, folded if it can be, because a type may depend on a constant: {@code round(x, 1 + 1)}. */
+    SqlNode node(List<SqlNode> operands, SqlParserPos position) {
+        List<Expr> constants = new ArrayList<>();
+        for (SqlNode operand : operands) {
+            Constant.valueOf(operand).ifPresent(constants::add);
+        }
+        if (constants.size() == operands.size()
+                && Problem.locating(position, () -> apply(constants)) instanceof Expr.Literal folded) {
+            return Constant.node(folded, position);
+        }
+        return createCall(position, operands);
+    }
+
+    Expr apply(List<Expr> arguments) {
+        return meaning.apply(arguments);
+    }
+
+    private static Expr condition(List<Expr> arguments) {
+        Expr value = arguments.get(0);
+        if (!value.type().equals(DataType.BOOLEAN) && !value.type().equals(DataType.NULL)) {
+            throw new MillraceException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "A condition must be boolean, but this is of type " + value.type()
+                            + ". Compare it with something.");
+        }
+        return Expressions.cast(value, DataType.BOOLEAN);
+    }
+
+    @Override
+    public SqlSyntax getSyntax() {
+        return SqlSyntax.FUNCTION;
+    }
+
+    @Override
+    public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+        List<Expr> arguments = new ArrayList<>();
+        for (SqlNode operand : call.getOperandList()) {
+            DataType type = Types.fromCalcite(validator.deriveType(scope, operand));
+            String name = operand instanceof SqlIdentifier column ? Util.last(column.names) : "(...)";
+            arguments.add(Constant.valueOf(operand).orElse(new Expr.ColumnRef(arguments.size(), name, type)));
+        }
+        return Types.toCalcite(Problem.locating(call.getParserPosition(), () -> apply(arguments))
+                .type());
+    }
+}

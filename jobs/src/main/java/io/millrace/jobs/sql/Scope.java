@@ -1,0 +1,133 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.core.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a clause may name.
+ *
+ * @param owner what has these columns, for messages
+ * @param fallback where to look for a name that is not here
+ */
+record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
+    private static final int MOST_NAMES_LISTED = 20;
+
+    /** Where a join's column comes from, as in {@code r.name}. */
+    record Origin(String side, String name) {
+        @Override
+        public String toString() {
+            return side + "." + name;
+        }
+    }
+
+    /**
+     * A column.
+     *
+     * @param hidden whether {@code *} leaves it out
+     * @param reference makes the node that reads it, given the position of the name
+     */
+    record Entry(String name, @Nullable Origin origin, boolean hidden, Function<SqlParserPos, SqlNode> reference) {}
+
+    Scope(String owner, List<Entry> entries) {
+        this(owner, entries, null);
+    }
+
+    Scope orElse(Scope other) {
+        return new Scope(owner, entries, other);
+    }
+
+    Entry resolve(SqlIdentifier name) {
+        List<Entry> found =
+                entries.stream().filter(entry -> matches(entry, name.names)).toList();
+        if (found.size() > 1) {
+            throw ambiguous(name, found);
+        }
+        if (found.size() == 1) {
+            return found.get(0);
+        }
+        if (fallback != null && fallback.entries.stream().anyMatch(entry -> matches(entry, name.names))) {
+            return fallback.resolve(name);
+        }
+        throw unknown(name);
+    }
+
+    /** The columns of {@code *} or {@code side.*}. */
+    List<Entry> expand(SqlIdentifier star) {
+        if (star.names.size() == 1) {
+            return entries.stream().filter(entry -> !entry.hidden).toList();
+        }
+        String side = String.join(".", star.skipLast(1).names);
+        List<Entry> found =
+                entries.stream().filter(entry -> isOfSide(entry, side)).toList();
+        if (found.isEmpty()) {
+            throw new Problem(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    star.getParserPosition(),
+                    owner + " has no columns \"" + side + ".*\". Use *, or l.* and r.* for the sides of a join.");
+        }
+        return found;
+    }
+
+    private static boolean isOfSide(Entry entry, String side) {
+        return entry.origin != null && entry.origin.side.equalsIgnoreCase(side);
+    }
+
+    private static boolean matches(Entry entry, List<String> parts) {
+        if (parts.size() == 1) {
+            return entry.name.equalsIgnoreCase(parts.get(0));
+        }
+        return parts.size() == 2
+                && entry.origin != null
+                && entry.origin.side.equalsIgnoreCase(parts.get(0))
+                && entry.origin.name.equalsIgnoreCase(parts.get(1));
+    }
+
+    private Problem ambiguous(SqlIdentifier name, List<Entry> found) {
+        Origin first = found.get(0).origin;
+        Origin second = found.get(1).origin;
+        String detail = first != null && second != null && !first.side.equals(second.side)
+                ? "Both sides have a column \"" + first.name + "\". Write " + first + " or " + second + "."
+                : owner + " has the columns \"" + found.get(0).name + "\" and \"" + found.get(1).name
+                        + "\", and names ignore case. Rename one of them in the input.";
+        return new Problem(ErrorCode.AMBIGUOUS_COLUMN, name.getParserPosition(), detail);
+    }
+
+    private Problem unknown(SqlIdentifier name) {
+        List<Entry> visible = new ArrayList<>(entries);
+        if (fallback != null) {
+            visible.addAll(fallback.entries);
+        }
+        boolean bySide = !name.isSimple() && entries.stream().anyMatch(entry -> isOfSide(entry, name.names.get(0)));
+        if (!name.isSimple()
+                && !bySide
+                && visible.stream().anyMatch(entry -> matches(entry, name.names.subList(0, 1)))) {
+            return new Problem(
+                    ErrorCode.UNSUPPORTED,
+                    name.getParserPosition(),
+                    "\"" + name.names.get(0) + "\" is a column, and the fields of a nested type cannot be read. If the"
+                            + " dot is part of a name, put the name in `backticks`.");
+        }
+        List<String> names = visible.stream()
+                .map(entry -> bySide && entry.origin != null ? entry.origin.toString() : entry.name)
+                .distinct()
+                .toList();
+        String typed = String.join(".", name.names);
+        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES_LISTED)))
+                + (names.size() > MOST_NAMES_LISTED ? " and " + (names.size() - MOST_NAMES_LISTED) + " more" : "");
+        String advice = names.contains(typed)
+                ? "\nDid you mean `" + typed + "`, in backticks?"
+                : Suggestions.didYouMean(bySide ? typed : Util.last(name.names), names)
+                        .orElse("\nIts columns are " + listed + ".");
+        return new Problem(
+                ErrorCode.UNKNOWN_COLUMN,
+                name.getParserPosition(),
+                owner + " has no column \"" + typed + "\"." + advice);
+    }
+}

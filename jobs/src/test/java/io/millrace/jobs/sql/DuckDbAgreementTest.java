@@ -1,0 +1,149 @@
+package io.millrace.jobs.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.Values;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.formats.Table;
+import io.millrace.jobs.plan.PlanNode;
+import io.millrace.skewjoin.JoinType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class DuckDbAgreementTest {
+    private static final List<String> KEYS = List.of(
+            "l.i = r.i", "r.b = l.i", "l.d = r.w", "l.s = r.t and l.p = r.p", "l.j % 3 = r.j % 3", "l.day = r.day");
+    private static final List<String> ON_RIGHT = List.of(
+            "r.i > 0", "r.s is null", "r.day is not null", "coalesce(r.j, 1) = 1", "r.p", "r.t like 'a%'", "r.x < 1e0");
+    private static final List<String> OTHERS = List.of(
+            "l.i in (1, 2, 3)",
+            "l.s >= 'a'",
+            "l.day is null",
+            "not l.p",
+            "l.j < r.j",
+            "(l.p or r.p)",
+            "l.i = r.j",
+            "false",
+            "null",
+            "(l.j <> 0 and 6 / l.j > 1)",
+            "l.d = 1");
+
+    private final Random random = new Random(20);
+
+    @Test
+    void expressionsGiveTheSameValues() throws SQLException {
+        try (RandomRows data = new RandomRows()) {
+            Table table = data.create("t", RandomSql.COLUMNS, 60, random);
+            Batch all = data.batch(table);
+            RandomSql generator = new RandomSql(random);
+            List<String> differences = new ArrayList<>();
+            int compared = 0;
+            for (int attempt = 0; attempt < 1200; attempt++) {
+                RandomSql.Sql sql = generator.any(1 + attempt % 3);
+                PlanNode plan = Options.aggregate(table, "--select", sql.spark() + " as v");
+                List<List<String>> expected = data.query(
+                        "SELECT try(" + sql.duck() + "), try([" + sql.duck() + "]) IS NULL FROM t ORDER BY id");
+                // Row by row first, so that one overflow does not hide the other rows.
+                List<Integer> sound = new ArrayList<>();
+                for (int row = 0; row < all.size(); row++) {
+                    boolean failsThere = Boolean.parseBoolean(expected.get(row).get(1));
+                    Optional<List<String>> value = values(plan, all, List.of(row));
+                    if (value.isPresent() && !failsThere) {
+                        sound.add(row);
+                    } else if (!failsThere && !isUnsettled(sql)) {
+                        differences.add(sql.spark() + " fails only here, on "
+                                + Values.rows(table.schema().types(), all).get(row));
+                        break;
+                    }
+                }
+                List<String> wanted =
+                        sound.stream().map(row -> expected.get(row).get(0)).toList();
+                List<String> found = values(plan, all, sound).orElseThrow();
+                if (!found.equals(wanted)) {
+                    differences.add(sql.spark() + " gives\n" + found + " for\n" + wanted);
+                }
+                compared += sound.size();
+            }
+            assertThat(differences).isEmpty();
+            assertThat(compared).isGreaterThan(60_000);
+        }
+    }
+
+    /** Whether the engines may disagree on which operands are evaluated at all, and so on what overflows. */
+    private static boolean isUnsettled(RandomSql.Sql sql) {
+        return Pattern.compile("null|case|coalesce| and | or | in ")
+                .matcher(sql.spark())
+                .find();
+    }
+
+    /** Empty if the arithmetic overflows. */
+    private static Optional<List<String>> values(PlanNode plan, Batch all, List<Integer> rows) {
+        Batch some = all.gather(rows.stream().mapToInt(row -> row).toArray(), 0, rows.size());
+        try {
+            return Optional.of(Interpreter.rows(plan, table -> some).stream()
+                    .map(row -> RandomRows.text(row.get(0)))
+                    .toList());
+        } catch (MillraceException failure) {
+            assertThat(failure.code()).isEqualTo(ErrorCode.ARITHMETIC_OVERFLOW);
+            return Optional.empty();
+        }
+    }
+
+    @Test
+    void pushedDownConditionsKeepTheRowsOfAJoin() throws SQLException {
+        try (RandomRows data = new RandomRows()) {
+            Table left = data.create("a", RandomSql.COLUMNS, 40, random);
+            Table right = data.create("c", RandomSql.COLUMNS, 30, random);
+            int rowsCompared = 0;
+            for (int attempt = 0; attempt < 400; attempt++) {
+                JoinType type = random.nextBoolean() ? JoinType.INNER : JoinType.LEFT;
+                String on = pick(KEYS) + " and " + (type == JoinType.LEFT ? pickOrTrue(ON_RIGHT) : condition());
+                String where = condition() + " and " + condition();
+                String rightWhere = pickOrTrue(ON_RIGHT);
+                String having = pickOrTrue(List.of("l.i > 0", "r.s is null", "count(*) > 1"));
+                PlanNode plan = Options.join(
+                        left,
+                        right,
+                        type,
+                        on,
+                        "--right-where",
+                        rightWhere,
+                        "--where",
+                        where,
+                        "--by",
+                        "l.id, r.s, l.i",
+                        "--agg",
+                        "count(*)",
+                        "--having",
+                        having);
+                String sql = "SELECT l.id, r.s, l.i, count(*) FROM a l " + type + " JOIN (FROM c r WHERE " + rightWhere
+                        + ") r ON " + on + " WHERE " + where + " GROUP BY ALL HAVING " + having;
+                List<List<String>> found = Interpreter.rows(plan, data::batch).stream()
+                        .map(row -> row.stream().map(RandomRows::text).toList())
+                        .toList();
+                assertThat(found).as(sql).containsExactlyInAnyOrderElementsOf(data.query(sql));
+                rowsCompared += found.size();
+            }
+            assertThat(rowsCompared).isGreaterThan(2000);
+        }
+    }
+
+    private String condition() {
+        return pickOrTrue(random.nextBoolean() ? ON_RIGHT : OTHERS);
+    }
+
+    private String pickOrTrue(List<String> conditions) {
+        return random.nextBoolean() ? "true" : pick(conditions);
+    }
+
+    private String pick(List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}
