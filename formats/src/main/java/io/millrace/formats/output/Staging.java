@@ -43,7 +43,7 @@ final class Staging {
         this.root = root;
         this.output = output;
         seal = new Path(root, "seal");
-        data = new Path(root, "data");
+        data = new Path(root, "new/data");
         replaced = new Path(root, "replaced");
         intent = new Path(root, "intent");
         newMarker = new Path(root, "new-marker");
@@ -61,6 +61,8 @@ final class Staging {
     void create() throws IOException {
         store.makePrivateFolder(root);
         store.makePrivateFolder(scratch());
+        // HDFS gives a folder that it makes implicitly the permissions of its parent, so this one has the usual ones.
+        store.makeFolder(data.getParent());
         store.write(seal, "");
     }
 

@@ -1,0 +1,66 @@
+package io.millrace.formats.output;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.core.ErrorCode;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HdfsPublicationTest extends PublicationContract {
+    private static MiniDFSCluster cluster;
+    private static int folders;
+
+    @BeforeAll
+    static void startCluster(@TempDir File storage) throws IOException {
+        Configuration settings = new Configuration();
+        // Closing a file otherwise sleeps 400 ms whenever it outruns the DataNode's report.
+        settings.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 2);
+        settings.setInt("dfs.client.block.write.locateFollowingBlock.retries", 14);
+        cluster = new MiniDFSCluster.Builder(settings, storage).build();
+    }
+
+    @AfterAll
+    static void stopCluster() {
+        cluster.shutdown();
+    }
+
+    @Override
+    Path newFolder() throws IOException {
+        Path folder = cluster.getFileSystem().makeQualified(new Path("/test-" + folders++));
+        cluster.getFileSystem().mkdirs(folder);
+        return folder;
+    }
+
+    @Test
+    void replacedDataGoesToTheTrashWhereThatIsOn() throws IOException {
+        run(target(OutputMode.ERROR), "old");
+        conf.setLong("fs.trash.interval", 60);
+        run(target(OutputMode.OVERWRITE), "new");
+        List<String> trashed = new ArrayList<>();
+        for (RemoteIterator<LocatedFileStatus> files = fs.listFiles(fs.getTrashRoot(out), true); files.hasNext(); ) {
+            trashed.add(files.next().getPath().getName());
+        }
+        assertThat(trashed).isEqualTo(OLD);
+        assertThat(names(base)).containsExactly("out");
+    }
+
+    @Test
+    void theRootIsNoOutput() throws IOException {
+        assertRefused(
+                ErrorCode.UNSAFE_OUTPUT,
+                new OutputTarget(base.getParent(), OutputMode.OVERWRITE, true, true, true),
+                List.of(),
+                SCHEMA);
+    }
+}

@@ -1,0 +1,140 @@
+package io.millrace.formats.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.columnar.type.Schema;
+import io.millrace.core.ErrorCode;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LocalPublicationTest extends PublicationContract {
+    @TempDir
+    java.nio.file.Path folder;
+
+    @Override
+    Path newFolder() {
+        return new Path(folder.toUri());
+    }
+
+    @Test
+    void linksDoNotHideAnOverlap() throws IOException {
+        run(target(OutputMode.ERROR), "old");
+        Files.createSymbolicLink(folder.resolve("alias"), folder.resolve("out"));
+        Files.createSymbolicLink(
+                Files.createDirectory(folder.resolve("links")).resolve("a"), folder.resolve("out/part-old-0"));
+        for (String input : List.of("alias", "links")) {
+            assertRefused(
+                    ErrorCode.UNSAFE_OUTPUT, target(OutputMode.OVERWRITE), List.of(new Path(base, input)), SCHEMA);
+        }
+    }
+
+    @Test
+    void anOutputThatIsALinkStaysOne() throws IOException {
+        run(target(OutputMode.ERROR), "old");
+        Files.createSymbolicLink(folder.resolve("alias"), folder.resolve("out"));
+        out = new Path(base, "alias");
+        run(target(OutputMode.OVERWRITE), "new");
+        assertThat(folder.resolve("alias")).isSymbolicLink();
+        assertThat(names(new Path(base, "out"))).isEqualTo(NEW);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a b%20", "day[1]*", "12:00"})
+    void anOutputNameIsOnlyAName(String name) throws IOException {
+        out = new Path(base + "/" + name);
+        run(target(OutputMode.ERROR), "old");
+        run(target(OutputMode.APPEND), "new");
+        assertThat(names(out)).isEqualTo(BOTH);
+        assertThat(folder.resolve(name)).isDirectory();
+    }
+
+    @Test
+    void theWorkingFolderIsNeverReplaced() throws IOException {
+        Path working = fs.getWorkingDirectory();
+        fs.mkdirs(new Path(out, "work"));
+        fs.setWorkingDirectory(new Path(out, "work"));
+        try {
+            assertRefused(
+                    ErrorCode.UNSAFE_OUTPUT,
+                    new OutputTarget(out, OutputMode.OVERWRITE, true, true, true),
+                    List.of(),
+                    SCHEMA);
+        } finally {
+            fs.setWorkingDirectory(working);
+        }
+    }
+
+    @Test
+    void theLockOfAKilledProcessLapsesAtOnce() throws IOException, InterruptedException {
+        String java = ProcessHandle.current().info().command().orElseThrow();
+        Process holder = new ProcessBuilder(
+                        java,
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Holder.class.getName(),
+                        out.toString())
+                .start();
+        try {
+            assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("begun");
+            assertFails(ErrorCode.OUTPUT_BUSY, () -> run(target(OutputMode.ERROR), "new"));
+        } finally {
+            holder.destroyForcibly().waitFor();
+        }
+        run(target(OutputMode.ERROR), "new");
+        assertThat(names(base)).containsExactly("out");
+    }
+
+    /** Begins a run and never ends it. */
+    static final class Holder {
+        public static void main(String[] arguments) throws IOException {
+            OutputTarget target = new OutputTarget(new Path(arguments[0]), OutputMode.ERROR, false, false, false);
+            Publication.begin(new Configuration(), target, List.of(), Schema.of(), "held");
+            System.out.println("begun");
+            System.in.readAllBytes();
+        }
+    }
+
+    @Test
+    void aStoreWithoutAtomicRenameTakesOnlyNewFolders() throws IOException {
+        useObjectStore();
+        assertRefused(ErrorCode.UNSAFE_OUTPUT, target(OutputMode.OVERWRITE), List.of(), SCHEMA);
+        assertRefused(ErrorCode.UNSAFE_OUTPUT, target(OutputMode.APPEND), List.of(), SCHEMA);
+        Faults faults;
+        int step = 0;
+        do {
+            fs.delete(out, true);
+            faults = new Faults(step++, 1000);
+            boolean succeeded = tryRun(OutputMode.ERROR, faults);
+            recoverDespiteCrashes();
+            assertThat(fs.exists(out)).isEqualTo(succeeded);
+            assertThat(names(out)).isEqualTo(succeeded ? NEW : List.of());
+        } while (faults.struck());
+    }
+
+    private void useObjectStore() throws IOException {
+        conf.setClass("fs.objects.impl", ObjectStore.class, FileSystem.class);
+        base = new Path("objects", null, folder.toString());
+        out = new Path(base, "out");
+        fs = base.getFileSystem(conf);
+    }
+
+    /** Local files under a scheme that is not known to rename atomically. */
+    public static final class ObjectStore extends RawLocalFileSystem {
+        @Override
+        public URI getUri() {
+            return URI.create("objects:///");
+        }
+    }
+}
