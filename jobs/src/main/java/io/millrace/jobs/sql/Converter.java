@@ -2,6 +2,7 @@ package io.millrace.jobs.sql;
 
 import io.millrace.core.ErrorCode;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Properties;
 import org.apache.calcite.config.CalciteConnectionConfigImpl;
@@ -20,10 +21,11 @@ import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -43,11 +45,7 @@ final class Converter {
         }
         CalciteCatalogReader catalog = new CalciteCatalogReader(
                 root, List.of(), Types.FACTORY, new CalciteConnectionConfigImpl(new Properties()));
-        SqlValidator validator = SqlValidatorUtil.newValidator(
-                SqlOperatorTables.of(),
-                catalog,
-                Types.FACTORY,
-                SqlValidator.Config.DEFAULT.withTypeCoercionEnabled(false).withCallRewrite(false));
+        SqlValidator validator = new Validator(catalog);
         SqlNode validated = validate(validator, query, fragments);
 
         RelOptCluster cluster =
@@ -92,6 +90,24 @@ final class Converter {
                         context.getValidator().getValidatedNodeType(call),
                         call.getOperator(),
                         operands);
+    }
+
+    private static final class Validator extends SqlValidatorImpl {
+        private final IdentityHashMap<SqlSelect, Boolean> aggregates = new IdentityHashMap<>();
+
+        Validator(CalciteCatalogReader catalog) {
+            super(
+                    SqlOperatorTables.of(),
+                    catalog,
+                    Types.FACTORY,
+                    SqlValidator.Config.DEFAULT.withTypeCoercionEnabled(false).withCallRewrite(false));
+        }
+
+        /** Calcite asks this for every column and searches the whole list each time, which is slow for wide tables. */
+        @Override
+        public boolean isAggregate(SqlSelect select) {
+            return aggregates.computeIfAbsent(select, super::isAggregate);
+        }
     }
 
     /** Says "unknown" to what the converter asks. Calcite's own handlers are compiled at run time. */
