@@ -1,0 +1,63 @@
+package io.millrace.jobs;
+
+import io.millrace.columnar.type.Schema;
+import io.millrace.core.Decision;
+import io.millrace.jobs.lower.Stage;
+import io.millrace.jobs.lower.StageResult;
+import io.millrace.jobs.lower.StageRunner;
+import io.millrace.jobs.stage.Shuffle;
+import io.millrace.jobs.stage.StagePlan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Describes each stage instead of running it, and answers with the stage's estimates. */
+final class Explainer implements StageRunner {
+    private final JobTuning tuning;
+    private final StringBuilder stages = new StringBuilder();
+    private final List<Decision> decisions = new ArrayList<>();
+
+    Explainer(JobTuning tuning) {
+        this.tuning = tuning;
+    }
+
+    @Override
+    public StageResult run(Stage stage) {
+        StagePlan plan = stage.plan();
+        line(0, "Stage " + stage.number() + ": " + stage.name() + (stage.inDriver() ? ", in the driver" : ""));
+        for (int input = 0; input < stage.sources().size(); input++) {
+            line(1, "map");
+            line(2, stage.sources().get(input));
+            plan.mapSteps().get(input).forEach(step -> line(2, step));
+        }
+        Shuffle shuffle = plan.shuffle();
+        if (shuffle != null) {
+            line(1, "reduce (reducers: " + shuffle.reducers() + ", buckets: " + shuffle.bucketCount() + ")");
+            line(2, shuffle);
+            plan.reduceSteps().forEach(step -> line(2, step));
+        }
+        line(2, plan.output());
+        if (!stage.inDriver()) {
+            tuning.choose(stage).forEach(decision -> decided(JobRunner.ofStage(stage, decision)));
+        }
+        return new StageResult(
+                List.of(), (long) stage.output().rows(), (long) stage.output().bytes(), true);
+    }
+
+    @Override
+    public void decided(Decision decision) {
+        decisions.add(decision);
+    }
+
+    String text(Schema result) {
+        StringBuilder text =
+                new StringBuilder(stages).append("Result: ").append(result).append("\n\nDecisions\n");
+        for (Decision decision : decisions) {
+            text.append("  " + decision.setting() + " = " + decision.value() + ": " + decision.reason() + "\n");
+        }
+        return text.toString();
+    }
+
+    private void line(int depth, Object text) {
+        stages.append("  ".repeat(depth)).append(text).append('\n');
+    }
+}

@@ -1,0 +1,145 @@
+package io.millrace.jobs;
+
+import io.millrace.core.ByteSize;
+import io.millrace.core.Decision;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.core.RunRecord;
+import io.millrace.jobs.cluster.TaskClasspath;
+import io.millrace.jobs.internal.RunningTask;
+import io.millrace.jobs.internal.StageJob;
+import io.millrace.jobs.internal.TaskReports;
+import io.millrace.jobs.internal.TaskSummary;
+import io.millrace.jobs.lower.Machines;
+import io.millrace.jobs.lower.Stage;
+import io.millrace.jobs.lower.StageResult;
+import io.millrace.jobs.lower.StageRunner;
+import io.millrace.jobs.stage.BlockFile;
+import io.millrace.jobs.stage.Output;
+import io.millrace.jobs.stage.StagePlan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+
+/** Runs each stage, as a MapReduce job or in the driver, and keeps its record. */
+final class JobRunner implements StageRunner {
+    private final Configuration conf;
+    private final Machines machines;
+    private final JobLabels labels;
+    private final RunListener listener;
+    private final Consumer<Decision> decisions;
+    private final Consumer<RunRecord.Stage> records;
+
+    JobRunner(
+            Configuration conf,
+            Machines machines,
+            JobLabels labels,
+            RunListener listener,
+            Consumer<Decision> decisions,
+            Consumer<RunRecord.Stage> records) {
+        this.conf = conf;
+        this.machines = machines;
+        this.labels = labels;
+        this.listener = listener;
+        this.decisions = decisions;
+        this.records = records;
+    }
+
+    static MillraceException interrupted() {
+        return new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped, and wrote no output.");
+    }
+
+    /** Clears the thread's flag as it throws, since the clean-up that follows could not do its I/O otherwise. */
+    static void checkInterrupt() {
+        if (Thread.interrupted()) {
+            throw interrupted();
+        }
+    }
+
+    static Decision ofStage(Stage stage, Decision decision) {
+        return new Decision("stage-" + stage.number() + "." + decision.setting(), decision.value(), decision.reason());
+    }
+
+    @Override
+    public void decided(Decision decision) {
+        decisions.accept(decision);
+    }
+
+    @Override
+    public StageResult run(Stage stage) throws IOException {
+        checkInterrupt();
+        StagePlan plan = stage.plan();
+        List<TaskSummary> tasks = stage.inDriver() ? DriverScan.run(stage, conf) : runJob(stage);
+        RunRecord.Phase lastPhase = plan.shuffle() == null ? RunRecord.Phase.MAP : RunRecord.Phase.REDUCE;
+        List<TaskSummary> writers = tasks.stream()
+                .filter(summary -> summary.task().type() == lastPhase)
+                .toList();
+        long rows =
+                writers.stream().mapToLong(summary -> summary.task().rowsOut()).sum();
+
+        FileSystem fs = stage.outputFolder().getFileSystem(conf);
+        List<BlockFile> files = new ArrayList<>();
+        if (rows == 0 && plan.output() instanceof Output.Parquet) {
+            // An empty result still carries its schema.
+            Path file = new Path(stage.outputFolder(), RunningTask.fileName(plan, lastPhase, 0));
+            plan.output().open(fs.create(file), ByteSize.MIB).finish();
+        } else if (rows > 0 && plan.output() instanceof Output.Blocks) {
+            for (FileStatus file :
+                    fs.listStatus(stage.outputFolder(), path -> path.getName().startsWith("part-"))) {
+                files.add(new BlockFile(file.getPath().toUri(), file.getLen()));
+            }
+            files.sort(Comparator.comparing(BlockFile::uri));
+        }
+        return new StageResult(
+                files, rows, writers.stream().mapToLong(TaskSummary::blockBytes).sum(), false);
+    }
+
+    private List<TaskSummary> runJob(Stage stage) throws IOException {
+        Job job = Job.getInstance(conf);
+        StageJob.configure(job, stage.plan(), stage.outputFolder());
+        labels.applyTo(job, stage);
+        List<Decision> tuning = new JobTuning(conf, machines).choose(stage);
+        JobTuning.apply(tuning, job.getConfiguration());
+        tuning.forEach(decision -> decided(ofStage(stage, decision)));
+
+        long startNanos = System.nanoTime();
+        TaskReports reports = TaskReports.of(stage.plan(), conf);
+        JobMonitor monitor = new JobMonitor(job, stage, listener);
+        List<TaskSummary> tasks = List.of();
+        try {
+            if (machines.local()) {
+                monitor.runLocally();
+            } else {
+                stage.plan().broadcastFiles().forEach(file -> job.addCacheFile(file.uri()));
+                TaskClasspath.ship(job);
+                monitor.runOnCluster(reports);
+            }
+            tasks = reports.summaries();
+            if (tasks.size() != stage.splits().size() + job.getNumReduceTasks()) {
+                throw new MillraceException(
+                        ErrorCode.JOB_FAILED,
+                        "Job " + job.getJobID() + " succeeded, but not every task's report is in "
+                                + stage.plan().folder()
+                                + ". The output must be on a file system that all nodes share, such as HDFS.");
+            }
+            return tasks;
+        } finally {
+            if (job.getJobID() != null) {
+                records.accept(new RunRecord.Stage(
+                        stage.name(),
+                        job.getJobID().toString(),
+                        TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
+                        monitor.counters(),
+                        tasks.stream().map(TaskSummary::task).toList()));
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package io.millrace.jobs;
+
+import io.millrace.core.RunRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Hears how a run is going, on the thread that called it. */
+public interface RunListener {
+    /** The id and the URL are YARN's, and null for a stage that runs in this JVM. */
+    default void stageStarted(String stage, @Nullable String applicationId, @Nullable String trackingUrl) {}
+
+    /** {@code fraction} goes from 0 to 1 within each stage. */
+    default void progress(String stage, double fraction) {}
+
+    /** Called once for every run: for one that failed or was killed, just before its exception is thrown. */
+    default void finished(RunRecord record) {}
+}

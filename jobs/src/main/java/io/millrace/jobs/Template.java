@@ -1,0 +1,220 @@
+package io.millrace.jobs;
+
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.core.RunRecord;
+import io.millrace.formats.FileCodec;
+import io.millrace.formats.output.OutputMode;
+import io.millrace.formats.output.OutputTarget;
+import io.millrace.jobs.lower.Overrides;
+import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.sql.Clauses;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options that all templates share, each named after its command-line option. A template is not thread-safe, and
+ * may be run more than once. Every failure is a {@link MillraceException}.
+ *
+ * @param <T> the template itself, so that calls chain
+ */
+public abstract sealed class Template<T extends Template<T>> permits AggregateTemplate, JoinTemplate {
+    private static final int MAX_REDUCERS = 100_000;
+
+    private final Configuration conf;
+    private final List<String> by = new ArrayList<>();
+    private final List<String> aggregates = new ArrayList<>();
+    private final Map<String, String> tags = new TreeMap<>();
+    private @Nullable String where;
+    private @Nullable String having;
+    private @Nullable String select;
+    private @Nullable Path output;
+    private OutputMode mode = OutputMode.ERROR;
+    private boolean replaceAll;
+    private boolean allowEmpty;
+    private boolean mergeSchema;
+    private FileCodec codec = FileCodec.SNAPPY;
+    private OptionalInt reducers = OptionalInt.empty();
+    private OptionalLong splitBytes = OptionalLong.empty();
+    private String name;
+    private @Nullable String queue;
+    private RunListener listener = new RunListener() {};
+
+    Template(Configuration conf, String command) {
+        this.conf = conf;
+        this.name = "millrace " + command;
+    }
+
+    /** Keeps the rows for which this SQL condition is true, before any grouping. */
+    public T where(String condition) {
+        where = condition;
+        return self();
+    }
+
+    /** Adds grouping expressions, separated by commas. */
+    public T by(String expressions) {
+        by.add(expressions);
+        return self();
+    }
+
+    /** Adds aggregates, separated by commas: {@code sum(price) as revenue}. */
+    public T aggregate(String expressions) {
+        aggregates.add(expressions);
+        return self();
+    }
+
+    /** Keeps the groups for which this condition is true. */
+    public T having(String condition) {
+        having = condition;
+        return self();
+    }
+
+    /** The result's columns, separated by commas. */
+    public T select(String expressions) {
+        select = expressions;
+        return self();
+    }
+
+    /** The folder that {@link #run()} writes Parquet files to. */
+    public T output(Path folder) {
+        output = folder;
+        return self();
+    }
+
+    /** What to do if the output exists: by default, fail. */
+    public T mode(OutputMode newMode) {
+        mode = newMode;
+        return self();
+    }
+
+    /** Lets an overwrite remove a folder that holds more than data files. */
+    public T replaceAll(boolean allowed) {
+        replaceAll = allowed;
+        return self();
+    }
+
+    /** Lets an overwrite replace data with zero rows. */
+    public T allowEmpty(boolean allowed) {
+        allowEmpty = allowed;
+        return self();
+    }
+
+    /** Lets an append differ in schema from what is there. */
+    public T mergeSchema(boolean allowed) {
+        mergeSchema = allowed;
+        return self();
+    }
+
+    /** Snappy by default. */
+    public T codec(FileCodec newCodec) {
+        codec = newCodec;
+        return self();
+    }
+
+    /** The reducers of every stage that shuffles. By default they are chosen from the data's size. */
+    public T reducers(int count) {
+        if (count < 1 || count > MAX_REDUCERS) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "--reducers is " + count + ". Give a number from 1 to " + MAX_REDUCERS + ".");
+        }
+        reducers = OptionalInt.of(count);
+        return self();
+    }
+
+    /** The stored bytes that one map reads. */
+    public T splitSize(long bytes) {
+        if (bytes < 1) {
+            throw new MillraceException(ErrorCode.INVALID_OPTION, "--split-size must be positive, such as 64m.");
+        }
+        splitBytes = OptionalLong.of(bytes);
+        return self();
+    }
+
+    /** Of the run and its YARN jobs. */
+    public T name(String newName) {
+        name = newName;
+        return self();
+    }
+
+    /** The YARN queue. */
+    public T queue(String newQueue) {
+        queue = newQueue;
+        return self();
+    }
+
+    /** Kept in the run record, and added to the YARN tags. */
+    public T tag(String key, String value) {
+        if (key.contains(",") || value.contains(",")) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "The tag " + key + "=" + value + " has a comma, which separates YARN's tags. Leave it out.");
+        }
+        tags.put(key, value);
+        return self();
+    }
+
+    public T listener(RunListener newListener) {
+        listener = newListener;
+        return self();
+    }
+
+    /** The stages and the decisions behind them. It reads footers and samples, and runs and writes nothing. */
+    public String explain() {
+        return newRun().explain(target());
+    }
+
+    /** Writes the result to the output folder. Interrupting the thread stops the jobs and removes their files. */
+    public RunRecord run() {
+        OutputTarget target = target();
+        if (target == null) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION, "There is no output folder. Call output(), or run with a ResultHandler.");
+        }
+        return newRun().writeTo(target);
+    }
+
+    /** As {@link #run()}, but hands the result to the caller instead of publishing it. */
+    public RunRecord run(ResultHandler handler) {
+        if (output != null) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION, "A result goes to an output folder or to a handler. Give only one.");
+        }
+        return newRun().handTo(handler);
+    }
+
+    abstract T self();
+
+    abstract List<String> inputs();
+
+    abstract PlanNode plan(Configuration runConf, Clauses clauses) throws IOException;
+
+    JoinStrategy joinStrategy() {
+        return JoinStrategy.AUTO;
+    }
+
+    private @Nullable OutputTarget target() {
+        return output == null ? null : new OutputTarget(output, mode, replaceAll, allowEmpty, mergeSchema);
+    }
+
+    private Run newRun() {
+        Clauses clauses = new Clauses(where, by, aggregates, having, select);
+        return new Run(
+                conf,
+                new Run.Request(
+                        runConf -> plan(runConf, clauses),
+                        inputs(),
+                        new Overrides(joinStrategy(), reducers, splitBytes),
+                        codec,
+                        new JobLabels(name, queue, tags),
+                        listener));
+    }
+}

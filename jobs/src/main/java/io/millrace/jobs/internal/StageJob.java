@@ -1,0 +1,56 @@
+package io.millrace.jobs.internal;
+
+import io.millrace.jobs.stage.Shuffle;
+import io.millrace.jobs.stage.StagePlan;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+/** Puts a stage's plan into a Hadoop job, and takes it out again in the tasks. */
+public final class StageJob {
+    /** Keys under this prefix pass from the driver to its tasks, and are not for users. */
+    public static final String INTERNAL_PREFIX = "millrace.internal.";
+
+    private static final String PLAN_KEY = INTERNAL_PREFIX + "plan";
+
+    private StageJob() {}
+
+    public static void configure(Job job, StagePlan plan, Path outputFolder) throws IOException {
+        Configuration conf = job.getConfiguration();
+        conf.set(PLAN_KEY, Base64.getEncoder().encodeToString(Serialized.toBytes(plan)));
+        job.setInputFormatClass(StageInputFormat.class);
+        job.setMapperClass(StageMapper.class);
+        job.setMapOutputKeyClass(LongWritable.class);
+        job.setMapOutputValueClass(BytesWritable.class);
+        job.setPartitionerClass(BlockPartitioner.class);
+        job.setReducerClass(StageReducer.class);
+        Shuffle shuffle = plan.shuffle();
+        job.setNumReduceTasks(shuffle == null ? 0 : shuffle.reducers());
+        job.setOutputFormatClass(StageOutputFormat.class);
+        FileOutputFormat.setOutputPath(job, outputFolder);
+        conf.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
+    }
+
+    /** Submits the job with one map for each split. */
+    public static void submit(Job job, List<StageSplit> splits) throws IOException, InterruptedException {
+        StageInputFormat.PLANNED.set(splits);
+        try {
+            job.submit();
+        } catch (ClassNotFoundException missing) {
+            throw new IOException("Hadoop cannot load a class of the job", missing);
+        } finally {
+            StageInputFormat.PLANNED.remove();
+        }
+    }
+
+    static StagePlan plan(Configuration conf) throws IOException {
+        return Serialized.fromBytes(Base64.getDecoder().decode(conf.getRaw(PLAN_KEY)), StagePlan.class);
+    }
+}

@@ -1,0 +1,74 @@
+package io.millrace.jobs.internal;
+
+import io.millrace.formats.Split;
+import io.millrace.jobs.stage.BlockSplit;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.mapreduce.InputSplit;
+
+/** One map's work: a split of one of the stage's inputs. */
+public final class StageSplit extends InputSplit implements Writable {
+    private int input;
+    private int index;
+    private Split split;
+
+    /** For Hadoop, which then calls {@link #readFields}. */
+    public StageSplit() {
+        this(0, 0, new BlockSplit(List.of()));
+    }
+
+    /** {@code index} numbers the splits of one input, in the driver's order. */
+    public StageSplit(int input, int index, Split split) {
+        this.input = input;
+        this.index = index;
+        this.split = split;
+    }
+
+    public int input() {
+        return input;
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public Split split() {
+        return split;
+    }
+
+    @Override
+    public long getLength() {
+        return split.storedBytes();
+    }
+
+    @Override
+    public String[] getLocations() {
+        return split.hosts().toArray(String[]::new);
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+        out.writeInt(input);
+        out.writeInt(index);
+        byte[] bytes = Serialized.toBytes(split);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    @Override
+    public void readFields(DataInput in) throws IOException {
+        input = in.readInt();
+        index = in.readInt();
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        split = Serialized.fromBytes(bytes, Split.class);
+    }
+
+    @Override
+    public String toString() {
+        return "split " + index + " of input " + input;
+    }
+}

@@ -1,0 +1,62 @@
+package io.millrace.jobs.lower;
+
+import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.type.DataType;
+import io.millrace.core.Decision;
+import io.millrace.skewjoin.JoinSpec;
+import io.millrace.skewjoin.KeySample;
+import io.millrace.skewjoin.SplitPlanner;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Says which keys a join splits, and why. */
+final class HotKeys {
+    private static final String SETTING = "join.hot-keys";
+    private static final int KEYS_SHOWN = 3;
+    private static final int CHARACTERS_SHOWN = 40;
+
+    private HotKeys() {}
+
+    static Decision describe(SplitPlanner.Result planned, JoinSpec spec, KeySample left, KeySample right) {
+        String sampled = String.format(
+                Locale.ROOT, "in samples of %,d left and %,d right rows", left.sampledRows(), right.sampledRows());
+        if (planned.hotKeys().isEmpty()) {
+            return new Decision(SETTING, "0", "no key would overload a reducer, " + sampled);
+        }
+        List<DataType> types = spec.left().keyTypes();
+        List<List<@Nullable Object>> values = new ArrayList<>();
+        planned.plan().keys().forEach(keys -> values.addAll(Values.rows(types, keys)));
+        String hottest = planned.hotKeys().stream()
+                .limit(KEYS_SHOWN)
+                .map(key -> String.format(
+                        Locale.ROOT,
+                        "key %s has about %,.0f left and %,.0f right rows, split %d x %d",
+                        text(values.get(key.index())),
+                        key.leftRows(),
+                        key.rightRows(),
+                        key.grid().leftParts(),
+                        key.grid().rightParts()))
+                .collect(Collectors.joining("; "));
+        return new Decision(
+                SETTING,
+                planned.hotKeys().size() + " split",
+                String.format(
+                        Locale.ROOT,
+                        "%s, %s; the busiest reducer should carry %.2fx the mean, against %.2fx unsplit",
+                        sampled,
+                        hottest,
+                        planned.busiestOverMean(),
+                        planned.busiestOverMeanUnsplit()));
+    }
+
+    private static String text(List<@Nullable Object> key) {
+        String text = key.stream()
+                .map(value -> value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(value))
+                .collect(Collectors.joining(", "));
+        return "(" + (text.length() > CHARACTERS_SHOWN ? text.substring(0, CHARACTERS_SHOWN) + "..." : text) + ")";
+    }
+}

@@ -1,0 +1,41 @@
+package io.millrace.jobs.lower;
+
+import io.millrace.core.ByteSize;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.core.Setting;
+import io.millrace.jobs.internal.StageJob;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** The configuration keys that users may set. */
+public final class Settings {
+    private static final String PREFIX = "millrace.";
+
+    /** The heap that one task's operators share. By default 40% of the task's heap. */
+    static final Setting TASK_MEMORY = new Setting(PREFIX + "task.memory", ByteSize.KIB, 1024 * ByteSize.GIB);
+
+    /** The most heap that a broadcast side may take. By default 60% of the operators' memory. */
+    static final Setting BROADCAST_MEMORY = new Setting(PREFIX + "broadcast.memory", 0, 2 * ByteSize.GIB);
+
+    /** The rows sampled from each side of a join. By default 100,000. */
+    static final Setting SAMPLE_ROWS = new Setting(PREFIX + "skew.sample-rows", 1, 10_000_000);
+
+    private static final List<Setting> ALL = List.of(TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS);
+
+    private Settings() {}
+
+    /** Refuses a value out of range, and a key of ours that does not exist, since it would silently do nothing. */
+    public static void check(Configuration conf) {
+        ALL.forEach(setting -> setting.get(conf));
+        List<String> known = ALL.stream().map(Setting::key).toList();
+        for (String name : conf.getPropsWithPrefix(PREFIX).keySet()) {
+            String key = PREFIX + name;
+            if (!known.contains(key) && !key.startsWith(StageJob.INTERNAL_PREFIX)) {
+                throw new MillraceException(
+                        ErrorCode.INVALID_OPTION,
+                        "There is no setting " + key + ". The settings are " + String.join(", ", known) + ".");
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package io.millrace.jobs.lower;
+
+import io.millrace.core.ByteSize;
+import io.millrace.core.Decision;
+import io.millrace.jobs.stage.AggregateShuffle;
+import io.millrace.jobs.stage.JoinShuffle;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** The rules for how many tasks a stage gets, and how much memory each part of a task. */
+final class Sizing {
+    private static final long CLUSTER_SPLIT_BYTES = 256 * ByteSize.MIB;
+    private static final long MAX_LOCAL_SPLIT_BYTES = ByteSize.GIB;
+    private static final long MIN_LOCAL_SPLIT_BYTES = ByteSize.MIB;
+    private static final long CLUSTER_REDUCER_BYTES = ByteSize.GIB;
+    private static final long MIN_LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
+    private static final int MAX_REDUCERS = 2000;
+
+    /** A bucket's hash table should stay near the processor's cache; more buckets make the shuffle's blocks small. */
+    private static final long BUCKET_BYTES = 32 * ByteSize.MIB;
+
+    private static final int MAX_BUCKETS = 4096;
+    private static final long MAX_SORT_BUFFER_BYTES = 256 * ByteSize.MIB;
+
+    /** Partial aggregation usually leaves little to sort, and an unused buffer still costs time to clear. */
+    private static final long AGGREGATE_SORT_BUFFER_BYTES = 32 * ByteSize.MIB;
+
+    private final Machines machines;
+    private final Overrides overrides;
+    private final Configuration conf;
+
+    /** A size, with the reason for it. */
+    record Choice(long value, String reason) {}
+
+    Sizing(Machines machines, Overrides overrides, Configuration conf) {
+        this.machines = machines;
+        this.overrides = overrides;
+        this.conf = conf;
+    }
+
+    /** Whether a better estimate of these bytes could lower the number of reducers by enough to be worth a sample. */
+    boolean isReducerCountInDoubt(double bytes) {
+        return overrides.reducers().isEmpty() && !machines.local() && bytes > CLUSTER_REDUCER_BYTES;
+    }
+
+    Choice reducers(double bytes) {
+        if (overrides.reducers().isPresent()) {
+            return new Choice(overrides.reducers().getAsInt(), "given by --reducers");
+        }
+        String size = ByteSize.format((long) bytes);
+        if (machines.local()) {
+            return new Choice(
+                    clamp(bytes / MIN_LOCAL_REDUCER_BYTES, machines.slots()),
+                    "up to " + size + " to reduce, on " + machines.slots() + " local slots");
+        }
+        return new Choice(
+                clamp(bytes / CLUSTER_REDUCER_BYTES, MAX_REDUCERS),
+                "about " + size + " to reduce, at " + ByteSize.format(CLUSTER_REDUCER_BYTES) + " each");
+    }
+
+    /** Enough buckets that each one's table is small, given the heap that all the tables would take together. */
+    int bucketsPerReducer(double tableBytes, int reducers) {
+        long bucketBytes = Math.max(ByteSize.MIB, Math.min(BUCKET_BYTES, reduceBudget() / 4));
+        return (int) clamp(tableBytes / reducers / bucketBytes, MAX_BUCKETS / reducers);
+    }
+
+    Choice splitBytes(Flow flow, long storedBytes, boolean inDriver) {
+        if (overrides.splitBytes().isPresent()) {
+            return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size");
+        }
+        if (!machines.local() && !inDriver) {
+            return new Choice(CLUSTER_SPLIT_BYTES, "every container starts a JVM, so tasks are few and large");
+        }
+        double largest = MAX_LOCAL_SPLIT_BYTES;
+        if (flow.shuffle() instanceof JoinShuffle) {
+            // Hadoop rewrites the output of a map that overflows its sort buffer.
+            double shuffledPerStoredByte = Math.max(1, flow.shuffledBytes() / Math.max(1, flow.storedBytes()));
+            largest = sortBufferLimit(flow) / shuffledPerStoredByte;
+        }
+        int threads = inDriver ? driverThreads() : machines.slots();
+        long tasks = threads * clamp(storedBytes / largest / threads, Integer.MAX_VALUE);
+        return new Choice(
+                Math.max(MIN_LOCAL_SPLIT_BYTES, (storedBytes + tasks - 1) / tasks),
+                "even shares for " + threads + " local slots");
+    }
+
+    private int driverThreads() {
+        return machines.local() ? machines.slots() : Runtime.getRuntime().availableProcessors();
+    }
+
+    /** The most heap that a broadcast table may take while it is built. */
+    long broadcastLimit() {
+        long fitting = (long) (0.6 * mapOperatorBytes() * machines.tasksPerHeap());
+        return Settings.BROADCAST_MEMORY.get(conf).orElse(Math.min(fitting, Settings.BROADCAST_MEMORY.max()));
+    }
+
+    long mapBudget(Flow flow) {
+        return Math.max(0, mapOperatorBytes() - flow.broadcastBytes() / machines.tasksPerHeap());
+    }
+
+    long reduceBudget() {
+        return Settings.TASK_MEMORY.get(conf).orElse(Machines.operatorBytes(machines.reduceHeapBytes()));
+    }
+
+    private long mapOperatorBytes() {
+        return Settings.TASK_MEMORY.get(conf).orElse(Machines.operatorBytes(machines.mapHeapBytes()));
+    }
+
+    /** Hadoop's buffers on both sides of the shuffle. */
+    List<Decision> shuffleTuning(Flow flow, int maps) {
+        long wanted = (long) (2 * flow.shuffledBytes() / maps);
+        long sortMegabytes = clamp((double) Math.min(wanted, sortBufferLimit(flow)) / ByteSize.MIB, Integer.MAX_VALUE);
+        return List.of(
+                new Decision(
+                        MRJobConfig.IO_SORT_MB,
+                        Long.toString(sortMegabytes),
+                        "a map's likely output, within a fifth of its heap"),
+                new Decision(
+                        MRJobConfig.MAP_SORT_SPILL_PERCENT,
+                        "0.9",
+                        "a few large records sort in no time, so spilling can start late"),
+                new Decision(MRJobConfig.IO_SORT_FACTOR, "100", "merge in one pass"),
+                new Decision(MRJobConfig.MAP_OUTPUT_COMPRESS, "false", "blocks are already compressed"),
+                new Decision(
+                        MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES,
+                        Long.toString(Machines.hadoopBufferBytes(machines.reduceHeapBytes())),
+                        "a fifth of a reducer's heap holds fetched blocks"),
+                new Decision(MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT, "1.0", "all of that fifth is for fetching"),
+                new Decision(
+                        MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT,
+                        "1.0",
+                        "blocks that fit it are never written to disk"));
+    }
+
+    private long sortBufferLimit(Flow flow) {
+        long cap = flow.shuffle() instanceof AggregateShuffle ? AGGREGATE_SORT_BUFFER_BYTES : MAX_SORT_BUFFER_BYTES;
+        return Math.min(cap, Machines.hadoopBufferBytes(machines.mapHeapBytes()));
+    }
+
+    /** Rounds up into the range from 1 to {@code most}. */
+    private static long clamp(double wanted, long most) {
+        return Math.max(1, Math.min(most, (long) Math.ceil(wanted)));
+    }
+}

@@ -1,0 +1,80 @@
+package io.millrace.jobs.stage;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchReader;
+import io.millrace.formats.Split;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** Some whole files of an earlier stage, for one map. */
+public record BlockSplit(List<BlockFile> files) implements Split {
+    public BlockSplit {
+        files = List.copyOf(files);
+    }
+
+    /** Combines files into splits of about this size. */
+    public static List<Split> combine(List<BlockFile> files, long targetBytes) {
+        List<Split> splits = new ArrayList<>();
+        int first = 0;
+        long bytes = 0;
+        for (int file = 0; file < files.size(); file++) {
+            bytes += files.get(file).length();
+            if (bytes >= 0.75 * targetBytes || file == files.size() - 1) {
+                splits.add(new BlockSplit(files.subList(first, file + 1)));
+                first = file + 1;
+                bytes = 0;
+            }
+        }
+        return splits;
+    }
+
+    @Override
+    public long storedBytes() {
+        return files.stream().mapToLong(BlockFile::length).sum();
+    }
+
+    @Override
+    public List<String> hosts() {
+        return List.of();
+    }
+
+    @Override
+    public BatchReader open(Configuration conf) {
+        return new BatchReader() {
+            private int finished;
+            private @Nullable BatchReader current;
+
+            @Override
+            public @Nullable Batch next() throws IOException {
+                while (finished < files.size()) {
+                    if (current == null) {
+                        current = files.get(finished).open(conf);
+                    }
+                    Batch batch = current.next();
+                    if (batch != null) {
+                        return batch;
+                    }
+                    close();
+                    finished++;
+                }
+                return null;
+            }
+
+            @Override
+            public double progress() {
+                return (finished + (current == null ? 0 : current.progress())) / Math.max(files.size(), 1);
+            }
+
+            @Override
+            public void close() throws IOException {
+                if (current != null) {
+                    current.close();
+                    current = null;
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,118 @@
+package io.millrace.jobs.stage;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Projection;
+import io.millrace.columnar.expr.RowFilter;
+import io.millrace.combiners.Aggregation;
+import io.millrace.combiners.PartialAggregator;
+import io.millrace.core.ByteSize;
+import io.millrace.skewjoin.HashJoin;
+import io.millrace.skewjoin.JoinSpec;
+import io.millrace.skewjoin.Side;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** An operator that works within one task. Its {@code toString} is its line in {@code --explain}. */
+public sealed interface Step extends Serializable {
+    BatchSink open(TaskResources task, BatchSink next) throws IOException;
+
+    /** Opens the steps in a row, ending in {@code last}. */
+    static BatchSink chain(List<Step> steps, TaskResources task, BatchSink last) throws IOException {
+        BatchSink sink = last;
+        for (int step = steps.size() - 1; step >= 0; step--) {
+            sink = steps.get(step).open(task, sink);
+        }
+        return sink;
+    }
+
+    /** A step that maps each batch by itself, holding nothing back. */
+    sealed interface Stateless extends Step {
+        UnaryOperator<Batch> compile();
+
+        @Override
+        default BatchSink open(TaskResources task, BatchSink next) {
+            UnaryOperator<Batch> operator = compile();
+            return new BatchSink() {
+                @Override
+                public void accept(Batch batch) throws IOException {
+                    Batch result = operator.apply(batch);
+                    if (result.size() > 0) {
+                        next.accept(result);
+                    }
+                }
+
+                @Override
+                public void finish() throws IOException {
+                    next.finish();
+                }
+            };
+        }
+    }
+
+    /** Keeps the rows for which the condition is true. */
+    record Filter(Expr condition) implements Stateless {
+        @Override
+        public UnaryOperator<Batch> compile() {
+            return new RowFilter(condition)::apply;
+        }
+
+        @Override
+        public String toString() {
+            return "filter " + condition;
+        }
+    }
+
+    /** Computes the columns anew. */
+    record Project(List<Expr> expressions) implements Stateless {
+        public Project {
+            expressions = List.copyOf(expressions);
+        }
+
+        @Override
+        public UnaryOperator<Batch> compile() {
+            return new Projection(expressions)::apply;
+        }
+
+        @Override
+        public String toString() {
+            return expressions.stream().map(String::valueOf).collect(Collectors.joining(", ", "compute ", ""));
+        }
+    }
+
+    /** Joins with a side that every map holds whole. That side is never a preserved one. */
+    record BroadcastJoin(JoinSpec spec, Side buildSide, List<BlockFile> files) implements Step {
+        public BroadcastJoin {
+            files = List.copyOf(files);
+        }
+
+        @Override
+        public BatchSink open(TaskResources task, BatchSink next) throws IOException {
+            return new HashJoin(spec, buildSide, task.broadcastTable(this), next);
+        }
+
+        @Override
+        public String toString() {
+            return spec.type().name().toLowerCase(Locale.ROOT) + " join with the broadcast " + buildSide + " side";
+        }
+    }
+
+    /** Turns rows into partial states, in whatever memory the task's other operators have left. */
+    record PartialAggregate(Aggregation.Spec spec) implements Step {
+        @Override
+        public BatchSink open(TaskResources task, BatchSink next) {
+            return new PartialAggregator(
+                    new Aggregation(spec), task.budget().claim(1, ByteSize.GIB), task.metrics(), next);
+        }
+
+        @Override
+        public String toString() {
+            return "partial aggregate " + spec;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.millrace.jobs.stage;
+
+import io.millrace.columnar.memory.MemoryBudget;
+import io.millrace.columnar.shuffle.SpillSpace;
+import io.millrace.core.Metrics;
+import io.millrace.skewjoin.JoinTable;
+import java.io.IOException;
+
+/** What a running task lends to its operators. */
+public interface TaskResources {
+    MemoryBudget budget();
+
+    Metrics metrics();
+
+    SpillSpace spillSpace();
+
+    /** The build side of a broadcast join. Tasks in one JVM may share it. */
+    JoinTable broadcastTable(Step.BroadcastJoin join) throws IOException;
+}

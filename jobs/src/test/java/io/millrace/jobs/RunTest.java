@@ -1,0 +1,134 @@
+package io.millrace.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.columnar.batch.Values;
+import io.millrace.core.RunRecord;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RunTest {
+    private final List<RunRecord> records = new ArrayList<>();
+    private Oracle oracle;
+    private String table;
+
+    @BeforeEach
+    void writeTable() throws Exception {
+        oracle = new Oracle();
+        table = oracle.table("t", "i as k, i % 7 as v", 30_000);
+    }
+
+    @AfterEach
+    void removeTable() throws Exception {
+        oracle.close();
+    }
+
+    @Test
+    void aResultWithoutAnOutputGoesToTheHandler() {
+        List<List<Object>> rows = new ArrayList<>();
+
+        aggregate()
+                .aggregate("count(*), max(v)")
+                .run(schema -> batch -> rows.addAll(Values.rows(schema.types(), batch)));
+
+        assertThat(rows).containsExactly(List.of(30_000L, 6L));
+        assertNothingLeft();
+    }
+
+    @Test
+    void anErrorInATaskReachesTheCallerAndLeavesNothing() {
+        AggregateTemplate failing = aggregate()
+                .by("v")
+                .aggregate("sum(1 / (k - 20000))")
+                .splitSize(20_000)
+                .output(oracle.newOutput());
+
+        assertThatThrownBy(failing::run).hasMessageStartingWith("DIVIDE_BY_ZERO");
+        assertThat(records).extracting(RunRecord::status).containsExactly(RunRecord.Status.FAILED);
+        assertNothingLeft();
+    }
+
+    @Test
+    void anInterruptStopsTheJobAndLeavesNothing() {
+        AggregateTemplate template = aggregate()
+                .by("k")
+                .splitSize(20_000)
+                .output(oracle.newOutput())
+                .listener(new RunListener() {
+                    @Override
+                    public void stageStarted(String stage, String applicationId, String trackingUrl) {
+                        Thread.currentThread().interrupt();
+                    }
+
+                    @Override
+                    public void finished(RunRecord record) {
+                        records.add(record);
+                    }
+                });
+
+        assertThatThrownBy(template::run).hasMessageStartingWith("INTERRUPTED");
+        assertThat(records).extracting(RunRecord::status).containsExactly(RunRecord.Status.KILLED);
+        assertNothingLeft();
+    }
+
+    @Test
+    void explainShowsEveryStageAndWritesNothing() {
+        oracle.conf.set("mapreduce.task.io.sort.mb", "7");
+
+        String text = Millrace.join(oracle.conf, table, table)
+                .on("l.v = r.k")
+                .strategy(JoinStrategy.SKEW)
+                .reducers(8)
+                .by("r.v")
+                .aggregate("count(*)")
+                .output(oracle.newOutput())
+                .explain();
+
+        assertThat(text)
+                .containsSubsequence(
+                        "Stage 1: join",
+                        "inner hash join",
+                        "partial aggregate",
+                        "Stage 2: aggregate",
+                        "estimate",
+                        "write Parquet")
+                .contains("join.hot-keys = 7 split", "mapreduce.task.io.sort.mb = 7: set by the user");
+        assertThat(oracle.folder.toFile().list()).containsExactly("t");
+    }
+
+    @Test
+    void aMisspeltSettingIsRefused() {
+        oracle.conf.set("millrace.task.memroy", "1g");
+
+        assertThatThrownBy(() -> aggregate().by("v").explain())
+                .hasMessageContainingAll("INVALID_OPTION", "millrace.task.memroy", "millrace.task.memory");
+    }
+
+    @Test
+    void spillingWorksWhenIntermediateDataIsEncrypted() throws Exception {
+        oracle.conf.setBoolean("mapreduce.job.encrypted-intermediate-data", true);
+        oracle.conf.set("millrace.task.memory", "64k");
+
+        RunRecord record = oracle.check(aggregate().by("k"), "select k from t");
+
+        assertThat(record.stages().get(0).counters().get("SPILLED_ROWS")).isPositive();
+    }
+
+    private AggregateTemplate aggregate() {
+        return Millrace.aggregate(oracle.conf, List.of(table)).listener(new RunListener() {
+            @Override
+            public void finished(RunRecord record) {
+                records.add(record);
+            }
+        });
+    }
+
+    private void assertNothingLeft() {
+        assertThat(oracle.folder.toFile().list()).containsExactlyInAnyOrder("t", "tmp");
+        assertThat(oracle.folder.resolve("tmp")).isEmptyDirectory();
+    }
+}
