@@ -49,6 +49,10 @@ final class Run {
         long run(PlanNode plan, Machines machines, JobRunner jobs) throws IOException;
     }
 
+    private interface Stages {
+        StageResult run() throws IOException;
+    }
+
     private final JobConf conf;
     private final Request request;
     private final Instant started = Instant.now();
@@ -85,8 +89,9 @@ final class Run {
     RunRecord writeTo(OutputTarget target) {
         return execute(target.path().toString(), (plan, machines, jobs) -> {
             try (Publication publication = Publication.begin(conf, target, inputPaths(), plan.schema(), id)) {
-                long rows = new Lowering(conf, machines, request.overrides(), id, publication.scratchFolder(), jobs)
-                        .toParquet(plan, request.codec(), publication.dataFolder())
+                Lowering lowering =
+                        new Lowering(conf, machines, request.overrides(), id, publication.scratchFolder(), jobs);
+                long rows = stoppable(() -> lowering.toParquet(plan, request.codec(), publication.dataFolder()))
                         .rows();
                 // The result is whole by now, so a late interrupt must not break off the renames.
                 boolean interrupted = Thread.interrupted();
@@ -106,8 +111,8 @@ final class Run {
         return execute(null, (plan, machines, jobs) -> {
             try (ScratchFolder scratch =
                     machines.local() ? ScratchFolder.local(conf, id) : ScratchFolder.onCluster(conf, id)) {
-                StageResult result =
-                        new Lowering(conf, machines, request.overrides(), id, scratch.path(), jobs).toBlocks(plan);
+                Lowering lowering = new Lowering(conf, machines, request.overrides(), id, scratch.path(), jobs);
+                StageResult result = stoppable(() -> lowering.toBlocks(plan));
                 BatchSink sink = handler.open(plan.schema());
                 try (BatchReader reader = new BlockSplit(result.files()).open(conf)) {
                     reader.drainTo(batch -> {
@@ -119,6 +124,16 @@ final class Run {
                 return result.rows();
             }
         });
+    }
+
+    /** An interrupt may surface as any I/O failure. The flag is cleared here, or it would break the clean-up too. */
+    private static StageResult stoppable(Stages stages) throws IOException {
+        try {
+            return stages.run();
+        } catch (IOException | RuntimeException failure) {
+            JobRunner.checkInterrupt();
+            throw failure;
+        }
     }
 
     private PlanNode plan() throws IOException {

@@ -101,6 +101,12 @@ class RunTest {
     }
 
     @Test
+    void aSplitSizeThatWouldMakeTooManyMapsIsRefused() {
+        assertThatThrownBy(() -> aggregate().by("k").splitSize(1).explain())
+                .hasMessageContainingAll("INVALID_OPTION", "the limit is 5000");
+    }
+
+    @Test
     void aMisspeltSettingIsRefused() {
         oracle.conf.set("millrace.task.memroy", "1g");
 

@@ -2,6 +2,8 @@ package io.millrace.jobs.lower;
 
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
 import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.JoinShuffle;
 import java.util.List;
@@ -16,6 +18,10 @@ final class Sizing {
     private static final long CLUSTER_REDUCER_BYTES = ByteSize.GIB;
     private static final long MIN_LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
     private static final int MAX_REDUCERS = 2000;
+    private static final int MAX_CLUSTER_MAPS = 1_000_000;
+
+    /** The local runner keeps a copy of the configuration for every task. */
+    private static final int MAX_LOCAL_MAPS = 5000;
 
     /** A bucket's hash table should stay near the processor's cache; more buckets make the shuffle's blocks small. */
     private static final long BUCKET_BYTES = 32 * ByteSize.MIB;
@@ -67,6 +73,7 @@ final class Sizing {
 
     Choice splitBytes(Flow flow, long storedBytes, boolean inDriver) {
         if (overrides.splitBytes().isPresent()) {
+            checkMapCount(storedBytes, overrides.splitBytes().getAsLong());
             return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size");
         }
         if (!machines.local() && !inDriver) {
@@ -83,6 +90,17 @@ final class Sizing {
         return new Choice(
                 Math.max(MIN_LOCAL_SPLIT_BYTES, (storedBytes + tasks - 1) / tasks),
                 "even shares for " + threads + " local slots");
+    }
+
+    private void checkMapCount(long storedBytes, long splitBytes) {
+        long most = machines.local() ? MAX_LOCAL_MAPS : MAX_CLUSTER_MAPS;
+        if (storedBytes / splitBytes > most) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "--split-size " + splitBytes + " would make " + storedBytes / splitBytes
+                            + " maps of one input, and the limit is " + most + ". Give a size of at least "
+                            + (storedBytes / most / ByteSize.KIB + 1) + "k.");
+        }
     }
 
     private int driverThreads() {
