@@ -24,6 +24,7 @@
     <module>combiners</module>
     <module>skew-join</module>
     <module>jobs</module>
+    <module>cli</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,129 @@
+package io.millrace.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.cli.console.Console;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.jobs.Millrace;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns arguments into a command, and its outcome into an exit status. */
+public final class Cli {
+    private static final int DONE = 0;
+    private static final int FAILED = 1;
+    private static final int WRONG_USAGE = 2;
+    private static final int BAD_DATA = 3;
+
+    private Cli() {}
+
+    public static void main(String[] args) {
+        List<String> words = List.of(args);
+        if (words.contains(AggregateCommand.NAME) || words.contains(JoinCommand.NAME)) {
+            Millrace.warmUp();
+        }
+        // Spares picocli from loading the classes of converters that no option uses.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        Termination termination = new Termination();
+        termination.exit(execute(Console.system(), termination::watch, args));
+    }
+
+    /** Runs a command line. {@code beforeWork} is called once Hadoop's log is set up, if there is a template to run. */
+    static int execute(Console console, Runnable beforeWork, String... args) {
+        RootCommand root = new RootCommand();
+        boolean verbose = false;
+        try {
+            checkDecoded(args);
+            CommandLine parser = parser(root);
+            ParseResult parsed = parser.parseArgs(args);
+            // Parsing is over, so this only makes the help say "-D KEY=VALUE" rather than "-D=KEY=VALUE".
+            parser.setSeparator(" ");
+            if (printHelp(parser, parsed, console)) {
+                return DONE;
+            }
+            if (!parsed.hasSubcommand()) {
+                console.say(parser.getUsageMessage(Ansi.OFF).stripTrailing());
+                return WRONG_USAGE;
+            }
+            TemplateCommand command =
+                    parsed.subcommand().commandSpec().commandLine().getCommand();
+            GlobalOptions options = root.global.followedBy(command.global);
+            verbose = options.verbose;
+            HadoopLog.show(verbose);
+            beforeWork.run();
+            command.run(options, console);
+            return DONE;
+        } catch (ParameterException e) {
+            console.say(usageError(e));
+            return WRONG_USAGE;
+        } catch (IOException | RuntimeException | Error e) {
+            return console.isAbandoned() ? DONE : fail(MillraceException.from(e), verbose, console);
+        }
+    }
+
+    private static CommandLine parser(RootCommand root) {
+        CommandLine parser = new CommandLine(root)
+                .setExpandAtFiles(false)
+                // An expression such as -height starts like an option; Converters.text catches a forgotten value.
+                .setAllowOptionsAsOptionParameters(true)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(26);
+        Converters.register(parser);
+        return parser;
+    }
+
+    private static boolean printHelp(CommandLine parser, ParseResult parsed, Console console) throws IOException {
+        StringWriter help = new StringWriter();
+        parser.setOut(new PrintWriter(help, true)).setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF));
+        if (CommandLine.executeHelpRequest(parsed) == null) {
+            return false;
+        }
+        console.print(help.toString());
+        return true;
+    }
+
+    /** Java decodes arguments by the locale. A literal that lost its accents would silently match other rows. */
+    private static void checkDecoded(String[] args) {
+        for (String arg : args) {
+            if (arg.indexOf('\uFFFD') >= 0 && !UTF_8.name().equals(System.getProperty("native.encoding"))) {
+                throw new MillraceException(
+                        ErrorCode.INVALID_OPTION,
+                        "The argument \"" + arg + "\" has characters that this locale cannot express. Set"
+                                + " LC_ALL=C.UTF-8.");
+            }
+        }
+    }
+
+    private static String usageError(ParameterException error) {
+        StringBuilder text = new StringBuilder(ErrorCode.INVALID_OPTION + ": " + error.getMessage() + "\n");
+        if (error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getSuggestions().isEmpty()) {
+            text.append("Did you mean ")
+                    .append(String.join(" or ", unmatched.getSuggestions()))
+                    .append("? ");
+        }
+        return text + "See \"" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help\".";
+    }
+
+    private static int fail(MillraceException failure, boolean verbose, Console console) {
+        if (verbose) {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace, true));
+            console.say(trace.toString().replace("\t", "    ").stripTrailing());
+        }
+        console.say(failure.code() + ": " + failure.detail());
+        return switch (failure.code().kind()) {
+            case USAGE -> WRONG_USAGE;
+            case DATA -> BAD_DATA;
+            case RESOURCES, BUG -> FAILED;
+        };
+    }
+}

@@ -1,0 +1,161 @@
+package io.millrace.cli.command;
+
+import io.millrace.cli.console.Console;
+import io.millrace.cli.console.Progress;
+import io.millrace.cli.console.ReportFile;
+import io.millrace.cli.console.ResultPrinter;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.core.RunRecord;
+import io.millrace.jobs.Template;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that all templates share, and the running of one. */
+@Command(
+        sortOptions = false,
+        parameterListHeading = "%n",
+        optionListHeading = "%nOptions:%n",
+        footerHeading = "%nExamples:%n")
+abstract class TemplateCommand {
+    @Option(names = "--where", paramLabel = "EXPR", description = "Keep the rows for which this is true.")
+    private @Nullable String where;
+
+    @Option(names = "--select", paramLabel = "EXPRS", description = "The columns to compute, as in 'a, b + 1 as c'.")
+    private @Nullable String select;
+
+    @Option(names = "--by", paramLabel = "EXPRS", description = "Group by these. May be repeated.")
+    private List<String> groups = new ArrayList<>();
+
+    @Option(
+            names = "--agg",
+            paramLabel = "EXPRS",
+            description = "Aggregates: count, sum, min, max, avg. May be repeated.")
+    private List<String> aggregates = new ArrayList<>();
+
+    @Option(names = "--having", paramLabel = "EXPR", description = "Keep the groups for which this is true.")
+    private @Nullable String having;
+
+    @Mixin
+    private final OutputOptions output = new OutputOptions();
+
+    @Option(names = "--reducers", paramLabel = "N", description = "Use this many reducers.")
+    private @Nullable Integer reducers;
+
+    @Option(
+            names = "--split-size",
+            paramLabel = "SIZE",
+            converter = Converters.Size.class,
+            description = "The input of one map, such as 64k or 256m.")
+    private @Nullable Long splitSizeBytes;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The name of the YARN jobs.")
+    private @Nullable String name;
+
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "The YARN queue.")
+    private @Nullable String queue;
+
+    @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "Added to the run record and the YARN tags.")
+    private Map<String, String> tags = new LinkedHashMap<>();
+
+    @Option(names = "--explain", description = "Print the stages and each decision with its reason; run nothing.")
+    private boolean explain;
+
+    @Option(names = "--report", paramLabel = "FILE", description = "Write the run record to a local file, as JSON.")
+    private @Nullable String report;
+
+    @Mixin
+    final GlobalOptions global = new GlobalOptions();
+
+    abstract String commandName();
+
+    abstract List<String> inputs();
+
+    /** The template, with the options that only this command has. */
+    abstract Template<?> template(Configuration conf);
+
+    static <V> void ifGiven(@Nullable V value, Consumer<V> setter) {
+        if (value != null) {
+            setter.accept(value);
+        }
+    }
+
+    final void run(GlobalOptions options, Console console) throws IOException {
+        if (explain) {
+            console.print(configured(options).explain());
+            return;
+        }
+        ReportFile reportFile = report == null ? null : ReportFile.check(report, inputs());
+        Progress progress = new Progress(console, System::nanoTime);
+        Instant started = Instant.now();
+        RunRecord record;
+        try {
+            Template<?> template = configured(options).listener(progress);
+            // A reader may leave early, as head does. That ends the run, unless its record is still wanted.
+            record = output.toStdout() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
+        } catch (RuntimeException | Error e) {
+            MillraceException failure = MillraceException.from(e);
+            if (reportFile != null) {
+                reportFailure(reportFile, progress.record().orElseGet(() -> neverStarted(started, failure)), console);
+            }
+            throw failure;
+        }
+        progress.summarize(record);
+        if (reportFile != null) {
+            reportFile.write(record);
+        }
+    }
+
+    private Template<?> configured(GlobalOptions options) {
+        Template<?> template = template(options.configuration());
+        ifGiven(where, template::where);
+        ifGiven(select, template::select);
+        groups.forEach(template::by);
+        aggregates.forEach(template::aggregate);
+        ifGiven(having, template::having);
+        output.applyTo(template);
+        ifGiven(reducers, template::reducers);
+        ifGiven(splitSizeBytes, template::splitSize);
+        ifGiven(name, template::name);
+        ifGiven(queue, template::queue);
+        tags.forEach(template::tag);
+        return template;
+    }
+
+    /** The run's own failure decides the exit status, even if the report fails as well. */
+    private static void reportFailure(ReportFile file, RunRecord record, Console console) {
+        try {
+            file.write(record);
+        } catch (MillraceException e) {
+            console.say(e.detail());
+        }
+    }
+
+    /** Stands in for the record of a run that was refused, so that an earlier report is not taken for this one. */
+    private RunRecord neverStarted(Instant started, MillraceException failure) {
+        return new RunRecord(
+                UUID.randomUUID().toString(),
+                name == null ? "millrace " + commandName() : name,
+                failure.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED,
+                started,
+                Duration.between(started, Instant.now()).toMillis(),
+                tags,
+                null,
+                0,
+                List.of(),
+                List.of(),
+                failure.getMessage());
+    }
+}

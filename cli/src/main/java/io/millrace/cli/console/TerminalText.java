@@ -1,0 +1,52 @@
+package io.millrace.cli.console;
+
+import java.util.HexFormat;
+
+/** Makes text from data safe to show: what a terminal would obey becomes an escape that it prints. */
+final class TerminalText {
+    private TerminalText() {}
+
+    static String oneLine(String text) {
+        return lines(text).replace("\n", "\\n");
+    }
+
+    static String lines(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == '\t') {
+                shown.append("\\t");
+            } else if (c == '\r') {
+                shown.append("\\r");
+            } else if (c != '\n' && (Character.isISOControl(c) || changesLayout(c))) {
+                shown.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                shown.append(c);
+            }
+        }
+        return shown.toString();
+    }
+
+    /** The cells that text takes on a terminal, by the usual convention for marks, East Asian scripts and emoji. */
+    static int width(String text) {
+        return text.codePoints().map(TerminalText::width).sum();
+    }
+
+    private static int width(int c) {
+        int type = Character.getType(c);
+        if (type == Character.NON_SPACING_MARK || type == Character.ENCLOSING_MARK || type == Character.FORMAT) {
+            return 0;
+        }
+        boolean wide = Character.isIdeographic(c)
+                || (c >= 0x2E80 && c <= 0xA4CF)
+                || (c >= 0xAC00 && c <= 0xD7A3)
+                || (c >= 0xFF01 && c <= 0xFF60)
+                || (c >= 0x1F300 && c <= 0x1FAFF);
+        return wide ? 2 : 1;
+    }
+
+    /** Line and paragraph separators, and the marks that reverse the direction of what follows. */
+    private static boolean changesLayout(char c) {
+        return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    }
+}
