@@ -25,6 +25,9 @@
     <module>skew-join</module>
     <module>jobs</module>
     <module>cli</module>
+    <module>minicluster-tests/hadoop-oldest</module>
+    <module>minicluster-tests/hadoop-newest</module>
+    <module>minicluster-tests</module>
     <module>benchmarks</module>
   </modules>
 

@@ -14,6 +14,7 @@
   <properties>
     <!-- What bin/millrace puts on the classpath, and the source of both packages. -->
     <lib.directory>${project.build.directory}/lib</lib.directory>
+    <jackson.version>2.18.6</jackson.version>
     <reload4j.version>1.2.22</reload4j.version>
     <tarball.skip>false</tarball.skip>
   </properties>
@@ -30,7 +31,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.18.6</version>
+      <version>${jackson.version}</version>
     </dependency>
     <!-- javac reads every constructor of GenericOptionsParser, and some name classes in this jar. -->
     <dependency>
@@ -44,6 +45,12 @@
       <artifactId>reload4j</artifactId>
       <version>${reload4j.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

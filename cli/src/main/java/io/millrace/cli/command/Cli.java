@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
@@ -36,7 +37,7 @@ public final class Cli {
         termination.exit(execute(Console.system(), termination::watch, args));
     }
 
-    /** Runs a command line. {@code beforeWork} is called once Hadoop's log is set up, if there is a template to run. */
+    /** Runs a command line. {@code beforeWork} is called once Hadoop's log is set up and its configuration has loaded. */
     static int execute(Console console, Runnable beforeWork, String... args) {
         RootCommand root = new RootCommand();
         boolean verbose = false;
@@ -58,8 +59,13 @@ public final class Cli {
             GlobalOptions options = root.global.followedBy(command.global);
             verbose = options.verbose;
             HadoopLog.show(verbose);
-            beforeWork.run();
-            command.run(options, console);
+            command.run(
+                    () -> {
+                        Configuration conf = options.configuration();
+                        beforeWork.run();
+                        return conf;
+                    },
+                    console);
             return DONE;
         } catch (ParameterException e) {
             console.say(usageError(e));

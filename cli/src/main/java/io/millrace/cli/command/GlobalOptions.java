@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.util.GenericOptionsParser;
 import picocli.CommandLine.Option;
 
@@ -62,12 +63,13 @@ final class GlobalOptions {
 
     Configuration configuration() {
         List<String> args = hadoopArguments();
-        Configuration conf = new Configuration();
         try {
+            // Unlike a plain Configuration, this reads the site's files at once, MapReduce's and YARN's included.
+            Configuration conf = new JobConf();
             if (!args.isEmpty()) {
                 conf = new GenericOptionsParser(conf, args.toArray(new String[0])).getConfiguration();
             }
-            // Hadoop reads its files on first use, and a malformed one is the user's to mend.
+            // Makes Hadoop read the -conf files now, and check -fs.
             FileSystem.getDefaultUri(conf);
             return conf;
         } catch (IOException | RuntimeException e) {

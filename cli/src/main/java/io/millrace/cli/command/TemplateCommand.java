@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -92,9 +93,9 @@ abstract class TemplateCommand {
         }
     }
 
-    final void run(GlobalOptions options, Console console) throws IOException {
+    final void run(Supplier<Configuration> conf, Console console) throws IOException {
         if (explain) {
-            console.print(configured(options).explain());
+            console.print(configured(conf).explain());
             return;
         }
         ReportFile reportFile = report == null ? null : ReportFile.check(report, inputs());
@@ -102,7 +103,7 @@ abstract class TemplateCommand {
         Instant started = Instant.now();
         RunRecord record;
         try {
-            Template<?> template = configured(options).listener(progress);
+            Template<?> template = configured(conf).listener(progress);
             // A reader may leave early, as head does. That ends the run, unless its record is still wanted.
             record = output.toStdout() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
         } catch (RuntimeException | Error e) {
@@ -118,8 +119,8 @@ abstract class TemplateCommand {
         }
     }
 
-    private Template<?> configured(GlobalOptions options) {
-        Template<?> template = template(options.configuration());
+    private Template<?> configured(Supplier<Configuration> conf) {
+        Template<?> template = template(conf.get());
         ifGiven(where, template::where);
         ifGiven(select, template::select);
         groups.forEach(template::by);

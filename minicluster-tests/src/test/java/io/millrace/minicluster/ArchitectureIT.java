@@ -1,0 +1,80 @@
+package io.millrace.minicluster;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Which module may use which. */
+class ArchitectureIT {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.millrace");
+
+    private static final Map<String, List<String>> MAY_USE = Map.of(
+            "core", List.of(),
+            "columnar", List.of("core"),
+            "formats", List.of("columnar", "core"),
+            "combiners", List.of("columnar", "core"),
+            "skewjoin", List.of("columnar", "core"),
+            "jobs", List.of("skewjoin", "combiners", "formats", "columnar", "core"),
+            "cli", List.of("jobs", "skewjoin", "combiners", "formats", "columnar", "core"));
+
+    @Test
+    void everyClassIsInAKnownModule() {
+        classes().should().resideInAnyPackage(packagesOf(MAY_USE.keySet())).check(PRODUCT);
+    }
+
+    @Test
+    void arrowsPointDown() {
+        MAY_USE.forEach((module, allowed) -> {
+            Set<String> forbidden = new HashSet<>(MAY_USE.keySet());
+            forbidden.removeAll(allowed);
+            forbidden.remove(module);
+            if (!forbidden.isEmpty()) {
+                noClasses()
+                        .that()
+                        .resideInAnyPackage(packagesOf(List.of(module)))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(packagesOf(forbidden))
+                        .check(PRODUCT);
+            }
+        });
+    }
+
+    @Test
+    void onlyThePlannerTouchesCalcite() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.millrace.jobs.sql..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.calcite..")
+                .because("tasks run without it")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theLauncherNeedsNoneOfTheJarsThatItLoads() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.millrace.cli")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages("java..", "org.jspecify..", "io.millrace.cli")
+                .check(PRODUCT);
+    }
+
+    private static String[] packagesOf(Collection<String> modules) {
+        return modules.stream().map(module -> "io.millrace." + module + "..").toArray(String[]::new);
+    }
+}

@@ -1,0 +1,77 @@
+package io.millrace.minicluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code hadoop jar millrace.jar} under the local runner, behind each Hadoop's own libraries. */
+class RunJarIT {
+    @TempDir
+    Path scratch;
+
+    @ParameterizedTest
+    @CsvSource({"OLDEST, snappy", "OLDEST, zstd", "NEWEST, snappy", "NEWEST, zstd"})
+    void joinsWithNoClasspathFlag(Hadoop hadoop, String codec) throws Exception {
+        Outcome outcome = Child.run(
+                        hadoop.jar(
+                                scratch,
+                                scratch,
+                                "join",
+                                Built.ORDERS.toString(),
+                                Built.CUSTOMERS.toString(),
+                                "--on",
+                                "customer_id",
+                                "--strategy",
+                                "skew",
+                                "--reducers",
+                                "3",
+                                "--codec",
+                                codec,
+                                "-o",
+                                "out",
+                                "--report",
+                                "run.json"),
+                        scratch)
+                .succeeded();
+
+        Built.assertHoldsJoinedRows(scratch.resolve("out"));
+        assertThat(Duck.rows(
+                        "select distinct lower(compression) from parquet_metadata('" + scratch + "/out/*.parquet')"))
+                .containsExactly(codec);
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.err()).doesNotContain("INFO", "WARN").contains("Wrote 19,980 rows");
+        assertThat(scratch.resolve("tmp")).isEmptyDirectory();
+    }
+
+    @Test
+    void runsWhenTheJarIsNotUnpackedAndShowsHadoopsLogOnRequest() throws Exception {
+        assertThat(Hadoop.OLDEST.classpath())
+                .contains("guava-27.", "jackson-core-2.12.", "snappy-java-1.1.8.", "commons-math3-3.1.");
+        ProcessBuilder command =
+                Hadoop.OLDEST.jar(scratch, scratch, Built.revenueByRegion(Built.ORDERS, Built.CUSTOMERS));
+        command.command().add("--verbose");
+        command.environment().put("HADOOP_CLIENT_SKIP_UNJAR", "true");
+
+        Outcome outcome = Child.run(command, scratch);
+
+        Built.assertRevenueByRegion(outcome);
+        assertThat(outcome.err()).contains("INFO");
+        assertThat(scratch.resolve("tmp")).isEmptyDirectory();
+    }
+
+    @Test
+    void theJarHoldsTheLauncherAndLibrariesButNoHadoop() throws IOException {
+        try (ZipFile jar = new ZipFile(Built.JOB_JAR.toFile())) {
+            assertThat(jar.stream().map(ZipEntry::getName).filter(name -> !name.endsWith("/")))
+                    .allMatch(name -> name.matches("META-INF/.*|io/millrace/cli/[^/]+\\.class|lib/[^/]+\\.jar"))
+                    .noneMatch(name -> name.matches("lib/(hadoop|slf4j|reload4j).*"));
+        }
+    }
+}

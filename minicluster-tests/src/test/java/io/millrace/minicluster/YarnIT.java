@@ -1,0 +1,182 @@
+package io.millrace.minicluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code hadoop jar millrace.jar} on YARN, over HDFS. */
+class YarnIT {
+    private static final String ORDERS = "/example/orders.parquet";
+    private static final String CUSTOMERS = "/example/customers.parquet";
+    private static final String REAL_CONTAINERS = "-Dmapreduce.job.ubertask.enable=false";
+    private static final Pattern APPLICATION = Pattern.compile("(application_\\d+_\\d+) http://");
+
+    private static MiniCluster cluster;
+
+    @TempDir
+    java.nio.file.Path scratch;
+
+    private Path parent;
+    private String output;
+
+    @BeforeAll
+    static void startCluster() throws Exception {
+        cluster = new MiniCluster(Built.CHECKOUT.resolve("minicluster-tests/target/cluster"));
+        cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(ORDERS));
+        cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), new Path(CUSTOMERS));
+    }
+
+    @AfterAll
+    static void stopCluster() {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    @BeforeEach
+    void makeParentOfOutput() throws IOException {
+        parent = new Path("/results", scratch.getFileName().toString());
+        cluster.hdfs().mkdirs(parent);
+        output = parent + "/out";
+    }
+
+    @Test
+    void printsTheExamplesBroadcastJoinAndAggregate() throws Exception {
+        ProcessBuilder command = hadoopJar(Built.revenueByRegion(ORDERS, CUSTOMERS));
+        Collections.addAll(command.command(), "--name", "revenue", "--tag", "day=monday");
+
+        Outcome outcome = Child.run(command, scratch);
+
+        Built.assertRevenueByRegion(outcome);
+        assertThat(outcome.err()).doesNotContain("INFO", "WARN").contains("Returned 5 rows");
+        RMApp application = applicationIn(outcome.err());
+        assertThat(application.getName()).startsWith("revenue");
+        assertThat(application.getApplicationTags()).contains("day=monday");
+        assertThat(cluster.hdfs().globStatus(new Path("/staging/*/.staging/millrace-*")))
+                .isEmpty();
+    }
+
+    @Test
+    void spreadsTheHotKeyOverReducersAndWritesToHdfs() throws Exception {
+        Child.run(
+                        hadoopJar(
+                                REAL_CONTAINERS,
+                                "join",
+                                ORDERS,
+                                CUSTOMERS,
+                                "--on",
+                                "customer_id",
+                                "--strategy",
+                                "skew",
+                                "--reducers",
+                                "3",
+                                "--codec",
+                                "zstd",
+                                "-o",
+                                output,
+                                "--report",
+                                "run.json"),
+                        scratch)
+                .succeeded();
+
+        assertThat(cluster.hdfs().listStatus(parent))
+                .extracting(file -> file.getPath().getName())
+                .containsExactly("out");
+        cluster.hdfs()
+                .copyToLocalFile(
+                        false, new Path(output), new Path(scratch.resolve("out").toUri()), true);
+        assertThat(scratch.resolve("out/_SUCCESS")).exists();
+        Built.assertHoldsJoinedRows(scratch.resolve("out"));
+        List<Long> reducerRows = new ArrayList<>();
+        for (JsonNode task : report().at("/stages/0/tasks")) {
+            if (task.get("type").asText().equals("reduce")) {
+                reducerRows.add(task.get("rows_out").asLong());
+            }
+        }
+        // Unsplit, the hot key's reducer would write 16,000 rows or more.
+        assertThat(reducerRows).hasSize(3).allMatch(rows -> rows < 10_000);
+        assertThat(report().at("/stages/0/counters").has("NUM_UBER_SUBMAPS")).isFalse();
+    }
+
+    @Test
+    void explainsBadDataInAContainerAndLeavesNothing() throws Exception {
+        Outcome outcome = Child.run(
+                hadoopJar(
+                        "aggregate",
+                        ORDERS,
+                        REAL_CONTAINERS,
+                        "--agg",
+                        "sum(amount / (order_id - 777)) as ratio",
+                        "-o",
+                        output,
+                        "--report",
+                        "run.json"),
+                scratch);
+
+        assertThat(outcome.status()).as(outcome.err()).isEqualTo(3);
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.err()).containsOnlyOnce("DIVIDE_BY_ZERO").doesNotContain("Exception", "\tat ");
+        assertThat(report().get("status").asText()).isEqualTo("failed");
+        assertEnded(outcome, FinalApplicationStatus.KILLED, FinalApplicationStatus.FAILED);
+    }
+
+    @Test
+    void killsItsJobOnSigterm() throws Exception {
+        // The hot key makes 256 million rows of this join, so it cannot finish first.
+        ProcessBuilder command =
+                hadoopJar("join", ORDERS, ORDERS, "--on", "customer_id", "-o", output, "--report", "run.json");
+        try (Child child = Child.start(command, scratch)) {
+            Child.await(
+                    "submission",
+                    () -> !child.process().isAlive()
+                            || APPLICATION
+                                    .matcher(Files.readString(child.err()))
+                                    .find());
+            child.process().destroy();
+            Outcome outcome = child.outcome();
+
+            assertThat(outcome.status()).as(outcome.err()).isEqualTo(143);
+            assertThat(outcome.err()).contains("INTERRUPTED");
+            assertThat(report().get("status").asText()).isEqualTo("killed");
+            assertEnded(outcome, FinalApplicationStatus.KILLED);
+        }
+    }
+
+    private void assertEnded(Outcome outcome, FinalApplicationStatus... statuses) throws Exception {
+        RMApp application = applicationIn(outcome.err());
+        Child.await("the application's end", application::isAppInCompletedStates);
+        assertThat(statuses).contains(application.getFinalApplicationStatus());
+        assertThat(cluster.hdfs().listStatus(parent)).isEmpty();
+        assertThat(scratch.resolve("tmp")).isEmptyDirectory();
+    }
+
+    private ProcessBuilder hadoopJar(String... args) throws IOException {
+        return Hadoop.NEWEST.jar(cluster.confFolder(), scratch, args);
+    }
+
+    private JsonNode report() throws IOException {
+        return new ObjectMapper().readTree(scratch.resolve("run.json").toFile());
+    }
+
+    private static RMApp applicationIn(String stderr) {
+        Matcher mention = APPLICATION.matcher(stderr);
+        assertThat(mention.find()).as(stderr).isTrue();
+        return cluster.application(mention.group(1));
+    }
+}
