@@ -16,6 +16,12 @@ public enum ErrorCode {
     CORRUPT_FILE(Kind.DATA),
     UNSUPPORTED_FILE(Kind.DATA),
     SCHEMA_MISMATCH(Kind.DATA),
+    MALFORMED_RECORD(Kind.DATA),
+    AMBIGUOUS_INPUT(Kind.DATA),
+    /** The run starts again with scanned bounds, so users never see this. */
+    SPLIT_MISGUESSED(Kind.DATA),
+    /** The run starts again with types inferred from all the input, unless that is too large. */
+    TYPE_MISGUESSED(Kind.DATA),
     ARITHMETIC_OVERFLOW(Kind.DATA),
     DIVIDE_BY_ZERO(Kind.DATA),
     INVALID_CAST(Kind.DATA),

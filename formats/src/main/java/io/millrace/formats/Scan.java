@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A planned read of some columns, after skipping whatever the driver can rule out. */
 public interface Scan {
-    /** The rows that the splits return at most. */
+    /** The rows that the splits return: an estimate, unless the scan {@linkplain #isCertain() is certain}. */
     long rows();
 
     /** The bytes to be fetched from storage. */
@@ -26,4 +26,9 @@ public interface Scan {
      * fairly. It reads every row of a scan that has no more than that. The same scan gives the same sample.
      */
     List<Batch> sample(int rows) throws IOException;
+
+    /** Whether {@link #rows()} is exact and every sampled row is certainly a row of the table. Text has to guess. */
+    default boolean isCertain() {
+        return true;
+    }
 }

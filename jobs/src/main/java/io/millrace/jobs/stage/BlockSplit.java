@@ -2,6 +2,7 @@ package io.millrace.jobs.stage;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
+import io.millrace.formats.ReadLog;
 import io.millrace.formats.Split;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ public record BlockSplit(List<BlockFile> files) implements Split {
     }
 
     @Override
-    public BatchReader open(Configuration conf) {
+    public BatchReader open(Configuration conf, ReadLog log) {
         return new BatchReader() {
             private int finished;
             private @Nullable BatchReader current;

@@ -2,6 +2,7 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.ReadLog;
 import io.millrace.formats.Split;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -20,7 +21,7 @@ record ParquetSplit(List<DataType> types, List<Piece> pieces, List<String> hosts
     }
 
     @Override
-    public BatchReader open(Configuration conf) {
+    public BatchReader open(Configuration conf, ReadLog log) {
         return new SplitReader(conf, types, pieces);
     }
 }

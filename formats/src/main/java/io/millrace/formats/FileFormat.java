@@ -1,0 +1,10 @@
+package io.millrace.formats;
+
+/** The kinds of file that tables are read from and written to. */
+public enum FileFormat {
+    PARQUET,
+    CSV,
+    JSONL,
+    ARROW,
+    TEXT
+}
