@@ -5,7 +5,9 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.AggregateCall;
 import io.millrace.formats.Table;
 import io.millrace.skewjoin.JoinType;
+import java.io.Serializable;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A relational operator. Filters are already pushed down, and no node returns a column that nothing reads. */
@@ -43,7 +45,9 @@ public sealed interface PlanNode {
     /**
      * An equi-join on one or more pairs of columns, each pair of exactly one type.
      *
-     * @param output the columns returned, as indexes into the left input's columns followed by the right's
+     * @param condition what a pair of rows with equal keys must also meet to match, over the left input's columns
+     *     followed by the right's
+     * @param output the columns returned, numbered as in the condition. A semi or anti join returns none of the right's
      */
     record Join(
             PlanNode left,
@@ -51,7 +55,25 @@ public sealed interface PlanNode {
             JoinType type,
             List<Integer> leftKeys,
             List<Integer> rightKeys,
+            @Nullable Expr condition,
             List<Integer> output,
             Schema schema)
             implements PlanNode {}
+
+    /**
+     * Without {@code per}, puts all rows in order and cuts them at the limit. With it, keeps the first {@code limit} rows
+     * of each group, in no order between groups. No column of {@code per} or of a key is nested.
+     *
+     * @param per the input columns that make a group
+     * @param keys empty if any order will do
+     */
+    record Sort(PlanNode input, List<Integer> per, List<SortKey> keys, OptionalLong limit) implements PlanNode {
+        @Override
+        public Schema schema() {
+            return input.schema();
+        }
+    }
+
+    /** An input column to order by. */
+    record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {}
 }

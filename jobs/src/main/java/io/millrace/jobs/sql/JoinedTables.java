@@ -57,10 +57,7 @@ final class JoinedTables {
     }
 
     SqlNode join(SqlNode leftRows, SqlNode rightRows, JoinType type) {
-        org.apache.calcite.sql.JoinType keyword = switch (type) {
-            case INNER -> org.apache.calcite.sql.JoinType.INNER;
-            case LEFT -> org.apache.calcite.sql.JoinType.LEFT;
-        };
+        org.apache.calcite.sql.JoinType keyword = org.apache.calcite.sql.JoinType.valueOf(type.name());
         SqlParserPos nowhere = SqlParserPos.ZERO;
         return new SqlJoin(
                 nowhere,

@@ -129,6 +129,7 @@ final class Lowering {
                 type,
                 left.keys,
                 right.keys,
+                null,
                 List.copyOf(output),
                 new Schema(fields).select(output));
     }
