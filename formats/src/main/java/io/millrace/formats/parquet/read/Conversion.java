@@ -9,6 +9,7 @@ import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.Widening;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Calendar;
@@ -56,7 +57,9 @@ final class Conversion {
         if (stored.julian()) {
             moveToGregorian((LongColumn) values);
         }
-        return Widening.apply(values, stored.type(), type);
+        Column widened = Widening.apply(values, stored.type(), type);
+        MalformedException.check(type.isWide() || widened instanceof LongColumn, "a decimal has too many digits");
+        return widened;
     }
 
     private Column fromUnsigned(LongColumn column) {

@@ -2,12 +2,14 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.BlockHosts;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 
 /** The pieces of row groups that are left after skipping. */
 final class ParquetScan implements Scan {
@@ -74,10 +76,14 @@ final class ParquetScan implements Scan {
 
     @Override
     public List<Split> splits(long targetBytes) throws IOException {
-        BlockHosts hosts = new BlockHosts(conf, files, pieces);
+        List<FileStatus> statuses = new ArrayList<>();
+        for (ParquetFile file : files) {
+            statuses.add(file.status());
+        }
+        BlockHosts hosts = new BlockHosts(conf, statuses);
         List<Split> splits = new ArrayList<>();
         for (List<Piece> share : EvenShares.cut(pieces, targetBytes)) {
-            splits.add(new ParquetSplit(types, share, hosts.holding(share)));
+            splits.add(new ParquetSplit(types, share, hosts.holding(Piece.extents(share))));
         }
         return splits;
     }

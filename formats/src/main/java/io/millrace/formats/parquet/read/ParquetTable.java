@@ -1,39 +1,76 @@
 package io.millrace.formats.parquet.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.FileTable;
+import io.millrace.formats.MergedSchema;
+import io.millrace.formats.Parallel;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet files as one table. */
-public final class ParquetTable implements Table {
+public final class ParquetTable implements FileTable {
     private final Configuration conf;
     private final String name;
     private final List<ParquetFile> files;
     private final MergedSchema merged;
     private final Schema schema;
 
-    private ParquetTable(Configuration conf, String name, List<ParquetFile> files) {
+    /** Each file's place in the list that the schema was merged from. */
+    private final IdentityHashMap<ParquetFile, Integer> numbers;
+
+    private ParquetTable(
+            Configuration conf,
+            String name,
+            List<ParquetFile> files,
+            MergedSchema merged,
+            IdentityHashMap<ParquetFile, Integer> numbers) {
         this.conf = conf;
         this.name = name;
         this.files = files;
-        this.merged = new MergedSchema(files);
+        this.merged = merged;
         this.schema = merged.schema();
+        this.numbers = numbers;
     }
 
     /** Reads the footers of some files, whose rows then come in this order. */
     public static Table open(Configuration conf, String name, List<FileStatus> files) throws IOException {
-        return new ParquetTable(
-                conf, name, Parallel.map(files, Parallel.WAITING_THREADS, file -> ParquetFile.read(conf, file)));
+        return open(conf, name, files, ReadOptions.INFERRED);
+    }
+
+    /** Reads the footers of some files, whose rows then come in this order. */
+    public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
+            throws IOException {
+        List<ParquetFile> footers = Parallel.map(files, Parallel.WAITING_THREADS, file -> ParquetFile.read(conf, file));
+        IdentityHashMap<ParquetFile, Integer> numbers = new IdentityHashMap<>();
+        List<Schema> schemas = new ArrayList<>();
+        for (ParquetFile file : footers) {
+            numbers.put(file, schemas.size());
+            schemas.add(new Schema(file.columns().stream().map(FileColumn::field).toList()));
+        }
+        return new ParquetTable(conf, name, footers, new MergedSchema(files, schemas), numbers);
+    }
+
+    @Override
+    public FileTable only(List<Integer> chosen) {
+        return new ParquetTable(conf, name, chosen.stream().map(files::get).toList(), merged, numbers);
+    }
+
+    private int position(ParquetFile file, int column) {
+        return merged.position(requireNonNull(numbers.get(file)), column);
     }
 
     @Override
@@ -64,21 +101,21 @@ public final class ParquetTable implements Table {
 
     /** Whether a file lacks a column, or has it with the type that holds only nulls. */
     boolean isAllNull(ParquetFile file, int column) {
-        int position = merged.position(file, column);
+        int position = position(file, column);
         return position < 0 || file.columns().get(position).field().type().kind() == DataType.Kind.NULL;
     }
 
     /** Null if the column is all null in this file, or cannot be scanned. */
     @Nullable
     ChunkSummary chunk(ParquetFile file, ParquetFile.Group group, int column) {
-        return isAllNull(file, column) ? null : group.chunks()[merged.position(file, column)];
+        return isAllNull(file, column) ? null : group.chunks()[position(file, column)];
     }
 
     private void checkReadable(ParquetFile file, int column) {
         if (isAllNull(file, column)) {
             return;
         }
-        FileColumn found = file.columns().get(merged.position(file, column));
+        FileColumn found = file.columns().get(position(file, column));
         if (found.stored() == null) {
             throw new MillraceException(
                     ErrorCode.UNSUPPORTED,

@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.Parallel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,4 @@
-package io.millrace.formats.parquet.read;
-
-import static java.util.Objects.requireNonNull;
+package io.millrace.formats;
 
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
@@ -16,47 +14,65 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 
 /** The columns of many files as one schema: matched by name, ignoring case, in order of first appearance. */
-final class MergedSchema {
+public final class MergedSchema {
     private static final int ABSENT = -1;
 
     /** A type that a column has, and the first file that gave it that type. */
-    private record Sighting(DataType type, ParquetFile file) {}
+    private record Sighting(DataType type, Path file) {}
 
     private final List<Field> fields = new ArrayList<>();
     private final List<List<Sighting>> sightings = new ArrayList<>();
     private final Map<String, Integer> columnByKey = new HashMap<>();
     private final Set<String> caseMatters = new HashSet<>();
-    private final IdentityHashMap<ParquetFile, int[]> positions = new IdentityHashMap<>();
+    private final List<int[]> positions = new ArrayList<>();
 
-    MergedSchema(List<ParquetFile> files) {
-        for (ParquetFile file : files) {
-            findNamesDifferingInCase(file);
+    /**
+     * Merges the schemas of some files. Those that share one {@code Schema} object cost next to nothing.
+     *
+     * @throws MillraceException {@code SCHEMA_MISMATCH} if no type holds all the values of a column
+     */
+    public MergedSchema(List<FileStatus> files, List<Schema> schemas) {
+        IdentityHashMap<Schema, int[]> known = new IdentityHashMap<>();
+        for (int file = 0; file < files.size(); file++) {
+            if (known.put(schemas.get(file), new int[0]) == null) {
+                findNamesDifferingInCase(files.get(file).getPath(), schemas.get(file));
+            }
         }
-        for (ParquetFile file : files) {
-            add(file);
+        known.clear();
+        for (int file = 0; file < files.size(); file++) {
+            int[] inFile = known.get(schemas.get(file));
+            if (inFile == null) {
+                inFile = add(files.get(file).getPath(), schemas.get(file));
+                known.put(schemas.get(file), inFile);
+            }
+            positions.add(inFile);
         }
     }
 
-    Schema schema() {
+    public Schema schema() {
         return new Schema(fields);
     }
 
     /** The position of a table's column among those of a file, or a negative number if the file lacks it. */
-    int position(ParquetFile file, int column) {
-        int[] inFile = requireNonNull(positions.get(file));
+    public int position(int file, int column) {
+        int[] inFile = positions.get(file);
         return column < inFile.length ? inFile[column] : ABSENT;
     }
 
     /** Where one file has both {@code a} and {@code A}, they are two columns and only the exact name can tell. */
-    private void findNamesDifferingInCase(ParquetFile file) {
+    private void findNamesDifferingInCase(Path file, Schema schema) {
         Set<String> exact = new HashSet<>();
         Set<String> folded = new HashSet<>();
-        for (FileColumn column : file.columns()) {
-            String name = column.field().name();
+        for (Field field : schema.fields()) {
+            String name = field.name();
             if (!exact.add(name)) {
-                throw file.version().unsupported("has two columns named \"" + name + "\". Rename one of them.");
+                throw new MillraceException(
+                        ErrorCode.UNSUPPORTED_FILE,
+                        file + " has two columns named \"" + name + "\". Rename one of them.");
             }
             if (!folded.add(fold(name))) {
                 caseMatters.add(fold(name));
@@ -68,11 +84,11 @@ final class MergedSchema {
         return name.toLowerCase(Locale.ROOT);
     }
 
-    private void add(ParquetFile file) {
-        int[] inFile = new int[fields.size() + file.columns().size()];
+    private int[] add(Path file, Schema schema) {
+        int[] inFile = new int[fields.size() + schema.size()];
         Arrays.fill(inFile, ABSENT);
-        for (int position = 0; position < file.columns().size(); position++) {
-            Field field = file.columns().get(position).field();
+        for (int position = 0; position < schema.size(); position++) {
+            Field field = schema.field(position);
             String key = caseMatters.contains(fold(field.name())) ? field.name() : fold(field.name());
             Integer column = columnByKey.get(key);
             if (column == null) {
@@ -85,7 +101,7 @@ final class MergedSchema {
             }
             inFile[column] = position;
         }
-        positions.put(file, Arrays.copyOf(inFile, fields.size()));
+        return Arrays.copyOf(inFile, fields.size());
     }
 
     private void widen(int column, Sighting next) {
@@ -105,8 +121,8 @@ final class MergedSchema {
             throw new MillraceException(
                     ErrorCode.SCHEMA_MISMATCH,
                     "Column \"" + field.name() + "\" is " + other.type() + " in "
-                            + other.file().version().path() + " but " + next.type() + " in "
-                            + next.file().version().path()
+                            + other.file() + " but " + next.type() + " in "
+                            + next.file()
                             + ", and no type holds all its values exactly. Cast it in one of them, or read them"
                             + " separately.");
         }

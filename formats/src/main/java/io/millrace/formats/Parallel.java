@@ -1,4 +1,4 @@
-package io.millrace.formats.parquet.read;
+package io.millrace.formats;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -11,18 +11,19 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /** Runs independent reads on a few threads. */
-final class Parallel {
+public final class Parallel {
     /** For work that mostly waits on storage. */
-    static final int WAITING_THREADS = 16;
+    public static final int WAITING_THREADS = 16;
 
-    interface Read<T, R> {
+    /** The work for one item. */
+    public interface Read<T, R> {
         R apply(T item) throws IOException;
     }
 
     private Parallel() {}
 
     /** The results in the order of the items. Of several failures, that of the earliest item is thrown. */
-    static <T, R> List<R> map(List<T> items, int threads, Read<T, R> read) throws IOException {
+    public static <T, R> List<R> map(List<T> items, int threads, Read<T, R> read) throws IOException {
         List<R> results = new ArrayList<>(items.size());
         if (items.size() <= 1 || threads == 1) {
             for (T item : items) {
