@@ -20,6 +20,13 @@ final class Built {
 
     private Built() {}
 
+    /** Unpacks the tarball into a folder, and returns the installation. */
+    static Path install(Path parent) throws Exception {
+        Child.run(new ProcessBuilder("tar", "-xzf", TARBALL.toString(), "-C", parent.toString()), parent)
+                .succeeded();
+        return parent.resolve("millrace-" + VERSION);
+    }
+
     /** The README's first command, over copies of the example's tables. */
     static String[] revenueByRegion(Object orders, Object customers) {
         return new String[] {

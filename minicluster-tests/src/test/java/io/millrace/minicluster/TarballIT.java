@@ -25,19 +25,13 @@ class TarballIT {
 
     @BeforeAll
     static void installWithSpaces() throws Exception {
-        Path home = install(Files.createDirectory(folder.resolve("my tools")));
+        Path home = Built.install(Files.createDirectory(folder.resolve("my tools")));
         link = Files.createSymbolicLink(folder.resolve("millrace"), folder.relativize(home.resolve("bin/millrace")));
-    }
-
-    private static Path install(Path parent) throws Exception {
-        Child.run(new ProcessBuilder("tar", "-xzf", Built.TARBALL.toString(), "-C", parent.toString()), folder)
-                .succeeded();
-        return parent.resolve("millrace-" + Built.VERSION);
     }
 
     @Test
     void twoFirstStartsAtOnceBothAnswerAndLaterOnesUseTheCache() throws Exception {
-        Path home = install(scratch);
+        Path home = Built.install(scratch);
         String[] example = Built.revenueByRegion(
                 home.resolve("examples/orders.parquet"), home.resolve("examples/customers.parquet"));
         Path script = home.resolve("bin/millrace");
@@ -51,7 +45,7 @@ class TarballIT {
                 Child.run(millrace(script, "-XX:+UseG1GC -Xlog:class+load,library:file=jvm.log", example), scratch);
 
         Built.assertRevenueByRegion(later);
-        assertThat(later.err()).doesNotContain("preparing");
+        assertThat(later.err()).doesNotContain("preparing", "log4j", "SLF4J");
         assertThat(Files.readAllLines(scratch.resolve("jvm.log")))
                 .anyMatch(line -> line.contains("org.apache.calcite.rel.RelNode source: shared objects file"))
                 .anyMatch(line -> line.contains("Loaded library") && line.contains("/native/libsnappyjava"));

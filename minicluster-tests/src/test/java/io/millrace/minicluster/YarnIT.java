@@ -73,6 +73,18 @@ class YarnIT {
     }
 
     @Test
+    void theInstalledScriptUsesTheClusterInHadoopConfDir() throws Exception {
+        ProcessBuilder command = new ProcessBuilder(
+                "env", "HADOOP_CONF_DIR=" + cluster.confFolder(), Built.install(scratch) + "/bin/millrace");
+        Collections.addAll(command.command(), Built.revenueByRegion(ORDERS, CUSTOMERS));
+
+        Outcome outcome = Child.run(command, scratch);
+
+        Built.assertRevenueByRegion(outcome);
+        assertThat(outcome.err()).containsPattern(APPLICATION);
+    }
+
+    @Test
     void spreadsTheHotKeyOverReducersAndWritesToHdfs() throws Exception {
         Child.run(
                         hadoopJar(

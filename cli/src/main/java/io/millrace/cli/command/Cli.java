@@ -27,6 +27,8 @@ public final class Cli {
     private Cli() {}
 
     public static void main(String[] args) {
+        // Before the planner starts loading, which logs.
+        HadoopLog.show(false);
         List<String> words = List.of(args);
         if (words.contains(AggregateCommand.NAME) || words.contains(JoinCommand.NAME)) {
             Millrace.warmUp();

@@ -19,13 +19,13 @@ final class HadoopLog {
 
     private static final class Log4j {
         static void show(boolean shown) {
-            LogManager.getLoggerRepository().setThreshold(shown ? Level.ALL : Level.OFF);
             Logger root = Logger.getRootLogger();
             if (shown && !root.getAllAppenders().hasMoreElements()) {
                 root.setLevel(Level.INFO);
                 root.addAppender(new ConsoleAppender(
                         new PatternLayout("%d{ISO8601} %p %c{2}: %m%n"), ConsoleAppender.SYSTEM_ERR));
             }
+            LogManager.getLoggerRepository().setThreshold(shown ? Level.ALL : Level.OFF);
         }
     }
 }
