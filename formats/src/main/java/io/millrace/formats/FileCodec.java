@@ -6,5 +6,6 @@ public enum FileCodec {
     SNAPPY,
     LZ4,
     ZSTD,
-    GZIP
+    GZIP,
+    BZIP2
 }

@@ -1,6 +1,8 @@
 package io.millrace.formats.parquet.write;
 
 import com.github.luben.zstd.Zstd;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
 import java.io.IOException;
 import java.util.zip.GZIPOutputStream;
@@ -13,6 +15,11 @@ import org.xerial.snappy.Snappy;
 record PageCompressor(FileCodec choice) {
     private static final int ZSTD_LEVEL = 3;
 
+    static MillraceException noBzip2() {
+        return new MillraceException(
+                ErrorCode.INVALID_OPTION, "Parquet has no bzip2. Give --codec none, snappy, lz4, zstd or gzip.");
+    }
+
     CompressionCodec codec() {
         return switch (choice) {
             case NONE -> CompressionCodec.UNCOMPRESSED;
@@ -20,6 +27,7 @@ record PageCompressor(FileCodec choice) {
             case LZ4 -> CompressionCodec.LZ4_RAW;
             case ZSTD -> CompressionCodec.ZSTD;
             case GZIP -> CompressionCodec.GZIP;
+            case BZIP2 -> throw noBzip2();
         };
     }
 
@@ -43,6 +51,7 @@ record PageCompressor(FileCodec choice) {
                     gzip.write(page, from, length);
                 }
             }
+            case BZIP2 -> throw noBzip2();
         }
     }
 }

@@ -58,6 +58,7 @@ public final class ParquetBatchWriter implements BatchSink {
             case LZ4 -> ".lz4raw.parquet";
             case ZSTD -> ".zstd.parquet";
             case GZIP -> ".gz.parquet";
+            case BZIP2 -> throw PageCompressor.noBzip2();
         };
     }
 

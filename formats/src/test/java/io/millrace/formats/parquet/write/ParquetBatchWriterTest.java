@@ -68,7 +68,7 @@ class ParquetBatchWriterTest {
     }
 
     @ParameterizedTest
-    @EnumSource(FileCodec.class)
+    @EnumSource(value = FileCodec.class, names = "BZIP2", mode = EnumSource.Mode.EXCLUDE)
     void duckDbReadsEveryTypeWithEveryCodec(FileCodec codec) throws IOException, SQLException {
         List<Batch> batches = new RandomBatches(codec.ordinal()).batches(8);
         Path path = folder.resolve("f" + ParquetBatchWriter.fileSuffix(codec));
