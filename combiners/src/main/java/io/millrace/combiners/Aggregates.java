@@ -26,14 +26,21 @@ public final class Aggregates {
         return algebra(new AggregateCall(function, arguments)).resultType();
     }
 
+    /** Throws {@code TYPE_MISMATCH} if the function does not take such arguments. */
+    public static DataType resultType(AggregateCall call) {
+        return algebra(call).resultType();
+    }
+
     static Algebra algebra(AggregateCall call) {
+        if (call.distinct() || call.filter() != null || call.custom() != null) {
+            throw new MillraceException(ErrorCode.UNSUPPORTED, "Cannot compute " + call + ".");
+        }
         if (call.function().equals("count") && call.arguments().isEmpty()) {
             return Algebra.ofFold(new Fold(Fold.Operation.COUNT, null));
         }
-        if (call.arguments().size() != 1) {
+        if (call.arguments().size() != 1 || !(call.arguments().get(0) instanceof Expr.ColumnRef argument)) {
             throw mismatch(call, "takes one argument");
         }
-        Expr.ColumnRef argument = call.arguments().get(0);
         return switch (call.function()) {
             case "count" -> Algebra.ofFold(new Fold(Fold.Operation.COUNT, argument));
             case "min" -> Algebra.ofFold(new Fold(Fold.Operation.MIN, orderable(call, argument)));

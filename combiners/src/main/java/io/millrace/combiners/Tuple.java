@@ -1,0 +1,57 @@
+package io.millrace.combiners;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.batch.Values;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments or the state of an {@link AggregateFunction}: immutable values, boxed as {@link Values} boxes them. */
+public final class Tuple {
+    private final @Nullable Object[] values;
+
+    private Tuple(@Nullable Object[] values) {
+        this.values = values;
+    }
+
+    public static Tuple of(@Nullable Object... values) {
+        return new Tuple(values.clone());
+    }
+
+    public int size() {
+        return values.length;
+    }
+
+    public @Nullable Object get(int index) {
+        return values[index];
+    }
+
+    /** A value that is not null, such as a {@code String} or a {@code BigDecimal}. */
+    public <T> T get(int index, Class<T> type) {
+        return type.cast(requireNonNull(values[index], "the value is null"));
+    }
+
+    public long getLong(int index) {
+        return get(index, Number.class).longValue();
+    }
+
+    /** Any number, as a double. */
+    public double getDouble(int index) {
+        return get(index, Number.class).doubleValue();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Tuple tuple && Arrays.deepEquals(values, tuple.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.deepHashCode(values);
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.deepToString(values);
+    }
+}
