@@ -19,6 +19,7 @@
 
   <modules>
     <module>core</module>
+    <module>compression</module>
     <module>columnar</module>
     <module>formats</module>
     <module>combiners</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-compression</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,12 +21,13 @@ class ArchitectureIT {
 
     private static final Map<String, List<String>> MAY_USE = Map.of(
             "core", List.of(),
-            "columnar", List.of("core"),
-            "formats", List.of("columnar", "core"),
+            "compression", List.of("core"),
+            "columnar", List.of("compression", "core"),
+            "formats", List.of("columnar", "compression", "core"),
             "combiners", List.of("columnar", "core"),
             "skewjoin", List.of("columnar", "core"),
-            "jobs", List.of("skewjoin", "combiners", "formats", "columnar", "core"),
-            "cli", List.of("jobs", "skewjoin", "combiners", "formats", "columnar", "core"));
+            "jobs", List.of("skewjoin", "combiners", "formats", "columnar", "compression", "core"),
+            "cli", List.of("jobs", "skewjoin", "combiners", "formats", "columnar", "compression", "core"));
 
     @Test
     void everyClassIsInAKnownModule() {
