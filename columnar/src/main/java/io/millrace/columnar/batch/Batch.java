@@ -36,6 +36,16 @@ public record Batch(int size, List<Column> columns) {
         return new Batch(to - from, gathered);
     }
 
+    /** The same rows, without any dictionary that is larger than they are. For rows that will be kept a long time. */
+    public Batch compacted() {
+        List<Column> compact = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            boolean wasteful = column instanceof DictionaryColumn coded && coded.dictionary().retainedBytes() > coded.expandedBytes(0, size);
+            compact.add(wasteful ? BytesColumn.flatten(column) : column);
+        }
+        return new Batch(size, compact);
+    }
+
     /** The heap that a copy of these rows takes, leaving out null flags and dictionaries. */
     public long valueBytes(int from, int to) {
         long bytes = 0;

@@ -19,6 +19,18 @@ public final class Bytes {
         LONG.set(bytes, at, value);
     }
 
+    /** Up to eight bytes as one word, padded with zeros. */
+    public static long shortWord(byte[] bytes, int at, int length) {
+        if (length > 0 && at <= bytes.length - Long.BYTES) {
+            return Bytes.getLong(bytes, at) & -1L >>> (Long.SIZE - Byte.SIZE * length);
+        }
+        long word = 0;
+        for (int i = length - 1; i >= 0; i--) {
+            word = word << Byte.SIZE | (bytes[at + i] & 0xFF);
+        }
+        return word;
+    }
+
     public static int getInt(byte[] bytes, int at) {
         return (int) INT.get(bytes, at);
     }

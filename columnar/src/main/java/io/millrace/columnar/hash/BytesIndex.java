@@ -110,8 +110,8 @@ public final class BytesIndex {
                 return false;
             }
         }
-        return Hashing.shortWord(bytes, start + done, length - done)
-                == Hashing.shortWord(source, from + done, length - done);
+        return Bytes.shortWord(bytes, start + done, length - done)
+                == Bytes.shortWord(source, from + done, length - done);
     }
 
     private int append(byte[] source, int from, int to, int hash) {

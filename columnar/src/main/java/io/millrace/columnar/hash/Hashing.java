@@ -23,19 +23,7 @@ final class Hashing {
             hash = (hash ^ Bytes.getLong(bytes, at)) * GOLDEN_RATIO;
             hash ^= hash >>> 31;
         }
-        return mix(hash ^ shortWord(bytes, at, to - at));
-    }
-
-    /** Up to eight bytes as one word, padded with zeros. */
-    static long shortWord(byte[] bytes, int at, int length) {
-        if (length > 0 && at <= bytes.length - Long.BYTES) {
-            return Bytes.getLong(bytes, at) & -1L >>> (Long.SIZE - Byte.SIZE * length);
-        }
-        long word = 0;
-        for (int i = length - 1; i >= 0; i--) {
-            word = word << Byte.SIZE | (bytes[at + i] & 0xFF);
-        }
-        return word;
+        return mix(hash ^ Bytes.shortWord(bytes, at, to - at));
     }
 
     /** The slots for a table of this many keys. Small tables stay sparse, so that first probes nearly always hit. */

@@ -40,7 +40,7 @@ public final class SpillSpace implements Closeable {
         this.metrics = metrics;
     }
 
-    SpillFile create() throws IOException {
+    public SpillFile create() throws IOException {
         Path folder = new LocalDirAllocator(MRConfig.LOCAL_DIR)
                 .getLocalPathForWrite("spill", conf)
                 .getParent();
@@ -62,17 +62,25 @@ public final class SpillSpace implements Closeable {
         }
     }
 
-    /** Written once, then read any number of times. */
-    final class SpillFile {
+    /** Written once, then read any number of times, by one reader at a time. */
+    public final class SpillFile implements BatchSink {
         private final File file;
-        private final FileOutputStream stream;
         private final BlockFileWriter writer;
+        private Closeable stream;
         private boolean written;
 
         private SpillFile(File file) throws IOException {
+            FileOutputStream out = new FileOutputStream(file);
             this.file = file;
-            this.stream = new FileOutputStream(file);
-            this.writer = new BlockFileWriter(CryptoUtils.wrapIfNecessary(conf, new FSDataOutputStream(stream, null)));
+            this.stream = out;
+            this.writer = new BlockFileWriter(CryptoUtils.wrapIfNecessary(conf, new FSDataOutputStream(out, null)));
+        }
+
+        @Override
+        public void accept(Batch batch) throws IOException {
+            countSpilled(batch.size());
+            writer.accept(batch);
+            progress.progress();
         }
 
         void write(byte[] block, int length) throws IOException {
@@ -80,14 +88,27 @@ public final class SpillSpace implements Closeable {
             progress.progress();
         }
 
-        void readInto(BatchSink sink) throws IOException {
+        /** Frees the file's descriptor. Reading does this too. */
+        @Override
+        public void finish() throws IOException {
             if (!written) {
                 writer.finish();
                 written = true;
             }
-            try (InputStream in = new FileInputStream(file);
-                    BatchReader reader =
-                            new BlockFileReader(CryptoUtils.wrapIfNecessary(conf, in, -1), file.length())) {
+        }
+
+        /** The reader is closed by the next call, or by {@link #delete()}. */
+        public BatchReader open() throws IOException {
+            finish();
+            stream.close();
+            InputStream in = new FileInputStream(file);
+            stream = in;
+            return new BlockFileReader(CryptoUtils.wrapIfNecessary(conf, in, -1), file.length());
+        }
+
+        /** Pushes every row into the sink, without finishing it. */
+        public void readInto(BatchSink sink) throws IOException {
+            try (BatchReader reader = open()) {
                 reader.drainTo(batch -> {
                     progress.progress();
                     sink.accept(batch);
@@ -95,7 +116,7 @@ public final class SpillSpace implements Closeable {
             }
         }
 
-        void delete() throws IOException {
+        public void delete() throws IOException {
             live.remove(this);
             stream.close();
             Files.deleteIfExists(file.toPath());

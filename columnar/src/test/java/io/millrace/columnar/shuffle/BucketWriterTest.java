@@ -18,6 +18,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -93,7 +94,7 @@ class BucketWriterTest {
         BlockFileWriter writer = new BlockFileWriter(file);
         writer.accept(RandomColumns.batch(new Random(1), RandomColumns.TYPES, 10, 10));
         writer.finish();
-        int length = file.size() - Integer.BYTES;
+        int length = Integer.BYTES + ByteBuffer.wrap(file.toByteArray()).getInt();
 
         BatchReader reader = new BlockFileReader(new ByteArrayInputStream(file.toByteArray(), 0, length), length);
 

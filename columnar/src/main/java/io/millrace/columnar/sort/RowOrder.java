@@ -1,0 +1,77 @@
+package io.millrace.columnar.sort;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.WideColumn;
+import io.millrace.columnar.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+
+/** Compares single rows, which may be in different batches. Loops use it only where ranks leave a tie. */
+final class RowOrder {
+    private final SortKey[] keys;
+
+    RowOrder(List<SortKey> keys) {
+        this.keys = keys.toArray(SortKey[]::new);
+    }
+
+    int compare(Batch first, int firstRow, Batch second, int secondRow) {
+        for (SortKey key : keys) {
+            Column a = first.column(key.column());
+            Column b = second.column(key.column());
+            int order;
+            if (a.isNull(firstRow) || b.isNull(secondRow)) {
+                order = Boolean.compare(b.isNull(secondRow), a.isNull(firstRow)) * (key.nullsFirst() ? 1 : -1);
+            } else {
+                order = compareValues(key.type(), a, firstRow, b, secondRow) * (key.descending() ? -1 : 1);
+            }
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    /** The first row of a sorted range that comes after the given row or, if {@code orEqual}, does not come before it. */
+    int firstAfter(Batch sorted, int from, int to, Batch other, int otherRow, boolean orEqual) {
+        int low = from;
+        int high = to;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (compare(sorted, middle, other, otherRow) < (orEqual ? 0 : 1)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private static int compareValues(DataType type, Column a, int aRow, Column b, int bRow) {
+        if (a instanceof LongColumn first && b instanceof LongColumn second) {
+            long x = first.values()[aRow];
+            long y = second.values()[bRow];
+            return type.isFloating() ? Long.compare(Ranks.ofDouble(x), Ranks.ofDouble(y)) : Long.compare(x, y);
+        }
+        if (type.isBytes()) {
+            BytesColumn first = Ranks.entries(a);
+            BytesColumn second = Ranks.entries(b);
+            int i = Ranks.entry(a, aRow);
+            int j = Ranks.entry(b, bRow);
+            return Integer.signum(Arrays.compareUnsigned(
+                    first.bytes(), first.offsets()[i], first.offsets()[i + 1], second.bytes(), second.offsets()[j], second.offsets()[j + 1]));
+        }
+        int order = Long.compare(high(a, aRow), high(b, bRow));
+        return order != 0 ? order : Long.compareUnsigned(low(a, aRow), low(b, bRow));
+    }
+
+    private static long high(Column decimals, int row) {
+        return decimals instanceof WideColumn wide ? wide.high()[row] : low(decimals, row) >> 63;
+    }
+
+    private static long low(Column decimals, int row) {
+        return decimals instanceof WideColumn wide ? wide.low()[row] : ((LongColumn) decimals).values()[row];
+    }
+}
