@@ -2,7 +2,6 @@ package io.millrace.jobs;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
-import io.millrace.formats.Tables;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.sql.Clauses;
 import io.millrace.jobs.sql.QueryPlanner;
@@ -11,12 +10,12 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /** Groups the rows of one table, and aggregates each group. */
-public final class AggregateTemplate extends Template<AggregateTemplate> {
-    private final List<String> inputs;
+public final class AggregateTemplate extends GroupingTemplate<AggregateTemplate> {
+    private final List<String> paths;
 
-    AggregateTemplate(Configuration conf, List<String> inputs) {
+    AggregateTemplate(Configuration conf, List<String> paths) {
         super(conf, "aggregate");
-        this.inputs = List.copyOf(inputs);
+        this.paths = List.copyOf(paths);
     }
 
     @Override
@@ -25,16 +24,12 @@ public final class AggregateTemplate extends Template<AggregateTemplate> {
     }
 
     @Override
-    List<String> inputs() {
-        return inputs;
-    }
-
-    @Override
-    PlanNode plan(Configuration conf, Clauses clauses) throws IOException {
-        if (inputs.isEmpty() || (clauses.by().isEmpty() && clauses.aggregates().isEmpty())) {
+    PlanNode plan(Inputs inputs) throws IOException {
+        Clauses clauses = clauses();
+        if (clauses.by().isEmpty() && clauses.aggregates().isEmpty()) {
             throw new MillraceException(
-                    ErrorCode.INVALID_OPTION, "An aggregate needs an input, and --by or --agg. Try --agg 'count(*)'.");
+                    ErrorCode.INVALID_OPTION, "An aggregate needs --by or --agg. Try --agg 'count(*)'.");
         }
-        return QueryPlanner.aggregate(Tables.open(conf, inputs), clauses);
+        return QueryPlanner.aggregate(inputs.open(paths), clauses);
     }
 }

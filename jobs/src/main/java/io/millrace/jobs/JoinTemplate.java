@@ -2,21 +2,23 @@ package io.millrace.jobs;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
-import io.millrace.formats.Tables;
 import io.millrace.jobs.plan.PlanNode;
-import io.millrace.jobs.sql.Clauses;
 import io.millrace.jobs.sql.JoinSide;
 import io.millrace.jobs.sql.QueryPlanner;
 import io.millrace.skewjoin.JoinType;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Joins two tables on equal keys, and may aggregate the joined rows in the same plan. */
-public final class JoinTemplate extends Template<JoinTemplate> {
+public final class JoinTemplate extends GroupingTemplate<JoinTemplate> {
     private final String left;
     private final String right;
+    private final Map<String, String> leftOptions = new HashMap<>();
+    private final Map<String, String> rightOptions = new HashMap<>();
     private @Nullable String on;
     private JoinType type = JoinType.INNER;
     private JoinStrategy strategy = JoinStrategy.AUTO;
@@ -59,14 +61,21 @@ public final class JoinTemplate extends Template<JoinTemplate> {
         return this;
     }
 
-    @Override
-    JoinTemplate self() {
+    /** A {@linkplain #readOption read option} for the left side alone. */
+    public JoinTemplate leftOption(String key, String value) {
+        leftOptions.put(key, value);
+        return this;
+    }
+
+    /** A {@linkplain #readOption read option} for the right side alone. */
+    public JoinTemplate rightOption(String key, String value) {
+        rightOptions.put(key, value);
         return this;
     }
 
     @Override
-    List<String> inputs() {
-        return List.of(left, right);
+    JoinTemplate self() {
+        return this;
     }
 
     @Override
@@ -75,13 +84,13 @@ public final class JoinTemplate extends Template<JoinTemplate> {
     }
 
     @Override
-    PlanNode plan(Configuration conf, Clauses clauses) throws IOException {
+    PlanNode plan(Inputs inputs) throws IOException {
         if (on == null) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION, "A join needs --on: key columns, or a condition such as 'l.a = r.b'.");
         }
-        JoinSide leftSide = new JoinSide(Tables.open(conf, List.of(left)), leftWhere);
-        JoinSide rightSide = new JoinSide(Tables.open(conf, List.of(right)), rightWhere);
-        return QueryPlanner.join(leftSide, rightSide, on, type, clauses);
+        JoinSide leftSide = new JoinSide(inputs.open(List.of(left), leftOptions), leftWhere);
+        JoinSide rightSide = new JoinSide(inputs.open(List.of(right), rightOptions), rightWhere);
+        return QueryPlanner.join(leftSide, rightSide, on, type, clauses());
     }
 }

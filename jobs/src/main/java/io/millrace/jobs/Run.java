@@ -2,6 +2,7 @@ package io.millrace.jobs;
 
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.type.Schema;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -9,7 +10,6 @@ import io.millrace.core.RunRecord;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publication;
-import io.millrace.jobs.cluster.FastLocalFileSystem;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 final class Run {
     /** Opens a template's inputs and plans it. */
     interface Query {
-        PlanNode plan(Configuration conf) throws IOException;
+        PlanNode plan(Inputs inputs) throws IOException;
     }
 
     record Request(
             Query query,
-            List<String> inputs,
+            Inputs.Choices inputs,
             Overrides overrides,
             FileCodec codec,
             JobLabels labels,
@@ -55,16 +54,25 @@ final class Run {
 
     private final JobConf conf;
     private final Request request;
+    private final Inputs inputs;
     private final Instant started = Instant.now();
     private final String id = Long.toString(started.toEpochMilli(), 36) + "-"
             + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
     private final List<Decision> decisions = new ArrayList<>();
     private final List<RunRecord.Stage> stages = new ArrayList<>();
 
-    Run(Configuration userConf, Request request) {
-        this.conf = new JobConf(userConf);
+    Run(JobConf conf, Request request) {
+        this.conf = conf;
         this.request = request;
-        FastLocalFileSystem.install(conf);
+        this.inputs = new Inputs(conf, request.inputs());
+    }
+
+    Schema schema() {
+        try {
+            return plan().schema();
+        } catch (IOException | RuntimeException failure) {
+            throw MillraceException.from(failure);
+        }
     }
 
     String explain(@Nullable OutputTarget target) {
@@ -77,7 +85,7 @@ final class Run {
             if (target == null) {
                 lowering.toBlocks(plan);
             } else {
-                Publication.check(conf, target, inputPaths(), plan.schema());
+                Publication.check(conf, target, inputs.paths(), plan.schema());
                 lowering.toParquet(plan, request.codec(), target.path());
             }
             return explainer.text(plan.schema());
@@ -88,7 +96,7 @@ final class Run {
 
     RunRecord writeTo(OutputTarget target) {
         return execute(target.path().toString(), (plan, machines, jobs) -> {
-            try (Publication publication = Publication.begin(conf, target, inputPaths(), plan.schema(), id)) {
+            try (Publication publication = Publication.begin(conf, target, inputs.paths(), plan.schema(), id)) {
                 Lowering lowering =
                         new Lowering(conf, machines, request.overrides(), id, publication.scratchFolder(), jobs);
                 long rows = stoppable(() -> lowering.toParquet(plan, request.codec(), publication.dataFolder()))
@@ -138,11 +146,7 @@ final class Run {
 
     private PlanNode plan() throws IOException {
         Settings.check(conf);
-        return request.query().plan(conf);
-    }
-
-    private List<Path> inputPaths() {
-        return request.inputs().stream().map(Path::new).toList();
+        return request.query().plan(inputs);
     }
 
     private RunRecord execute(@Nullable String output, Body body) {

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
@@ -8,10 +9,7 @@ import io.millrace.formats.output.OutputMode;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
-import io.millrace.jobs.sql.Clauses;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -26,15 +24,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the template itself, so that calls chain
  */
-public abstract sealed class Template<T extends Template<T>> permits AggregateTemplate, JoinTemplate {
+public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     private static final int MAX_REDUCERS = 100_000;
 
-    private final Configuration conf;
-    private final List<String> by = new ArrayList<>();
-    private final List<String> aggregates = new ArrayList<>();
     private final Map<String, String> tags = new TreeMap<>();
     private @Nullable String where;
-    private @Nullable String having;
     private @Nullable String select;
     private @Nullable Path output;
     private OutputMode mode = OutputMode.ERROR;
@@ -49,31 +43,13 @@ public abstract sealed class Template<T extends Template<T>> permits AggregateTe
     private RunListener listener = new RunListener() {};
 
     Template(Configuration conf, String command) {
-        this.conf = conf;
+        super(conf);
         this.name = "millrace " + command;
     }
 
     /** Keeps the rows for which this SQL condition is true, before any grouping. */
     public T where(String condition) {
         where = condition;
-        return self();
-    }
-
-    /** Adds grouping expressions, separated by commas. */
-    public T by(String expressions) {
-        by.add(expressions);
-        return self();
-    }
-
-    /** Adds aggregates, separated by commas: {@code sum(price) as revenue}. */
-    public T aggregate(String expressions) {
-        aggregates.add(expressions);
-        return self();
-    }
-
-    /** Keeps the groups for which this condition is true. */
-    public T having(String condition) {
-        having = condition;
         return self();
     }
 
@@ -167,6 +143,11 @@ public abstract sealed class Template<T extends Template<T>> permits AggregateTe
         return self();
     }
 
+    /** The result's columns. It reads footers or samples of the inputs, and runs nothing. */
+    public Schema schema() {
+        return newRun().schema();
+    }
+
     /** The stages and the decisions behind them. It reads footers and samples, and runs and writes nothing. */
     public String explain() {
         return newRun().explain(target());
@@ -191,11 +172,15 @@ public abstract sealed class Template<T extends Template<T>> permits AggregateTe
         return newRun().handTo(handler);
     }
 
-    abstract T self();
+    abstract PlanNode plan(Inputs inputs) throws IOException;
 
-    abstract List<String> inputs();
+    final @Nullable String where() {
+        return where;
+    }
 
-    abstract PlanNode plan(Configuration runConf, Clauses clauses) throws IOException;
+    final @Nullable String select() {
+        return select;
+    }
 
     JoinStrategy joinStrategy() {
         return JoinStrategy.AUTO;
@@ -206,12 +191,9 @@ public abstract sealed class Template<T extends Template<T>> permits AggregateTe
     }
 
     private Run newRun() {
-        Clauses clauses = new Clauses(where, by, aggregates, having, select);
-        return new Run(
-                conf,
+        return new Run(conf(),
                 new Run.Request(
-                        runConf -> plan(runConf, clauses),
-                        inputs(),
+                        this::plan, inputSettings(),
                         new Overrides(joinStrategy(), reducers, splitBytes),
                         codec,
                         new JobLabels(name, queue, tags),

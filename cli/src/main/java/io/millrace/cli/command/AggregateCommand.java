@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code millrace aggregate}. */
@@ -24,6 +25,9 @@ final class AggregateCommand extends TemplateCommand {
     @Parameters(arity = "1..*", paramLabel = "INPUT", description = "A Parquet file, folder or glob.")
     private List<String> inputs = new ArrayList<>();
 
+    @Mixin
+    private final GroupingOptions grouping = new GroupingOptions();
+
     @Override
     String commandName() {
         return NAME;
@@ -36,6 +40,6 @@ final class AggregateCommand extends TemplateCommand {
 
     @Override
     Template<?> template(Configuration conf) {
-        return Millrace.aggregate(conf, inputs);
+        return grouping.applyTo(Millrace.aggregate(conf, inputs));
     }
 }

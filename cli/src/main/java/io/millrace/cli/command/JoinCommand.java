@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -64,6 +65,9 @@ final class JoinCommand extends TemplateCommand {
             description = "Filter the right side before the join.")
     private @Nullable String rightWhere;
 
+    @Mixin
+    private final GroupingOptions grouping = new GroupingOptions();
+
     @Override
     String commandName() {
         return NAME;
@@ -81,6 +85,6 @@ final class JoinCommand extends TemplateCommand {
         ifGiven(strategy, join::strategy);
         ifGiven(leftWhere, join::leftWhere);
         ifGiven(rightWhere, join::rightWhere);
-        return join;
+        return grouping.applyTo(join);
     }
 }

@@ -11,7 +11,6 @@ import io.millrace.jobs.Template;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,18 +35,6 @@ abstract class TemplateCommand {
 
     @Option(names = "--select", paramLabel = "EXPRS", description = "The columns to compute, as in 'a, b + 1 as c'.")
     private @Nullable String select;
-
-    @Option(names = "--by", paramLabel = "EXPRS", description = "Group by these. May be repeated.")
-    private List<String> groups = new ArrayList<>();
-
-    @Option(
-            names = "--agg",
-            paramLabel = "EXPRS",
-            description = "Aggregates: count, sum, min, max, avg. May be repeated.")
-    private List<String> aggregates = new ArrayList<>();
-
-    @Option(names = "--having", paramLabel = "EXPR", description = "Keep the groups for which this is true.")
-    private @Nullable String having;
 
     @Mixin
     private final OutputOptions output = new OutputOptions();
@@ -123,9 +110,6 @@ abstract class TemplateCommand {
         Template<?> template = template(conf.get());
         ifGiven(where, template::where);
         ifGiven(select, template::select);
-        groups.forEach(template::by);
-        aggregates.forEach(template::aggregate);
-        ifGiven(having, template::having);
         output.applyTo(template);
         ifGiven(reducers, template::reducers);
         ifGiven(splitSizeBytes, template::splitSize);

@@ -1,0 +1,44 @@
+package io.millrace.jobs;
+
+import io.millrace.jobs.sql.Clauses;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A template that can group its rows and aggregate each group.
+ *
+ * @param <T> the template itself, so that calls chain
+ */
+public abstract class GroupingTemplate<T extends GroupingTemplate<T>> extends Template<T> {
+    private final List<String> by = new ArrayList<>();
+    private final List<String> aggregates = new ArrayList<>();
+    private @Nullable String having;
+
+    GroupingTemplate(Configuration conf, String command) {
+        super(conf, command);
+    }
+
+    /** Adds grouping expressions, separated by commas. */
+    public T by(String expressions) {
+        by.add(expressions);
+        return self();
+    }
+
+    /** Adds aggregates, separated by commas: {@code sum(price) as revenue}. */
+    public T aggregate(String expressions) {
+        aggregates.add(expressions);
+        return self();
+    }
+
+    /** Keeps the groups for which this condition is true. */
+    public T having(String condition) {
+        having = condition;
+        return self();
+    }
+
+    final Clauses clauses() {
+        return new Clauses(where(), by, aggregates, having, select());
+    }
+}
