@@ -53,6 +53,7 @@ public abstract class InputOptions<T extends InputOptions<T>> {
     }
 
     final Inputs.Choices inputSettings() {
-        return new Inputs.Choices(new ReadOptions(readOptions, false, false, !badRecords.allowsNone()), catalog, badRecords);
+        return new Inputs.Choices(
+                new ReadOptions(readOptions, false, false, !badRecords.allowsNone()), catalog, badRecords);
     }
 }

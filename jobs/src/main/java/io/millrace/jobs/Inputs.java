@@ -37,6 +37,10 @@ final class Inputs {
         return table;
     }
 
+    ReadOptions options() {
+        return choices.options();
+    }
+
     /** The files, folders and globs opened so far. */
     List<Path> paths() {
         return paths;

@@ -191,9 +191,11 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     }
 
     private Run newRun() {
-        return new Run(conf(),
+        return new Run(
+                conf(),
                 new Run.Request(
-                        this::plan, inputSettings(),
+                        this::plan,
+                        inputSettings(),
                         new Overrides(joinStrategy(), reducers, splitBytes),
                         codec,
                         new JobLabels(name, queue, tags),

@@ -12,12 +12,17 @@ final class GroupingOptions {
     private List<String> groups = new ArrayList<>();
 
     @Option(
-            names = "--agg", order = -1,
+            names = "--agg",
+            order = -1,
             paramLabel = "EXPRS",
             description = "Aggregates, as in 'sum(price) as revenue'. May be repeated.")
     private List<String> aggregates = new ArrayList<>();
 
-    @Option(names = "--having", order = -1, paramLabel = "EXPR", description = "Keep the groups for which this is true.")
+    @Option(
+            names = "--having",
+            order = -1,
+            paramLabel = "EXPR",
+            description = "Keep the groups for which this is true.")
     private @Nullable String having;
 
     <T extends GroupingTemplate<T>> T applyTo(T template) {

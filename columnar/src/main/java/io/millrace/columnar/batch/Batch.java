@@ -40,7 +40,8 @@ public record Batch(int size, List<Column> columns) {
     public Batch compacted() {
         List<Column> compact = new ArrayList<>(columns.size());
         for (Column column : columns) {
-            boolean wasteful = column instanceof DictionaryColumn coded && coded.dictionary().retainedBytes() > coded.expandedBytes(0, size);
+            boolean wasteful = column instanceof DictionaryColumn coded
+                    && coded.dictionary().retainedBytes() > coded.expandedBytes(0, size);
             compact.add(wasteful ? BytesColumn.flatten(column) : column);
         }
         return new Batch(size, compact);

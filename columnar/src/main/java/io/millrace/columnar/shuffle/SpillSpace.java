@@ -1,5 +1,6 @@
 package io.millrace.columnar.shuffle;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.block.BlockFileReader;

@@ -26,7 +26,9 @@ public final class BucketTop {
         this.limitBytes = limitBytes;
         this.space = space;
         this.buffer = new BatchBuffer(top.types());
-        this.groupKeys = top.groupColumns().stream().map(column -> SortKey.ascending(column, top.types().get(column))).toList();
+        this.groupKeys = top.groupColumns().stream()
+                .map(column -> SortKey.ascending(column, top.types().get(column)))
+                .toList();
     }
 
     public void add(Batch batch) throws IOException {
@@ -44,7 +46,11 @@ public final class BucketTop {
         if (top.peakBytes(survivors.size(), survivors.retainedBytes()) <= limitBytes / 2) {
             buffer.add(survivors);
         } else {
-            sorter = new ExternalSorter(top.types(), Stream.concat(groupKeys.stream(), top.keys().stream()).toList(), limitBytes, space);
+            sorter = new ExternalSorter(
+                    top.types(),
+                    Stream.concat(groupKeys.stream(), top.keys().stream()).toList(),
+                    limitBytes,
+                    space);
             sorter.add(survivors);
         }
     }

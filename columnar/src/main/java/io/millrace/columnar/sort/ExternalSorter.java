@@ -87,7 +87,9 @@ public final class ExternalSorter {
             heads.add(new Head(runs.remove()));
         }
         while (advance(heads)) {
-            Batch least = Collections.min(heads, (a, b) -> order.compare(a.batch, a.batch.size() - 1, b.batch, b.batch.size() - 1)).batch;
+            Batch least = Collections.min(
+                            heads, (a, b) -> order.compare(a.batch, a.batch.size() - 1, b.batch, b.batch.size() - 1))
+                    .batch;
             BatchBuffer ready = new BatchBuffer(types);
             for (Head head : heads) {
                 int end = order.firstAfter(head.batch, head.next, head.batch.size(), least, least.size() - 1, false);

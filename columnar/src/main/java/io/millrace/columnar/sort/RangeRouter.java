@@ -36,7 +36,8 @@ public final class RangeRouter {
         for (int bound = bounds.size() - 1; bound >= 0; bound--) {
             boolean last = bound + 1 == bounds.size();
             rankEnds[bound] = !last && boundRanks[bound] == boundRanks[bound + 1] ? rankEnds[bound + 1] : bound + 1;
-            keyEnds[bound] = !last && order.compare(bounds, bound, bounds, bound + 1) == 0 ? keyEnds[bound + 1] : bound + 1;
+            keyEnds[bound] =
+                    !last && order.compare(bounds, bound, bounds, bound + 1) == 0 ? keyEnds[bound + 1] : bound + 1;
             nextTurn[bound] = splitIndex % (keyEnds[bound] - bound + 1);
         }
     }
@@ -61,7 +62,9 @@ public final class RangeRouter {
         long[] ranks = Ranks.prefixes(firstKey, keys);
         for (int row = 0; row < buckets.length; row++) {
             int bucket = boundsBelow(ranks[row]);
-            buckets[row] = bucket < boundRanks.length && boundRanks[bucket] == ranks[row] ? breakTie(keys, row, bucket) : bucket;
+            buckets[row] = bucket < boundRanks.length && boundRanks[bucket] == ranks[row]
+                    ? breakTie(keys, row, bucket)
+                    : bucket;
         }
         return buckets;
     }

@@ -61,7 +61,12 @@ final class RowOrder {
             int i = Ranks.entry(a, aRow);
             int j = Ranks.entry(b, bRow);
             return Integer.signum(Arrays.compareUnsigned(
-                    first.bytes(), first.offsets()[i], first.offsets()[i + 1], second.bytes(), second.offsets()[j], second.offsets()[j + 1]));
+                    first.bytes(),
+                    first.offsets()[i],
+                    first.offsets()[i + 1],
+                    second.bytes(),
+                    second.offsets()[j],
+                    second.offsets()[j + 1]));
         }
         int order = Long.compare(high(a, aRow), high(b, bRow));
         return order != 0 ? order : Long.compareUnsigned(low(a, aRow), low(b, bRow));

@@ -133,7 +133,9 @@ public final class RowSorter {
         }
         int digitBits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
         boolean inSpare = false;
-        for (int shift = Long.numberOfTrailingZeros(differing); shift < Long.SIZE && differing >>> shift != 0; shift += digitBits) {
+        for (int shift = Long.numberOfTrailingZeros(differing);
+                shift < Long.SIZE && differing >>> shift != 0;
+                shift += digitBits) {
             if (inSpare) {
                 pass(spareRanks, spareOrder, ranks, order, from, to, shift, 1 << digitBits);
             } else {
@@ -147,7 +149,8 @@ public final class RowSorter {
         }
     }
 
-    private void pass(long[] ranksIn, int[] orderIn, long[] ranksOut, int[] orderOut, int from, int to, int shift, int digits) {
+    private void pass(
+            long[] ranksIn, int[] orderIn, long[] ranksOut, int[] orderOut, int from, int to, int shift, int digits) {
         int[] next = counts;
         Arrays.fill(next, 0, digits, 0);
         for (int i = from; i < to; i++) {

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 public record SortKey(int column, DataType type, boolean descending, boolean nullsFirst) implements Serializable {
     public SortKey {
         if (type.isNested()) {
-            throw new MillraceException(ErrorCode.UNSUPPORTED, "A value of type " + type + " has no order. Use a flat column.");
+            throw new MillraceException(
+                    ErrorCode.UNSUPPORTED, "A value of type " + type + " has no order. Use a flat column.");
         }
     }
 
@@ -22,7 +23,8 @@ public record SortKey(int column, DataType type, boolean descending, boolean nul
     /** The same keys over a batch that holds only their columns, in their order. */
     public static List<SortKey> overOwnColumns(List<SortKey> keys) {
         return IntStream.range(0, keys.size())
-                .mapToObj(index -> new SortKey(index, keys.get(index).type, keys.get(index).descending, keys.get(index).nullsFirst))
+                .mapToObj(index -> new SortKey(
+                        index, keys.get(index).type, keys.get(index).descending, keys.get(index).nullsFirst))
                 .toList();
     }
 }

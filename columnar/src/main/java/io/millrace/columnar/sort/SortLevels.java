@@ -63,8 +63,14 @@ final class SortLevels {
                 Arrays.setAll(ranks, row -> Ranks.ofDouble(longs.values()[row]));
             }
             pack(ranks, flip, nulls);
-        } else if (column instanceof DictionaryColumn coded && coded.dictionary().size() <= rows / 4) {
-            pack(ranksOfEntries(coded.dictionary()).gather(coded.codes(), 0, rows).values(), flip, nulls);
+        } else if (column instanceof DictionaryColumn coded
+                && coded.dictionary().size() <= rows / 4) {
+            pack(
+                    ranksOfEntries(coded.dictionary())
+                            .gather(coded.codes(), 0, rows)
+                            .values(),
+                    flip,
+                    nulls);
         } else {
             levels.add(new Strings(column, flip));
             packedBits = Long.SIZE;

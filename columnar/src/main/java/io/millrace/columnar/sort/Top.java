@@ -9,7 +9,8 @@ import java.util.List;
  * The first rows of each group in some order. Without group columns all rows are one group; without keys, or among ties,
  * any rows may be the first.
  */
-public record Top(List<DataType> types, List<Integer> groupColumns, List<SortKey> keys, long limit) implements Serializable {
+public record Top(List<DataType> types, List<Integer> groupColumns, List<SortKey> keys, long limit)
+        implements Serializable {
     public Top {
         types = List.copyOf(types);
         groupColumns = List.copyOf(groupColumns);

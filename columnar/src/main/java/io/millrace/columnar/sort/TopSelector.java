@@ -22,7 +22,9 @@ final class TopSelector {
     TopSelector(Top top, Batch batch) {
         this.batch = batch;
         this.order = new RowOrder(top.keys());
-        this.ranks = top.keys().isEmpty() ? new long[batch.size()] : Ranks.prefixes(top.keys().get(0), batch);
+        this.ranks = top.keys().isEmpty()
+                ? new long[batch.size()]
+                : Ranks.prefixes(top.keys().get(0), batch);
         KeyTable groups = new KeyTable(top.groupTypes(), 0);
         groupOfRow = new int[batch.size()];
         Batch groupKeys = batch.select(top.groupColumns());
@@ -58,8 +60,10 @@ final class TopSelector {
         }
         long[] groups = new long[heaps.length];
         Arrays.setAll(groups, place -> groupOfRow[heaps[place]]);
-        List<Column> columns = new ArrayList<>(
-                batch.select(keys.stream().map(SortKey::column).toList()).gather(heaps, 0, heaps.length).columns());
+        List<Column> columns =
+                new ArrayList<>(batch.select(keys.stream().map(SortKey::column).toList())
+                        .gather(heaps, 0, heaps.length)
+                        .columns());
         columns.add(new LongColumn(groups.length, groups, null));
         List<SortKey> byGroup = new ArrayList<>(SortKey.overOwnColumns(keys));
         byGroup.add(0, SortKey.ascending(keys.size(), DataType.BIGINT));

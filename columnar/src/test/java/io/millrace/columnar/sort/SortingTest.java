@@ -31,7 +31,8 @@ class SortingTest {
         List<SortKey> keys = keys(random, types, 0);
         List<Batch> batches = batches(random, types);
         int bucketCount = 1 + random.nextInt(9);
-        RangeRouter router = new RangeRouter(keys, RangeRouter.bounds(keys, batches.subList(0, random.nextInt(2)), bucketCount), 3);
+        RangeRouter router =
+                new RangeRouter(keys, RangeRouter.bounds(keys, batches.subList(0, random.nextInt(2)), bucketCount), 3);
         List<int[]> buckets = batches.stream().map(router::buckets).toList();
 
         List<List<Object>> sorted = new ArrayList<>();
@@ -41,14 +42,20 @@ class SortingTest {
                 for (int batch = 0; batch < batches.size(); batch++) {
                     int[] bucketOfRow = buckets.get(batch);
                     int wanted = bucket;
-                    int[] rows = IntStream.range(0, bucketOfRow.length).filter(row -> bucketOfRow[row] == wanted).toArray();
+                    int[] rows = IntStream.range(0, bucketOfRow.length)
+                            .filter(row -> bucketOfRow[row] == wanted)
+                            .toArray();
                     sorter.add(batches.get(batch).gather(rows, 0, rows.length));
                 }
                 sorter.emit(batch -> sorted.addAll(rows(types, batch)));
             }
         });
 
-        assertThat(sorted).isEqualTo(batches.stream().flatMap(batch -> rows(types, batch).stream()).sorted(order(keys)).toList());
+        assertThat(sorted)
+                .isEqualTo(batches.stream()
+                        .flatMap(batch -> rows(types, batch).stream())
+                        .sorted(order(keys))
+                        .toList());
     }
 
     @Property(tries = 150, seed = "12")
@@ -56,7 +63,11 @@ class SortingTest {
         Random random = new Random(seed);
         List<DataType> types = RandomColumns.types(random);
         int groupColumns = random.nextInt(types.size() + 1);
-        Top top = new Top(types, IntStream.range(0, groupColumns).boxed().toList(), keys(random, types, groupColumns), 1L << (3 * random.nextInt(4)));
+        Top top = new Top(
+                types,
+                IntStream.range(0, groupColumns).boxed().toList(),
+                keys(random, types, groupColumns),
+                1L << (3 * random.nextInt(4)));
         List<Batch> batches = batches(random, types);
 
         List<List<Object>> actual = new ArrayList<>();
@@ -75,7 +86,8 @@ class SortingTest {
                 .sorted(order(top.keys()))
                 .collect(Collectors.groupingBy(row -> row.subList(0, groupColumns)));
         expected.replaceAll((group, rows) -> rows.stream().limit(top.limit()).toList());
-        assertThat(actual.stream().collect(Collectors.groupingBy(row -> row.subList(0, groupColumns)))).isEqualTo(expected);
+        assertThat(actual.stream().collect(Collectors.groupingBy(row -> row.subList(0, groupColumns))))
+                .isEqualTo(expected);
     }
 
     private interface Work {
@@ -93,7 +105,9 @@ class SortingTest {
 
     private static List<Batch> batches(Random random, List<DataType> types) {
         int spread = 1 << random.nextInt(30);
-        return Stream.generate(() -> RandomColumns.batch(random, types, 1 + random.nextInt(400), spread)).limit(1 + random.nextInt(12)).toList();
+        return Stream.generate(() -> RandomColumns.batch(random, types, 1 + random.nextInt(400), spread))
+                .limit(1 + random.nextInt(12))
+                .toList();
     }
 
     private static List<SortKey> keys(Random random, List<DataType> types, int firstColumn) {
@@ -111,11 +125,13 @@ class SortingTest {
 
     @SuppressWarnings("unchecked")
     private static Comparator<List<Object>> order(List<SortKey> keys) {
-        Comparator<List<Object>> order = (a, b) -> 0;
+        Comparator<List<Object>> order = Comparator.comparingInt(List::size);
         for (SortKey key : keys) {
             Comparator<Object> natural = (a, b) -> ((Comparable<Object>) a).compareTo(b);
             Comparator<Object> directed = key.descending() ? natural.reversed() : natural;
-            order = order.thenComparing(row -> row.get(key.column()), key.nullsFirst() ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed));
+            order = order.thenComparing(
+                    row -> row.get(key.column()),
+                    key.nullsFirst() ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed));
         }
         return order;
     }

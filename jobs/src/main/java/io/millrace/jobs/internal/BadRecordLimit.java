@@ -22,7 +22,8 @@ public record BadRecordLimit(long count, double share) implements Serializable {
             return share == 0 ? NONE : new BadRecordLimit(Long.MAX_VALUE, share);
         }
         throw new MillraceException(
-                ErrorCode.INVALID_OPTION, "--max-bad-records is \"" + text + "\". Give a count such as 10, or a share such as 0.1%.");
+                ErrorCode.INVALID_OPTION,
+                "--max-bad-records is \"" + text + "\". Give a count such as 10, or a share such as 0.1%.");
     }
 
     public boolean allowsNone() {
@@ -38,6 +39,7 @@ public record BadRecordLimit(long count, double share) implements Serializable {
         String advice = allowsNone()
                 ? " To skip such records, give --max-bad-records, and --rejects to keep them."
                 : " " + howMany + " records are malformed, which is over --max-bad-records.";
-        return new MillraceException(ErrorCode.MALFORMED_RECORD, example.failure().detail() + advice);
+        return new MillraceException(
+                ErrorCode.MALFORMED_RECORD, example.failure().detail() + advice);
     }
 }
