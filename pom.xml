@@ -192,6 +192,12 @@
         <version>1.1.10.12</version>
       </dependency>
       <dependency>
+        <!-- Later releases need an incubator module or a newer Java. -->
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.2.0</version>
+      </dependency>
+      <dependency>
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>1.14.1</version>

@@ -16,5 +16,9 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-columnar</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,8 +1,11 @@
 package io.millrace.combiners;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The running state of one {@link Fold} for every group of a table. */
@@ -13,49 +16,46 @@ abstract class Accumulator {
     /** Which groups have had a value. Absent until a null arrives, since until then they all have. */
     private boolean @Nullable [] hasValue;
 
-    /** Merges one state a row into that row's group, and ignores nulls. Groups are numbered below the count. */
-    final void add(int[] groupOfRow, int newGroupCount, Column states) {
-        if (newGroupCount > capacity) {
-            capacity = Math.max(newGroupCount, Columns.checkLength(2L * capacity));
+    /** Merges one state a row into that row's group. A row whose first column is null has no state. */
+    final void add(RowGroups rows, Batch states) {
+        if (rows.groupCount() > capacity) {
+            capacity = Math.max(rows.groupCount(), Columns.checkLength(2L * capacity));
             hasValue = hasValue == null ? null : Arrays.copyOf(hasValue, capacity);
             grow(capacity);
         }
-        boolean[] nulls = states.nulls();
-        if (nulls != null && hasValue == null) {
+        boolean mayLackStates = states.column(0).nulls() != null;
+        if (mayLackStates && hasValue == null) {
             hasValue = new boolean[capacity];
             Arrays.fill(hasValue, 0, groupCount, true);
         }
-        groupCount = newGroupCount;
+        groupCount = rows.groupCount();
 
-        int[] groups = groupOfRow;
-        Column values = states;
-        if (nulls != null) {
-            int[] present = Columns.presentRows(states);
-            values = states.gather(present, 0, present.length);
-            groups = present;
-            for (int i = 0; i < present.length; i++) {
-                groups[i] = groupOfRow[present[i]];
-            }
+        RowGroups presentRows = rows;
+        Batch presentStates = states;
+        if (mayLackStates) {
+            int[] present = Columns.presentRows(states.column(0));
+            presentRows = rows.gather(present);
+            presentStates = states.gather(present, 0, present.length);
         }
         if (hasValue != null) {
-            for (int group : groups) {
+            for (int group : presentRows.groupOfRow()) {
                 hasValue[group] = true;
             }
         }
-        merge(groups, values);
+        merge(presentRows, presentStates);
     }
 
-    /** The states of a range of groups: null where a group has had no value. */
-    final Column states(int from, int to) {
-        Column states = read(from, to);
-        if (hasValue == null) {
-            return states;
+    /** The states of a range of groups. The first column is null where a group has had no value. */
+    final List<Column> states(int from, int to) {
+        List<Column> states = new ArrayList<>(read(from, to));
+        if (hasValue != null) {
+            boolean[] nulls = new boolean[to - from];
+            for (int group = from; group < to; group++) {
+                nulls[group - from] = !hasValue[group];
+            }
+            states.set(0, states.get(0).withNulls(nulls));
         }
-        boolean[] nulls = new boolean[to - from];
-        for (int group = from; group < to; group++) {
-            nulls[group - from] = !hasValue[group];
-        }
-        return states.withNulls(nulls);
+        return states;
     }
 
     final long retainedBytes() {
@@ -65,10 +65,10 @@ abstract class Accumulator {
     /** Makes room for this many groups; the new ones start at the fold's identity. */
     abstract void grow(int newCapacity);
 
-    /** {@code values} has no nulls, and exactly one row for each entry of {@code groups}. */
-    abstract void merge(int[] groups, Column values);
+    /** Every row has a state. */
+    abstract void merge(RowGroups rows, Batch states);
 
-    abstract Column read(int from, int to);
+    abstract List<Column> read(int from, int to);
 
     abstract long stateBytes();
 }

@@ -7,19 +7,20 @@ import io.millrace.columnar.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * A GROUP BY, taken apart by its aggregates' algebra. Rows are lifted to states; states with equal keys merge, in any
- * order and any number of times; merged states are finished into results. A batch of states holds the keys, then one
- * column for each distinct fold.
+ * order and any number of times; merged states are finished into results. A batch of states holds the keys, then the
+ * columns of each distinct fold.
  */
 public final class Aggregation {
-    private final List<Integer> inputKeys;
-    private final List<Fold> folds = new ArrayList<>();
+    private final List<Operand> keys;
     private final List<Algebra> algebras;
-    private final List<List<Integer>> stateColumnsOfCall = new ArrayList<>();
+    private final List<Fold> folds = new ArrayList<>();
+    private final List<List<Integer>> columnsOfFold = new ArrayList<>();
+    private final List<List<Integer>> columnsOfAlgebra = new ArrayList<>();
     private final List<DataType> stateTypes = new ArrayList<>();
 
     /** What to aggregate, as a value that can travel to tasks. {@code keys} are input columns. */
@@ -40,75 +41,94 @@ public final class Aggregation {
         }
     }
 
-    public Aggregation(Spec spec) {
-        inputKeys = spec.keys().stream().map(Expr.ColumnRef::index).toList();
-        algebras = spec.calls().stream().map(Aggregates::algebra).toList();
-        spec.keys().forEach(key -> stateTypes.add(key.type()));
-        for (Algebra algebra : algebras) {
-            stateColumnsOfCall.add(
-                    algebra.folds().stream().map(this::stateColumn).toList());
-        }
+    private Aggregation(List<Operand> keys, List<Algebra> algebras) {
+        this.keys = keys;
+        this.algebras = algebras;
+        keys.forEach(key -> stateTypes.add(key.type()));
     }
 
-    private int stateColumn(Fold fold) {
-        int index = 0;
-        while (index < folds.size() && !folds.get(index).sameAs(fold)) {
-            index++;
+    static Aggregation of(List<Operand> keys, List<AggregateCall> calls) {
+        Aggregation aggregation =
+                new Aggregation(keys, calls.stream().map(Aggregates::algebra).toList());
+        for (Algebra algebra : aggregation.algebras) {
+            aggregation.columnsOfAlgebra.add(aggregation.place(algebra.folds(), 0));
         }
-        if (index == folds.size()) {
-            folds.add(fold);
-            stateTypes.add(fold.stateType());
-        }
-        return inputKeys.size() + index;
+        return aggregation;
     }
 
-    public List<DataType> stateTypes() {
+    /**
+     * Merges and finishes the states of several aggregations with the same keys, laid out as {@link SideBySide} does.
+     * Their results follow each other likewise. It cannot lift rows.
+     */
+    static Aggregation sideBySide(List<Aggregation> parts) {
+        Aggregation all = new Aggregation(
+                parts.get(0).keys,
+                parts.stream().flatMap(part -> part.algebras.stream()).toList());
+        for (Aggregation part : parts) {
+            int firstFold = all.folds.size();
+            part.algebras.forEach(algebra -> all.columnsOfAlgebra.add(all.place(algebra.folds(), firstFold)));
+        }
+        return all;
+    }
+
+    /** The state columns of these folds. Each is added unless an equal one is among those from {@code firstShared} on. */
+    private List<Integer> place(List<Fold> wanted, int firstShared) {
+        List<Integer> columns = new ArrayList<>();
+        for (Fold fold : wanted) {
+            int index = folds.lastIndexOf(fold);
+            if (index < firstShared) {
+                index = folds.size();
+                folds.add(fold);
+                int firstColumn = stateTypes.size();
+                stateTypes.addAll(fold.stateTypes());
+                columnsOfFold.add(SideBySide.range(firstColumn, stateTypes.size()));
+            }
+            columns.addAll(columnsOfFold.get(index));
+        }
+        return columns;
+    }
+
+    List<DataType> stateTypes() {
         return List.copyOf(stateTypes);
     }
 
-    public List<DataType> keyTypes() {
-        return stateTypes().subList(0, inputKeys.size());
+    List<DataType> keyTypes() {
+        return stateTypes().subList(0, keys.size());
     }
 
     /** Where the keys are in a batch of states. */
-    public List<Integer> stateKeys() {
-        return IntStream.range(0, inputKeys.size()).boxed().toList();
-    }
-
-    /** Why rows may be combined before the shuffle, for {@code --explain}. */
-    public String describeAlgebra() {
-        return folds.isEmpty()
-                ? "duplicates of a key can be dropped anywhere"
-                : folds.stream()
-                        .map(fold -> fold.operation().toString())
-                        .distinct()
-                        .collect(Collectors.joining(
-                                ", ", "every aggregate is made of associative, commutative folds (", ")"));
-    }
-
-    /** The one row that an aggregate without keys gives for no input. */
-    public Batch resultOfNoRows() {
-        return finish(new Batch(1, folds.stream().map(Fold::identity).toList()));
+    List<Integer> stateKeys() {
+        return SideBySide.range(0, keys.size());
     }
 
     List<Fold> folds() {
         return folds;
     }
 
-    Batch lift(Batch rows) {
-        List<Column> states = new ArrayList<>(rows.select(inputKeys).columns());
-        for (Fold fold : folds) {
-            states.add(fold.lift(rows));
-        }
-        return new Batch(rows.size(), states);
+    List<List<Integer>> columnsOfFold() {
+        return columnsOfFold;
+    }
+
+    /** Makes each row a state of its own. */
+    UnaryOperator<Batch> compileLift() {
+        UnaryOperator<Batch> keyReader = Operand.compile(keys);
+        List<UnaryOperator<Batch>> readers =
+                folds.stream().map(fold -> Operand.compile(fold.operands())).toList();
+        return rows -> {
+            List<Column> states = new ArrayList<>(keyReader.apply(rows).columns());
+            for (int fold = 0; fold < folds.size(); fold++) {
+                states.addAll(folds.get(fold).lift(readers.get(fold).apply(rows)));
+            }
+            return new Batch(rows.size(), states);
+        };
     }
 
     Batch finish(Batch states) {
-        List<Column> results = new ArrayList<>(states.columns().subList(0, inputKeys.size()));
+        List<Column> results = new ArrayList<>(states.columns().subList(0, keys.size()));
         for (int call = 0; call < algebras.size(); call++) {
             results.add(algebras.get(call)
                     .finisher()
-                    .apply(states.select(stateColumnsOfCall.get(call)).columns()));
+                    .apply(states.select(columnsOfAlgebra.get(call)).columns()));
         }
         return new Batch(states.size(), results);
     }

@@ -1,15 +1,20 @@
 package io.millrace.combiners;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The least or greatest of strings or binary values, in the order of their unsigned bytes. */
-final class BytesExtreme extends Accumulator {
+final class BytesExtreme extends ExtremeAccumulator {
     private static final int ARRAY_HEADER_BYTES = 24;
 
     private final Extreme extreme;
@@ -26,7 +31,9 @@ final class BytesExtreme extends Accumulator {
     }
 
     @Override
-    void merge(int[] groups, Column values) {
+    void merge(RowGroups rows, Batch states) {
+        int[] groups = rows.groupOfRow();
+        Column values = states.column(0);
         int[] codes = values instanceof DictionaryColumn coded ? coded.codes() : null;
         BytesColumn strings = values instanceof DictionaryColumn coded ? coded.dictionary() : (BytesColumn) values;
         byte[] bytes = strings.bytes();
@@ -41,14 +48,24 @@ final class BytesExtreme extends Accumulator {
         }
     }
 
+    @Override
+    IntPredicate isBest(int[] groups, Column values) {
+        BytesColumn strings = BytesColumn.flatten(values);
+        int[] offsets = strings.offsets();
+        return row -> {
+            byte[] current = requireNonNull(best[groups[row]]);
+            return Arrays.equals(strings.bytes(), offsets[row], offsets[row + 1], current, 0, current.length);
+        };
+    }
+
     private boolean beats(byte[] bytes, int from, int to, byte[] current) {
         int order = Arrays.compareUnsigned(bytes, from, to, current, 0, current.length);
         return extreme == Extreme.MIN ? order < 0 : order > 0;
     }
 
     @Override
-    Column read(int from, int to) {
-        return Values.column(DataType.BINARY, Arrays.asList(best).subList(from, to));
+    List<Column> read(int from, int to) {
+        return List.of(Values.column(DataType.BINARY, Arrays.asList(best).subList(from, to)));
     }
 
     @Override

@@ -1,9 +1,11 @@
 package io.millrace.combiners;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.WideColumn;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +24,15 @@ final class ExactSum extends Accumulator {
     }
 
     @Override
-    void merge(int[] groups, Column values) {
+    void merge(RowGroups rows, Batch states) {
+        int[] groups = rows.groupOfRow();
+        Column values = states.column(0);
         if (values instanceof WideColumn wide) {
             addLongs(groups, wide.low());
             for (int row = 0; row < groups.length; row++) {
                 carry(groups[row], carryOf(wide.high()[row], wide.low()[row]));
             }
-        } else {
+        } else if (!Constants.isZeros(values)) {
             addLongs(groups, ((LongColumn) values).values());
         }
     }
@@ -60,16 +64,16 @@ final class ExactSum extends Accumulator {
     }
 
     @Override
-    Column read(int from, int to) {
+    List<Column> read(int from, int to) {
         long[] low = Arrays.copyOfRange(totals, from, to);
         if (carries == null) {
-            return new LongColumn(low.length, low, null);
+            return List.of(new LongColumn(low.length, low, null));
         }
         long[] high = new long[low.length];
         for (int i = 0; i < high.length; i++) {
             high[i] = carries[from + i] + (low[i] >> 63);
         }
-        return new WideColumn(low.length, high, low, null).narrowed();
+        return List.of(new WideColumn(low.length, high, low, null).narrowed());
     }
 
     @Override

@@ -12,7 +12,7 @@ enum Extreme {
         return this == MIN ? 0 : -1;
     }
 
-    Accumulator accumulator(DataType type) {
+    ExtremeAccumulator accumulator(DataType type) {
         if (type.isBytes()) {
             return new BytesExtreme(this);
         }

@@ -1,8 +1,10 @@
 package io.millrace.combiners;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import java.util.Arrays;
+import java.util.List;
 
 /** Sums doubles. As in every engine, the last bits depend on the order of the rows. */
 final class FloatingSum extends Accumulator {
@@ -14,7 +16,9 @@ final class FloatingSum extends Accumulator {
     }
 
     @Override
-    void merge(int[] groups, Column values) {
+    void merge(RowGroups rows, Batch states) {
+        int[] groups = rows.groupOfRow();
+        Column values = states.column(0);
         long[] bits = ((LongColumn) values).values();
         double[] sums = totals;
         for (int row = 0; row < groups.length; row++) {
@@ -23,10 +27,14 @@ final class FloatingSum extends Accumulator {
     }
 
     @Override
-    Column read(int from, int to) {
+    List<Column> read(int from, int to) {
+        return List.of(column(totals, from, to));
+    }
+
+    static Column column(double[] values, int from, int to) {
         long[] bits = new long[to - from];
         for (int i = 0; i < bits.length; i++) {
-            bits[i] = Double.doubleToRawLongBits(totals[from + i]);
+            bits[i] = Double.doubleToRawLongBits(values[from + i]);
         }
         return new LongColumn(bits.length, bits, null);
     }

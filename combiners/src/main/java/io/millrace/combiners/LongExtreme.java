@@ -1,12 +1,15 @@
 package io.millrace.combiners;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
 
 /** The least or greatest value of a type that fits a long. NaN is greater than every other double. */
-final class LongExtreme extends Accumulator {
+final class LongExtreme extends ExtremeAccumulator {
     private final long flip;
     private final boolean floating;
     private long[] leastRanks = new long[0];
@@ -24,29 +27,34 @@ final class LongExtreme extends Accumulator {
     }
 
     @Override
-    void merge(int[] groups, Column column) {
+    void merge(RowGroups rows, Batch states) {
+        int[] groups = rows.groupOfRow();
+        Column column = states.column(0);
         long[] values = ((LongColumn) column).values();
         long[] least = leastRanks;
         for (int row = 0; row < groups.length; row++) {
-            long value = values[row];
-            long rank = (floating ? ordered(Double.doubleToLongBits(Double.longBitsToDouble(value))) : value) ^ flip;
-            least[groups[row]] = Math.min(least[groups[row]], rank);
+            least[groups[row]] = Math.min(least[groups[row]], rank(values[row]));
         }
     }
 
     @Override
-    Column read(int from, int to) {
+    List<Column> read(int from, int to) {
         long[] values = new long[to - from];
         for (int i = 0; i < values.length; i++) {
             long value = leastRanks[from + i] ^ flip;
-            values[i] = floating ? ordered(value) : value;
+            values[i] = floating ? DoubleRanks.bits(value) : value;
         }
-        return new LongColumn(values.length, values, null);
+        return List.of(new LongColumn(values.length, values, null));
     }
 
-    /** Makes the bits of doubles order as longs do. It is its own inverse. */
-    private static long ordered(long bits) {
-        return bits ^ (bits >> 63 & Long.MAX_VALUE);
+    @Override
+    IntPredicate isBest(int[] groups, Column column) {
+        long[] values = ((LongColumn) column).values();
+        return row -> leastRanks[groups[row]] == rank(values[row]);
+    }
+
+    private long rank(long value) {
+        return (floating ? DoubleRanks.of(value) : value) ^ flip;
     }
 
     @Override

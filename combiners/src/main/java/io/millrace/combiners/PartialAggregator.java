@@ -5,6 +5,7 @@ import io.millrace.columnar.batch.BatchSink;
 import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 
 /**
  * Turns rows into partial states, combining equal keys in a hash table for as long as that pays.
@@ -13,7 +14,7 @@ import java.io.IOException;
  * recognised as worth combining long before they start to repeat. When keys do not repeat, rows pass through as states
  * of their own, and combining is tried again at growing intervals.
  */
-public final class PartialAggregator implements BatchSink {
+final class PartialAggregator implements BatchSink {
     static final int TRIAL_ROWS = 1 << 16;
     private static final int FIRST_BYPASS_ROWS = 8 * TRIAL_ROWS;
     private static final int LONGEST_BYPASS_ROWS = 32 * TRIAL_ROWS;
@@ -22,6 +23,7 @@ public final class PartialAggregator implements BatchSink {
     private static final double USEFUL_HIT_RATE = 0.3;
 
     private final Aggregation aggregation;
+    private final UnaryOperator<Batch> lift;
     private final long limitBytes;
     private final Metrics metrics;
     private final BatchSink next;
@@ -33,8 +35,9 @@ public final class PartialAggregator implements BatchSink {
     private long rowsToBypass;
     private int nextBypassRows = FIRST_BYPASS_ROWS;
 
-    public PartialAggregator(Aggregation aggregation, long limitBytes, Metrics metrics, BatchSink next) {
+    PartialAggregator(Aggregation aggregation, long limitBytes, Metrics metrics, BatchSink next) {
         this.aggregation = aggregation;
+        this.lift = aggregation.compileLift();
         this.limitBytes = limitBytes;
         this.metrics = metrics;
         this.next = next;
@@ -44,7 +47,7 @@ public final class PartialAggregator implements BatchSink {
     @Override
     public void accept(Batch rows) throws IOException {
         metrics.add(Metric.PARTIAL_ROWS_IN, rows.size());
-        Batch states = aggregation.lift(rows);
+        Batch states = lift.apply(rows);
         if (rowsToBypass > 0) {
             rowsToBypass -= rows.size();
             metrics.add(Metric.PARTIAL_ROWS_BYPASSED, rows.size());

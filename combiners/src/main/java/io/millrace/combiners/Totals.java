@@ -4,7 +4,6 @@ import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.expr.Decimals;
-import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -18,18 +17,18 @@ final class Totals {
     private static final int AVERAGE_EXTRA_DIGITS = 4;
 
     private final AggregateCall call;
-    private final Expr.ColumnRef argument;
+    private final Operand argument;
     private final DataType type;
     private final List<Fold> folds = new ArrayList<>();
 
-    Totals(AggregateCall call, Expr.ColumnRef argument) {
+    Totals(AggregateCall call, Operand argument) {
         this.call = call;
         this.argument = argument;
         this.type = argument.type();
         boolean exact = type.isIntegral() || type.isDecimal();
-        folds.add(new Fold(exact ? Fold.Operation.EXACT_SUM : Fold.Operation.FLOATING_SUM, argument));
+        folds.add(new ColumnFold(exact ? ColumnFold.Operation.EXACT_SUM : ColumnFold.Operation.FLOATING_SUM, argument));
         if (type.isWide()) {
-            folds.add(new Fold(Fold.Operation.CARRY_SUM, argument));
+            folds.add(new ColumnFold(ColumnFold.Operation.CARRY_SUM, argument));
         }
     }
 
@@ -47,7 +46,7 @@ final class Totals {
     Algebra average() {
         int countIndex = folds.size();
         List<Fold> withCount = new ArrayList<>(folds);
-        withCount.add(new Fold(Fold.Operation.COUNT, argument));
+        withCount.add(new CountFold(List.of(argument)));
         if (!type.isDecimal()) {
             return new Algebra(
                     DataType.DOUBLE, withCount, states -> divide(states.get(0), divisors(states.get(countIndex))));

@@ -2,8 +2,11 @@ package io.millrace.combiners;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments or the state of an {@link AggregateFunction}: immutable values, boxed as {@link Values} boxes them. */
@@ -16,6 +19,14 @@ public final class Tuple {
 
     public static Tuple of(@Nullable Object... values) {
         return new Tuple(values.clone());
+    }
+
+    static Tuple ofRow(List<DataType> types, List<Column> columns, int row) {
+        @Nullable Object[] values = new Object[types.size()];
+        for (int index = 0; index < values.length; index++) {
+            values[index] = Values.get(types.get(index), columns.get(index), row);
+        }
+        return new Tuple(values);
     }
 
     public int size() {

@@ -1,11 +1,14 @@
 package io.millrace.combiners;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.WideColumn;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
 
 /** The least or greatest of 128-bit decimals. */
-final class WideExtreme extends Accumulator {
+final class WideExtreme extends ExtremeAccumulator {
     private final long flip;
     private long[] leastHigh = new long[0];
     private long[] leastLow = new long[0];
@@ -24,7 +27,9 @@ final class WideExtreme extends Accumulator {
     }
 
     @Override
-    void merge(int[] groups, Column values) {
+    void merge(RowGroups rows, Batch states) {
+        int[] groups = rows.groupOfRow();
+        Column values = states.column(0);
         WideColumn wide = WideColumn.widen(values);
         for (int row = 0; row < groups.length; row++) {
             int group = groups[row];
@@ -39,14 +44,21 @@ final class WideExtreme extends Accumulator {
     }
 
     @Override
-    Column read(int from, int to) {
+    IntPredicate isBest(int[] groups, Column values) {
+        WideColumn wide = WideColumn.widen(values);
+        return row -> leastHigh[groups[row]] == (wide.high()[row] ^ flip)
+                && leastLow[groups[row]] == (wide.low()[row] ^ flip);
+    }
+
+    @Override
+    List<Column> read(int from, int to) {
         long[] high = new long[to - from];
         long[] low = new long[to - from];
         for (int i = 0; i < high.length; i++) {
             high[i] = leastHigh[from + i] ^ flip;
             low[i] = leastLow[from + i] ^ flip;
         }
-        return new WideColumn(high.length, high, low, null).narrowed();
+        return List.of(new WideColumn(high.length, high, low, null).narrowed());
     }
 
     @Override

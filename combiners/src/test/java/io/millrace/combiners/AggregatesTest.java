@@ -21,15 +21,12 @@ class AggregatesTest {
 
     @Test
     void resultTypesAreSparks() {
-        assertThat(Aggregates.resultType("sum", List.of(DataType.TINYINT))).isEqualTo(DataType.BIGINT);
-        assertThat(Aggregates.resultType("sum", List.of(DataType.FLOAT))).isEqualTo(DataType.DOUBLE);
-        assertThat(Aggregates.resultType("sum", List.of(DataType.decimal(15, 2))))
-                .isEqualTo(DataType.decimal(25, 2));
-        assertThat(Aggregates.resultType("avg", List.of(DataType.INT))).isEqualTo(DataType.DOUBLE);
-        assertThat(Aggregates.resultType("avg", List.of(DataType.decimal(36, 35))))
-                .isEqualTo(DataType.decimal(38, 38));
-        assertThatThrownBy(() -> Aggregates.resultType("sum", List.of(DataType.DATE)))
-                .hasMessageStartingWith("TYPE_MISMATCH");
+        assertThat(resultType("sum", DataType.TINYINT)).isEqualTo(DataType.BIGINT);
+        assertThat(resultType("sum", DataType.FLOAT)).isEqualTo(DataType.DOUBLE);
+        assertThat(resultType("sum", DataType.decimal(15, 2))).isEqualTo(DataType.decimal(25, 2));
+        assertThat(resultType("avg", DataType.INT)).isEqualTo(DataType.DOUBLE);
+        assertThat(resultType("avg", DataType.decimal(36, 35))).isEqualTo(DataType.decimal(38, 38));
+        assertThatThrownBy(() -> resultType("sum", DataType.DATE)).hasMessageStartingWith("TYPE_MISMATCH");
     }
 
     @Test
@@ -76,12 +73,44 @@ class AggregatesTest {
         assertThat(aggregate("max", DataType.STRING, "\uFFFD", "😀", "z")).isEqualTo("😀");
     }
 
+    @Test
+    void theOtherResultTypesAreSparksToo() {
+        assertThat(resultType("stddev", DataType.decimal(9, 2))).isEqualTo(DataType.DOUBLE);
+        assertThat(resultType("median", DataType.INT)).isEqualTo(DataType.DOUBLE);
+        assertThat(resultType("count_if", DataType.BOOLEAN)).isEqualTo(DataType.BIGINT);
+        assertThat(resultType("max_by", DataType.DATE, DataType.STRING)).isEqualTo(DataType.DATE);
+        assertThat(resultType("every", DataType.NULL)).isEqualTo(DataType.BOOLEAN);
+        assertThatThrownBy(() -> resultType("bool_or", DataType.INT)).hasMessageContaining("needs a condition");
+        assertThatThrownBy(() -> resultType("percentile", DataType.INT, DataType.DOUBLE))
+                .hasMessageContaining("a constant from 0 to 1");
+    }
+
+    @Test
+    void varianceSurvivesHugeValuesAndIsNanForInfiniteOnes() throws IOException {
+        assertThat(aggregate("var_pop", DataType.DOUBLE, 1e300, 1e300, null)).isEqualTo(0.0);
+        assertThat(aggregate("var_samp", DataType.BIGINT, 1_000_000_000_001L, 1_000_000_000_003L))
+                .isEqualTo(2.0);
+        assertThat(aggregate("var_pop", DataType.DOUBLE, Double.POSITIVE_INFINITY))
+                .isEqualTo(Double.NaN);
+        assertThat(aggregate("stddev", DataType.INT, 5, null)).isNull();
+    }
+
+    private static DataType resultType(String function, DataType... types) {
+        return Aggregates.resultType(new AggregateCall(
+                function,
+                Arrays.stream(types)
+                        .map(type -> new Expr.ColumnRef(0, "x", type))
+                        .toList()));
+    }
+
     /** The result, after checking that it is the same whether states are combined never, once or many times. */
     private static Object aggregate(String function, DataType type, Object... values) throws IOException {
-        Aggregation aggregation = new Aggregation(new Aggregation.Spec(
-                List.of(), List.of(new AggregateCall(function, List.of(new Expr.ColumnRef(0, "x", type))))));
-        DataType resultType = Aggregates.resultType(function, List.of(type));
-        Batch states = aggregation.lift(new Batch(values.length, List.of(Values.column(type, Arrays.asList(values)))));
+        Aggregation aggregation = Aggregation.of(
+                List.of(), List.of(new AggregateCall(function, List.of(new Expr.ColumnRef(0, "x", type)))));
+        DataType resultType = resultType(function, type);
+        Batch states = aggregation
+                .compileLift()
+                .apply(new Batch(values.length, List.of(Values.column(type, Arrays.asList(values)))));
         List<Object> results = new ArrayList<>();
         for (int combined = 0; combined <= values.length; combined++) {
             GroupTable partial = new GroupTable(aggregation);

@@ -23,7 +23,7 @@ class PartialAggregatorTest {
     private final Metrics metrics = new Metrics();
     private long counted;
     private final PartialAggregator aggregator = new PartialAggregator(
-            new Aggregation(new Aggregation.Spec(List.of(KEY), List.of(new AggregateCall("count", List.of())))),
+            Aggregation.of(List.of(new Operand(KEY, null)), List.of(new AggregateCall("count", List.of()))),
             128 * ByteSize.MIB,
             metrics,
             states -> counted += Arrays.stream(((LongColumn) states.column(1)).values(), 0, states.size())

@@ -29,7 +29,21 @@ public final class KeyHasher {
         if (bucketCount == 1) {
             return buckets;
         }
-        long[] hashes = new long[buckets.length];
+        long[] hashes = hashes(keys);
+        for (int row = 0; row < buckets.length; row++) {
+            buckets[row] = bucketOf(hashes[row]);
+        }
+        return buckets;
+    }
+
+    /** The bucket of one key whose only column is a string or binary. */
+    public int bucket(byte[] bytes, int from, int to) {
+        return bucketOf(Hashing.mix(seed + Hashing.ofBytes(bytes, from, to)));
+    }
+
+    /** The 64 bits that each row's bucket is taken from. */
+    public long[] hashes(Batch keys) {
+        long[] hashes = new long[keys.size()];
         Arrays.fill(hashes, seed);
         for (Column part : KeyParts.split(types, keys.columns())) {
             long[] words = words(part);
@@ -38,10 +52,11 @@ public final class KeyHasher {
                 hashes[row] = Hashing.mix(hashes[row] + (nulls != null && nulls[row] ? NULL_WORD : words[row]));
             }
         }
-        for (int row = 0; row < buckets.length; row++) {
-            buckets[row] = (int) (((hashes[row] >>> 32) * bucketCount) >>> 32);
-        }
-        return buckets;
+        return hashes;
+    }
+
+    private int bucketOf(long hash) {
+        return (int) (((hash >>> 32) * bucketCount) >>> 32);
     }
 
     private static long[] words(Column part) {

@@ -39,6 +39,8 @@ public final class TaskClasspath {
             "org.apache.parquet.bytes.BytesInput",
             "org.apache.parquet.format.PageHeader",
             "shaded.parquet.com.fasterxml.jackson.core.Version",
+            "org.apache.datasketches.hll.TgtHllType",
+            "org.apache.datasketches.memory.Memory",
             "org.xerial.snappy.SnappyErrorCode",
             "net.jpountz.lz4.LZ4Exception",
             "com.github.luben.zstd.ZstdException");

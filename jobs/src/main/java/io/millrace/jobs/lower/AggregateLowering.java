@@ -5,9 +5,10 @@ import io.millrace.columnar.hash.KeyTable;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.Aggregation;
-import io.millrace.core.Decision;
+import io.millrace.combiners.Lanes;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.AggregateShuffle;
+import io.millrace.jobs.stage.AggregateShuffle.Phase;
 import io.millrace.jobs.stage.Step;
 import io.millrace.skewjoin.KeySample;
 import java.io.IOException;
@@ -34,31 +35,53 @@ final class AggregateLowering {
                         key, schema.field(key).name(), schema.field(key).type()))
                 .toList();
         Aggregation.Spec spec = new Aggregation.Spec(keys, node.calls());
-        Aggregation aggregation = new Aggregation(spec);
-        int bytesPerKey = KeyTable.bytesPerKey(aggregation.keyTypes());
-        runner.decided(new Decision("aggregate.partial", "on while keys repeat", aggregation.describeAlgebra()));
+        Lanes lanes = Lanes.of(spec);
+        lanes.decisions().forEach(runner::decided);
 
-        Estimate everyRow = new Estimate(
-                input.estimate().rows(),
-                aggregation.stateTypes().stream().map(Estimate::guessBytes).toList());
-        Estimate states = keys.isEmpty() ? everyRow.withRows(1) : everyRow;
-        if (sizing.isReducerCountInDoubt(states.bytes()) && KeySampler.canSample(input)) {
-            states = states.withRows(rowsLeftByCombining(sampler.sample(input, node.keys()), aggregation.keyTypes()));
+        Flow partial =
+                stages.onMapSide(input.then(new Step.PartialAggregate(spec), sentByMaps(input, node.keys(), lanes)));
+        List<DataType> resultTypes = node.schema().types();
+        // A lone reducer has whole groups anyway.
+        if (!lanes.canSpreadGroups()
+                || sizing.reducers(partial.estimate().bytes()).value() == 1) {
+            return shuffle(partial, spec, Phase.WHOLE_GROUPS, resultTypes).named("aggregate");
         }
-        Flow partial = stages.onMapSide(input.then(new Step.PartialAggregate(spec), states));
+        Flow parts = shuffle(partial, spec, Phase.SPREAD_GROUPS, lanes.merging().types())
+                .named("distinct");
+        return shuffle(stages.onMapSide(parts), spec, Phase.MERGE_PARTS, resultTypes)
+                .named("aggregate");
+    }
 
-        Sizing.Choice choice = keys.isEmpty()
-                ? new Sizing.Choice(1, "there is one group")
-                : sizing.reducers(partial.estimate().bytes());
+    private Estimate sentByMaps(Flow input, List<Integer> keys, Lanes lanes) throws IOException {
+        Estimate everyRow = estimate(input.estimate().rows(), lanes.types());
+        if (!lanes.sendsOnlyStates()) {
+            return everyRow;
+        }
+        if (keys.isEmpty()) {
+            return everyRow.withRows(1);
+        }
+        return sizing.isReducerCountInDoubt(everyRow.bytes()) && KeySampler.canSample(input)
+                ? everyRow.withRows(rowsLeftByCombining(sampler.sample(input, keys), lanes.keyTypes()))
+                : everyRow;
+    }
+
+    private Flow shuffle(Flow sent, Aggregation.Spec spec, Phase phase, List<DataType> outputTypes) {
+        Lanes lanes = phase.lanes(spec);
+        Estimate rows = sent.estimate();
+        boolean isOneGroup = spec.keys().isEmpty() && phase != Phase.SPREAD_GROUPS;
+        Sizing.Choice choice = isOneGroup ? new Sizing.Choice(1, "there is one group") : sizing.reducers(rows.bytes());
         stages.decide("reducers", Long.toString(choice.value()), choice.reason());
         int reducers = (int) choice.value();
-        double tableBytes = partial.estimate().bytes() + partial.estimate().rows() * bytesPerKey;
-        int buckets = keys.isEmpty() ? 1 : reducers * sizing.bucketsPerReducer(tableBytes, reducers);
-        Estimate result = new Estimate(
-                partial.estimate().rows(),
-                node.schema().types().stream().map(Estimate::guessBytes).toList());
-        return Flow.shuffling(List.of(partial), new AggregateShuffle(spec, reducers, buckets), result)
-                .named("aggregate");
+        double tableBytes = rows.bytes() + rows.rows() * KeyTable.bytesPerKey(lanes.keyTypes());
+        int buckets = isOneGroup ? 1 : reducers * sizing.bucketsPerReducer(tableBytes, reducers);
+        return Flow.shuffling(
+                List.of(sent),
+                new AggregateShuffle(spec, phase, reducers, buckets, lanes.count()),
+                estimate(spec.keys().isEmpty() ? buckets : rows.rows(), outputTypes));
+    }
+
+    private static Estimate estimate(double rows, List<DataType> types) {
+        return new Estimate(rows, types.stream().map(Estimate::guessBytes).toList());
     }
 
     /** The share of a sample's rows whose key was new bounds the share that a map, which sees far more, passes on. */

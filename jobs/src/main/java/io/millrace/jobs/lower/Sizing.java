@@ -152,7 +152,10 @@ final class Sizing {
     }
 
     private long sortBufferLimit(Flow flow) {
-        long cap = flow.shuffle() instanceof AggregateShuffle ? AGGREGATE_SORT_BUFFER_BYTES : MAX_SORT_BUFFER_BYTES;
+        long cap = flow.shuffle() instanceof AggregateShuffle aggregate
+                        && aggregate.phase().lanes(aggregate.spec()).sendsOnlyStates()
+                ? AGGREGATE_SORT_BUFFER_BYTES
+                : MAX_SORT_BUFFER_BYTES;
         return Math.min(cap, Machines.hadoopBufferBytes(machines.mapHeapBytes()));
     }
 

@@ -2,37 +2,59 @@ package io.millrace.jobs.stage;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
-import io.millrace.columnar.hash.KeyHasher;
 import io.millrace.columnar.shuffle.BucketWriter;
 import io.millrace.columnar.shuffle.ShuffleKey;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.type.DataType;
 import io.millrace.combiners.Aggregation;
-import io.millrace.combiners.BucketAggregator;
+import io.millrace.combiners.Lanes;
 import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
-/** Brings the partial states of each key together, and finishes them. */
-public record AggregateShuffle(Aggregation.Spec spec, int reducers, int bucketCount) implements Shuffle {
+/**
+ * Brings together what maps sent for each group, and makes its result.
+ *
+ * @param buckets each of which has rows of every lane, and so is that many of the shuffle's buckets
+ */
+public record AggregateShuffle(Aggregation.Spec spec, Phase phase, int reducers, int buckets, int laneCount)
+        implements Shuffle {
+    /** An aggregate is one shuffle, or two where a group's distinct values are spread. */
+    public enum Phase {
+        WHOLE_GROUPS,
+        /** Gives the states of parts of groups. */
+        SPREAD_GROUPS,
+        /** Takes those states. */
+        MERGE_PARTS;
+
+        public Lanes lanes(Aggregation.Spec spec) {
+            return this == MERGE_PARTS ? Lanes.of(spec).merging() : Lanes.of(spec);
+        }
+    }
+
     @Override
-    public long key(int bucket, int input) {
-        return ShuffleKey.of(bucket % reducers, bucket, 0);
+    public int bucketCount() {
+        return buckets * laneCount;
+    }
+
+    @Override
+    public long key(int route, int input) {
+        int bucket = route / laneCount;
+        return ShuffleKey.of(bucket % reducers, bucket, route % laneCount);
     }
 
     @Override
     public BatchSink openRouter(
             int input, int splitIndex, Function<List<DataType>, BucketWriter> writers, Metrics metrics) {
-        Aggregation aggregation = new Aggregation(spec);
-        List<Integer> keys = aggregation.stateKeys();
-        KeyHasher hasher = new KeyHasher(aggregation.keyTypes(), 0, bucketCount);
-        BucketWriter writer = writers.apply(aggregation.stateTypes());
+        Lanes lanes = phase.lanes(spec);
+        Function<Batch, int[]> router = lanes.router(buckets, phase == Phase.SPREAD_GROUPS);
+        BucketWriter writer = writers.apply(lanes.types());
         return new BatchSink() {
             @Override
-            public void accept(Batch states) throws IOException {
-                writer.add(states, hasher.buckets(states.select(keys)));
+            public void accept(Batch rows) throws IOException {
+                writer.add(rows, router.apply(rows));
             }
 
             @Override
@@ -45,30 +67,34 @@ public record AggregateShuffle(Aggregation.Spec spec, int reducers, int bucketCo
 
     @Override
     public Bucket openBucket(int bucket, long limitBytes, SpillSpace space, BatchSink results) {
-        BucketAggregator aggregator = new BucketAggregator(new Aggregation(spec), limitBytes, space, results);
+        Lanes lanes = phase.lanes(spec);
+        Lanes.Bucket work = lanes.openBucket(
+                limitBytes,
+                space,
+                phase == Phase.SPREAD_GROUPS ? results : states -> results.accept(lanes.finish(states)));
         return new Bucket() {
             @Override
-            public void add(int turn, Batch states) throws IOException {
-                aggregator.add(states);
+            public void add(int turn, Batch rows) throws IOException {
+                work.add(turn, rows);
             }
 
             @Override
             public void end() throws IOException {
-                aggregator.end();
+                work.end();
             }
         };
     }
 
-    /** Without keys there is one reducer, and it owes one row. */
+    /** Without keys the last shuffle has one reducer, and it owes one row. */
     @Override
     public void reduceNothing(BatchSink results) throws IOException {
-        if (spec.keys().isEmpty()) {
-            results.accept(new Aggregation(spec).resultOfNoRows());
+        if (spec.keys().isEmpty() && phase != Phase.SPREAD_GROUPS) {
+            results.accept(Lanes.of(spec).resultOfNoRows());
         }
     }
 
     @Override
     public String toString() {
-        return "final aggregate " + spec;
+        return (phase == Phase.SPREAD_GROUPS ? "drop duplicates, then partial aggregate " : "final aggregate ") + spec;
     }
 }

@@ -6,7 +6,7 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Projection;
 import io.millrace.columnar.expr.RowFilter;
 import io.millrace.combiners.Aggregation;
-import io.millrace.combiners.PartialAggregator;
+import io.millrace.combiners.Lanes;
 import io.millrace.core.ByteSize;
 import io.millrace.skewjoin.HashJoin;
 import io.millrace.skewjoin.JoinSpec;
@@ -102,17 +102,17 @@ public sealed interface Step extends Serializable {
         }
     }
 
-    /** Turns rows into partial states, in whatever memory the task's other operators have left. */
+    /** Turns rows into what an aggregate shuffles, in whatever memory the task's other operators have left. */
     record PartialAggregate(Aggregation.Spec spec) implements Step {
         @Override
         public BatchSink open(TaskResources task, BatchSink next) {
-            return new PartialAggregator(
-                    new Aggregation(spec), task.budget().claim(1, ByteSize.GIB), task.metrics(), next);
+            return Lanes.of(spec).openMap(task.budget().claim(1, ByteSize.GIB), task.metrics(), next);
         }
 
         @Override
         public String toString() {
-            return "partial aggregate " + spec;
+            return (Lanes.of(spec).combines() ? "partial aggregate " : "send every row, without a combiner, for ")
+                    + spec;
         }
     }
 }
