@@ -13,7 +13,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Booleans are {@code Boolean}, all integers {@code Long}, floats {@code Float}, doubles {@code Double}, decimals
  * {@code BigDecimal}, strings {@code String}, binary {@code byte[]}, dates {@code LocalDate}, and both kinds of
- * timestamp {@code LocalDateTime} in UTC.
+ * timestamp {@code LocalDateTime} in UTC. A list is a {@code List}, a struct the {@code List} of its fields' values, and
+ * a map a {@code Map} in the order stored.
  */
 public final class Values {
     private static final long MICROS_PER_SECOND = 1_000_000;
@@ -31,6 +34,9 @@ public final class Values {
     public static @Nullable Object get(DataType type, Column column, int row) {
         if (column.isNull(row)) {
             return null;
+        }
+        if (column instanceof NestedColumn nested) {
+            return getNested(type, nested, row);
         }
         if (column instanceof DictionaryColumn coded) {
             return get(type, coded.dictionary(), coded.codes()[row]);
@@ -62,6 +68,23 @@ public final class Values {
         };
     }
 
+    private static Object getNested(DataType type, NestedColumn column, int row) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int element = column.offsets()[row]; element < column.offsets()[row + 1]; element++) {
+            for (int child = 0; child < type.children().size(); child++) {
+                values.add(get(type.children().get(child).type(), column.children().get(child), element));
+            }
+        }
+        if (type.kind() != DataType.Kind.MAP) {
+            return values;
+        }
+        Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+        for (int key = 0; key < values.size(); key += 2) {
+            entries.put(values.get(key), values.get(key + 1));
+        }
+        return entries;
+    }
+
     /** The rows of a batch, each as a list of its values. */
     public static List<List<@Nullable Object>> rows(List<DataType> types, Batch batch) {
         List<List<@Nullable Object>> rows = new ArrayList<>(batch.size());
@@ -75,8 +98,11 @@ public final class Values {
         return rows;
     }
 
-    /** A column of a flat type. Any {@code Number} serves for an integer or a floating-point value. */
+    /** A column of boxed values. Any {@code Number} serves for an integer or a floating-point value. */
     public static Column column(DataType type, List<? extends @Nullable Object> values) {
+        if (type.isNested()) {
+            return nestedColumn(type, values);
+        }
         int size = values.size();
         boolean[] nulls = new boolean[size];
         boolean anyNull = false;
@@ -106,6 +132,39 @@ public final class Values {
             return new BytesColumn(size, bytes.toByteArray(), offsets, flags);
         }
         return type.isWide() ? new WideColumn(size, high, low, flags).narrowed() : new LongColumn(size, low, flags);
+    }
+
+    private static Column nestedColumn(DataType type, List<? extends @Nullable Object> values) {
+        int width = type.children().size();
+        boolean[] nulls = new boolean[values.size()];
+        int[] offsets = new int[values.size() + 1];
+        List<@Nullable Object> parts = new ArrayList<>();
+        for (int row = 0; row < values.size(); row++) {
+            Object value = values.get(row);
+            int elements = 0;
+            if (value instanceof Map<?, ?> map) {
+                elements = map.size();
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    parts.add(entry.getKey());
+                    parts.add(entry.getValue());
+                }
+            } else if (value != null) {
+                List<?> list = (List<?>) value;
+                elements = type.kind() == DataType.Kind.STRUCT ? 1 : list.size();
+                parts.addAll(list);
+            }
+            nulls[row] = value == null;
+            offsets[row + 1] = offsets[row] + elements;
+        }
+        List<Column> children = new ArrayList<>();
+        for (int child = 0; child < width; child++) {
+            List<@Nullable Object> ofChild = new ArrayList<>();
+            for (int part = child; part < parts.size(); part += width) {
+                ofChild.add(parts.get(part));
+            }
+            children.add(column(type.children().get(child).type(), ofChild));
+        }
+        return new NestedColumn(values.size(), offsets, children, nulls);
     }
 
     private static long toLong(DataType type, Object value) {

@@ -3,7 +3,9 @@ package io.millrace.columnar.expr;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A typed, deterministic scalar expression over the columns of a batch. Its {@code toString} reads as SQL. */
@@ -18,8 +20,28 @@ public sealed interface Expr extends Serializable {
         }
     }
 
-    /** A constant, boxed as {@link Values} boxes it. */
-    record Literal(@Nullable Object value, DataType type) implements Expr {
+    /**
+     * A constant, boxed as {@link Values} boxes it.
+     *
+     * @param computed whether it was folded from an expression. That only bears on the type of a call built from it,
+     *     so equality ignores it
+     */
+    record Literal(@Nullable Object value, DataType type, boolean computed) implements Expr {
+        /** A constant that the user wrote out. */
+        public Literal(@Nullable Object value, DataType type) {
+            this(value, type, false);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Literal literal && Objects.deepEquals(value, literal.value) && type.equals(literal.type);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.deepHashCode(new Object[] {value, type.kind()});
+        }
+
         @Override
         public String toString() {
             return SqlText.of(this);

@@ -71,11 +71,18 @@ public final class Expressions {
         }
         try {
             Batch value = new Projection(List.of(call)).apply(new Batch(1, List.of()));
-            Expr.Literal literal = new Expr.Literal(Values.get(call.type(), value.column(0), 0), call.type());
+            Expr.Literal literal = new Expr.Literal(Values.get(call.type(), value.column(0), 0), call.type(), !isNegativeNumber(call));
             return isFaithful(literal) ? literal : call;
         } catch (MillraceException onlyIfReached) {
             return call;
         }
+    }
+
+    /** Spark reads a minus before digits as part of the literal. */
+    private static boolean isNegativeNumber(Expr.Call call) {
+        return call.function().equals("negate")
+                && call.arguments().get(0) instanceof Expr.Literal digits
+                && !digits.computed();
     }
 
     /** Bytes that are not UTF-8 do not survive boxing as a string. */

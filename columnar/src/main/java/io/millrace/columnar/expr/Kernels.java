@@ -17,6 +17,8 @@ final class Kernels {
             case "not" -> Kernels::not;
             case "is_null", "is_not_null" -> Kernels::testNull;
             case "cast", "try_cast" -> new Casts();
+            case "get_field" -> StructFields::extract;
+            case "to_json" -> JsonSpelling::toJson;
             case "like", "ilike" -> new Like();
             case "length", "octet_length", "instr", "locate", "startswith", "endswith", "contains" -> new TextSearch();
             case "substring", "left", "right", "trim", "ltrim", "rtrim", "btrim", "split_part" -> new TextSlices();

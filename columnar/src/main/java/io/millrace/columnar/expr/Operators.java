@@ -57,6 +57,11 @@ final class Operators {
                 yield new Expr.Call("coalesce", Invocation.castAll(call.arguments(), type), type);
             }
             case "greatest", "least" -> extreme(call);
+            case "get_field" -> StructFields.resolve(call);
+            case "to_json" -> {
+                call.requireCount(1, 1);
+                yield call.resolved(call.arguments(), DataType.STRING);
+            }
             default -> Signatures.resolve(call);
         };
     }
@@ -105,7 +110,7 @@ final class Operators {
         return type.isIntegral() && type.kind() != Kind.BIGINT;
     }
 
-    /** Beside a decimal, an integer literal counts only the digits it has. */
+    /** Beside a decimal, an integer that is written out counts only the digits it has. */
     private static List<Expr> withNarrowLiterals(List<Expr> pair) {
         return List.of(narrowBeside(pair.get(0), pair.get(1)), narrowBeside(pair.get(1), pair.get(0)));
     }
@@ -113,6 +118,7 @@ final class Operators {
     private static Expr narrowBeside(Expr operand, Expr other) {
         if (other.type().isDecimal()
                 && operand instanceof Expr.Literal literal
+                && !literal.computed()
                 && literal.type().isIntegral()
                 && literal.type().kind() != Kind.TINYINT
                 && literal.value() instanceof Number number) {

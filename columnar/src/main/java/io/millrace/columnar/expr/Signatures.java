@@ -107,8 +107,8 @@ final class Signatures {
             isnan double boolean
             """;
 
-    private static final List<String> CONDITIONALS_AND_OPERATORS =
-            List.of("coalesce", "nvl", "ifnull", "nullif", "if", "greatest", "least", "mod", "pmod");
+    private static final List<String> OUTSIDE_THE_TABLE =
+            List.of("coalesce", "nvl", "ifnull", "nullif", "if", "greatest", "least", "mod", "pmod", "get_field", "to_json");
     private static final Map<String, Signature> BY_NAME = parseTable();
 
     private record Signature(String name, List<String> parameters, String result) {}
@@ -117,7 +117,7 @@ final class Signatures {
 
     static Set<String> names() {
         Set<String> names = new TreeSet<>(BY_NAME.keySet());
-        names.addAll(CONDITIONALS_AND_OPERATORS);
+        names.addAll(OUTSIDE_THE_TABLE);
         names.remove("negate");
         names.remove("like");
         return Collections.unmodifiableSet(names);

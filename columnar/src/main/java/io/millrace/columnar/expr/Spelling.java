@@ -1,5 +1,7 @@
 package io.millrace.columnar.expr;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
@@ -11,13 +13,16 @@ import java.util.List;
 
 /** Values as Spark spells them when it casts to a string. */
 final class Spelling {
+    private static final byte[] TRUE = "true".getBytes(UTF_8);
+    private static final byte[] FALSE = "false".getBytes(UTF_8);
+
     private Spelling() {}
 
     static BytesColumn toText(Operands in) {
         return in.mapText(writer(in.type(0), in.column(0)));
     }
 
-    private static Operands.RowWriter writer(DataType type, Column column) {
+    static Operands.RowWriter writer(DataType type, Column column) {
         if (type.isBytes()) {
             Text text = new Text(column);
             return (row, out) -> out.append(text, row);
@@ -34,7 +39,7 @@ final class Spelling {
         }
         long[] values = ((LongColumn) column).values();
         return switch (type.kind()) {
-            case BOOLEAN -> (row, out) -> out.append(values[row] != 0 ? "true" : "false");
+            case BOOLEAN -> (row, out) -> out.append(values[row] != 0 ? TRUE : FALSE);
             case FLOAT -> (row, out) -> out.append(Float.toString((float) Double.longBitsToDouble(values[row])));
             case DOUBLE -> (row, out) -> out.append(Double.toString(Double.longBitsToDouble(values[row])));
             case DATE -> (row, out) -> date(values[row], out);
@@ -112,12 +117,17 @@ final class Spelling {
         field('-', date.getDayOfMonth(), out);
     }
 
-    private static void timestamp(long micros, TextBuilder out) {
+    /** A timestamp up to its whole seconds. */
+    static void dateAndTime(long micros, char separator, TextBuilder out) {
         date(Math.floorDiv(micros, Casts.MICROS_PER_DAY), out);
         long seconds = Dates.secondOfDay(micros);
-        field(' ', seconds / 3600, out);
+        field(separator, seconds / 3600, out);
         field(':', seconds / 60 % 60, out);
         field(':', seconds % 60, out);
+    }
+
+    private static void timestamp(long micros, TextBuilder out) {
+        dateAndTime(micros, ' ', out);
         long fraction = Math.floorMod(micros, Casts.MICROS_PER_SECOND);
         if (fraction != 0) {
             int width = 6;

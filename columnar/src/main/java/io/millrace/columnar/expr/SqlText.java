@@ -48,6 +48,10 @@ final class SqlText {
         String first = operand(arguments.get(0), level == ATOM ? 0 : level + 1);
         return switch (function) {
             case "cast", "try_cast" -> upper(function) + "(" + first + " AS " + upper(type) + ")";
+            case "get_field" ->
+                arguments.size() == 2 && arguments.get(1) instanceof Expr.Literal name
+                        ? first + "." + name.value()
+                        : function + "(" + join(arguments, ", ", 0) + ")";
             case "not" -> "NOT " + first;
             case "negate" -> "-" + first;
             case "is_null" -> first + " IS NULL";

@@ -54,8 +54,11 @@ final class TextBuilder {
     }
 
     void append(String text) {
-        byte[] encoded = text.getBytes(UTF_8);
-        append(encoded, 0, encoded.length);
+        append(text.getBytes(UTF_8));
+    }
+
+    void append(byte[] source) {
+        append(source, 0, source.length);
     }
 
     /** Appends the digits of a number without its sign, with leading zeros up to a width. */

@@ -38,6 +38,16 @@ class ExpressionsTest {
     }
 
     @Test
+    void onlyAnIntegerWrittenAsDigitsIsNarrowedBesideADecimal() {
+        Expr two = new Expr.Literal(2L, DataType.INT);
+        assertThat(call("/", PRICE, two).type()).hasToString("decimal(19,6)");
+        assertThat(call("/", PRICE, call("negate", two)).type()).hasToString("decimal(19,6)");
+        assertThat(call("/", PRICE, call("+", 1, 1)).type()).hasToString("decimal(26,13)");
+        assertThat(call("*", PRICE, Expressions.cast(two, DataType.BIGINT)).type()).hasToString("decimal(36,2)");
+        assertThat(call(">", PRICE, call("+", 1, 1))).hasToString("c > 2.00");
+    }
+
+    @Test
     void readsAsSql() {
         Expr either = call("or", call("is_null", NUMBER), call("like", column(1, DataType.STRING), "it's%"));
         assertThat(call("and", either, call("not", call(">", call("*", call("+", NUMBER, 1), 2), 3))))
