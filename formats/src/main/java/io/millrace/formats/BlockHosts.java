@@ -27,7 +27,7 @@ public final class BlockHosts {
 
     /** Asks storage, in parallel, about the files whose listing did not bring their blocks along. */
     public BlockHosts(Configuration conf, List<FileStatus> files) throws IOException {
-        List<BlockLocation[]> blocks = Parallel.map(files, Parallel.WAITING_THREADS, file -> blocksOf(conf, file));
+        List<BlockLocation[]> blocks = Parallel.map(files, Parallel.threadsFor(files), file -> blocksOf(conf, file));
         for (int i = 0; i < files.size(); i++) {
             blocksByFile.put(files.get(i).getPath(), blocks.get(i));
         }

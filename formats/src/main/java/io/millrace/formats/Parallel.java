@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.fs.FileStatus;
 
 /** Runs independent reads on a few threads. */
 public final class Parallel {
@@ -21,6 +22,13 @@ public final class Parallel {
     }
 
     private Parallel() {}
+
+    /** For a read of each file. Local reads hardly wait, and threads beyond the cores would only starve the compiler. */
+    public static int threadsFor(List<FileStatus> files) {
+        return !files.isEmpty() && "file".equals(files.get(0).getPath().toUri().getScheme())
+                ? Math.min(WAITING_THREADS, Runtime.getRuntime().availableProcessors())
+                : WAITING_THREADS;
+    }
 
     /** The results in the order of the items. Of several failures, that of the earliest item is thrown. */
     public static <T, R> List<R> map(List<T> items, int threads, Read<T, R> read) throws IOException {

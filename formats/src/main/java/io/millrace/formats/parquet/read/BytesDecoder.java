@@ -42,15 +42,7 @@ final class BytesDecoder extends ValueDecoder {
 
     @Override
     void setDictionary(Page page) {
-        int leastBytes = column.width() > 0 ? column.width() : 4;
-        MalformedException.check(
-                page.count() >= 0 && page.count() <= page.values().length() / leastBytes,
-                "a dictionary has too few values");
-        BytesDecoder decoder = new BytesDecoder(column, Integer.MAX_VALUE);
-        decoder.startPage(page);
-        decoder.begin(page.count());
-        decoder.decode(page.count());
-        dictionary = (BytesColumn) decoder.finish(page.count(), null);
+        dictionary = (BytesColumn) entriesOf(column, page);
     }
 
     @Override

@@ -1,21 +1,21 @@
 package io.millrace.formats.parquet.read;
 
-import java.io.Serializable;
-
 /**
- * Where one column of one row group lies. This is all that a task needs of the footer.
+ * Where one primitive of one row group lies. This is all that a task needs of the footer.
  *
+ * @param values its entries, nulls included: one a row, unless it lies in a list or a map
  * @param offsetIndexLength 0 if the chunk has no offset index
  */
 record Chunk(
         StoredColumn column,
-        Codec codec,
+        long values,
         long start,
         long storedBytes,
         long uncompressedBytes,
         long offsetIndexStart,
-        int offsetIndexLength)
-        implements Serializable {
+        int offsetIndexLength,
+        Codec codec) {
+
     long end() {
         return start + storedBytes;
     }

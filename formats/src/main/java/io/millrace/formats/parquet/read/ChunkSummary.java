@@ -5,6 +5,7 @@ import static io.millrace.formats.parquet.read.Thrift.required;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.parquet.read.StoredColumn.Meaning;
 import io.millrace.formats.parquet.read.StoredColumn.Physical;
+import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -19,10 +20,12 @@ import org.jspecify.annotations.Nullable;
  * What the driver keeps of a chunk's metadata, in a fraction of the heap that the Thrift form takes.
  *
  * @param ordered whether the bounds in the column index follow the order of the column's type
- * @param columnIndexLength 0 if the chunk has no column index
+ * @param columnIndexLength 0 if the chunk has no column index, or one that could tell no more than the zone
+ * @param dictionaryBytes the stored size of a dictionary that holds all the values, or else 0
+ * @param bloomFilterStart 0 if the chunk has no bloom filter
  */
 record ChunkSummary(
-        Chunk chunk, long decodedBytes, Zone zone, boolean ordered, long columnIndexStart, int columnIndexLength) {
+        Chunk chunk, long decodedBytes, Zone zone, boolean ordered, long columnIndexStart, int columnIndexLength, long dictionaryBytes, long bloomFilterStart) {
     static ChunkSummary of(StoredColumn column, ColumnChunk source, @Nullable ColumnOrder order, Writer writer) {
         ColumnMetaData metadata = required(source.getMeta_data());
         long start = metadata.getData_page_offset();
@@ -32,12 +35,13 @@ record ChunkSummary(
         }
         Chunk chunk = new Chunk(
                 column,
-                Codec.of(required(metadata.getCodec())),
+                metadata.getNum_values(),
                 start,
                 metadata.getTotal_compressed_size(),
                 metadata.getTotal_uncompressed_size(),
                 source.getOffset_index_offset(),
-                source.getOffset_index_length());
+                source.getOffset_index_length(),
+Codec.of(required(metadata.getCodec())));
         boolean ordered = isOrdered(column, order, writer);
         Zone zone = zone(column, metadata, ordered);
         return new ChunkSummary(
@@ -46,16 +50,27 @@ record ChunkSummary(
                 zone,
                 ordered,
                 source.getColumn_index_offset(),
-                source.getColumn_index_length());
+                dataPages(metadata) == 1 && zone.min() != null ? 0 : source.getColumn_index_length(),
+isAllCoded(metadata) && column.physical() != Physical.BOOLEAN ? metadata.getData_page_offset() - start : 0,
+metadata.getBloom_filter_offset());
+    }
+
+    /** 0 if the footer does not say. */
+    private static int dataPages(ColumnMetaData metadata) {
+        int count = 0;
+        for (PageEncodingStats pages : Objects.requireNonNullElse(metadata.getEncoding_stats(), List.<PageEncodingStats>of())) {
+            count += pages.getPage_type() == PageType.DICTIONARY_PAGE ? 0 : pages.getCount();
+        }
+        return count;
     }
 
     /** The first statistics compared everything as signed, which is right for these columns only. */
     private static boolean sortsAsSigned(StoredColumn column) {
-        return column.physical() != Physical.BYTES && column.meaning() != Meaning.UNSIGNED;
+        return column.physical() != Physical.BYTES && column.meaning() != Meaning.UNSIGNED && !column.meaning().isSpelled();
     }
 
     private static boolean isOrdered(StoredColumn column, @Nullable ColumnOrder order, Writer writer) {
-        if (column.meaning() == Meaning.INT96) {
+        if (column.meaning() == Meaning.INT96 || column.meaning().isSpelled()) {
             return false;
         }
         // A decimal of varying length that a writer cut short would read as another number.
@@ -116,7 +131,7 @@ record ChunkSummary(
     }
 
     private static boolean isAllCoded(ColumnMetaData metadata) {
-        if (metadata.isSetEncoding_stats()) {
+        if (dataPages(metadata) > 0) {
             for (PageEncodingStats pages : required(metadata.getEncoding_stats())) {
                 if (pages.getPage_type() != PageType.DICTIONARY_PAGE && !Page.isCoded(pages.getEncoding())) {
                     return false;

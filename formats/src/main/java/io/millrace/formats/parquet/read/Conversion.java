@@ -35,7 +35,7 @@ final class Conversion {
 
     /** Takes over a column that a {@link ValueDecoder} has just made, and may change its arrays. */
     Column apply(Column raw) {
-        if (type.isBytes()) {
+        if (type.isBytes() && !stored.meaning().isSpelled()) {
             return raw;
         }
         if (raw instanceof DictionaryColumn coded) {
@@ -53,12 +53,13 @@ final class Conversion {
             case INT96 -> fromInt96((BytesColumn) raw);
             case HALF_FLOAT -> fromHalfFloats((BytesColumn) raw);
             case BIG_ENDIAN -> fromBigEndian((BytesColumn) raw);
+            case TIME_OF_DAY, INTERVAL, HUGE_DECIMAL -> Spelled.text(stored, raw);
         };
         if (stored.julian()) {
             moveToGregorian((LongColumn) values);
         }
         Column widened = Widening.apply(values, stored.type(), type);
-        MalformedException.check(type.isWide() || widened instanceof LongColumn, "a decimal has too many digits");
+        MalformedException.check(type.isWide() || !(widened instanceof WideColumn), "a decimal has too many digits");
         return widened;
     }
 

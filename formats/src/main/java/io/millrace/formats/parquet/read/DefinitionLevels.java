@@ -16,7 +16,7 @@ final class DefinitionLevels {
     private boolean allDefined;
 
     void startPage(Page page) {
-        decoder = page.levels();
+        decoder = page.definitions();
         pageLeft = page.count();
         at = 0;
         end = 0;

@@ -45,7 +45,7 @@ final class EvenShares {
 
     /** Rows cost time however well they compress, so each value counts as a byte more. */
     private static double work(Piece piece) {
-        return piece.storedBytes() + (double) piece.ranges().rows() * (piece.chunks().length + 1);
+        return piece.storedBytes() + (double) piece.ranges().rows() * (piece.columns().length + 1);
     }
 
     private static long cutRow(double workBeforeCut, double work, long rows, double tolerance) {

@@ -2,24 +2,24 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
-import java.io.Serializable;
-import java.net.URI;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** A file as it was when listed. Offsets taken from its footer hold for this version only. */
-record FileVersion(URI uri, long length, long modifiedSeconds) implements Serializable {
+record FileVersion(Path path, long length, long modifiedSeconds) {
+    private static final long SMALL_BYTES = 1 << 20;
+
     static FileVersion of(FileStatus status) {
         // Some object stores give milliseconds in a listing, but only seconds for a single file.
-        return new FileVersion(status.getPath().toUri(), status.getLen(), status.getModificationTime() / 1000);
+        return new FileVersion(status.getPath(), status.getLen(), status.getModificationTime() / 1000);
     }
 
-    Path path() {
-        return new Path(uri);
+    boolean isSmall() {
+        return length <= SMALL_BYTES;
     }
 
     boolean isSameAs(FileVersion other) {
-        return uri.equals(other.uri) && length == other.length && modifiedSeconds == other.modifiedSeconds;
+        return path.equals(other.path) && length == other.length && modifiedSeconds == other.modifiedSeconds;
     }
 
     /** Classifies a failure to decode some part of the file. Libraries report bad bytes by any runtime exception. */

@@ -31,13 +31,17 @@ final class HybridDecoder {
         return decoder;
     }
 
-    /** Single bits without run headers, highest first, as in the deprecated BIT_PACKED levels. */
-    static HybridDecoder ofBitsFromTop(Slice bits) {
-        Slice reversed = Slice.allocate(bits.length());
-        for (int i = 0; i < bits.length(); i++) {
-            reversed.bytes()[i] = (byte) (Integer.reverse(bits.bytes()[bits.from() + i]) >>> 24);
+    /** Values without run headers, highest bit first, as in the deprecated BIT_PACKED levels. */
+    static HybridDecoder ofBitsFromTop(Slice bits, int width) {
+        Slice reversed = Slice.allocate(bits.length() + (long) width);
+        for (long bit = 0; bit < 8L * bits.length(); bit++) {
+            int set = (bits.bytes()[bits.from() + (int) (bit >>> 3)] >> (7 - (int) (bit & 7))) & 1;
+            long place = bit - 2 * (bit % width) + width - 1;
+            reversed.bytes()[(int) (place >>> 3)] |= (byte) (set << (int) (place & 7));
         }
-        return ofBits(reversed);
+        HybridDecoder decoder = new HybridDecoder(reversed, width);
+        decoder.startPacked(reversed.length() / width);
+        return decoder;
     }
 
     /** No value is greater than this. */

@@ -5,17 +5,25 @@ import static io.millrace.formats.parquet.read.Thrift.required;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.parquet.read.StoredColumn.Meaning;
 import io.millrace.formats.parquet.read.StoredColumn.Physical;
+import java.util.Objects;
 import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a primitive Parquet type and its annotation, old or new, to our types. */
 final class LeafTypes {
-    private record Reading(DataType type, Meaning meaning) {
+    /** Far beyond any database's, yet short enough to spell. */
+    private static final int MAX_SPELLED_PRECISION = 10_000;
+
+    private record Reading(DataType type, Meaning meaning, int scale) {
+        Reading(DataType type, Meaning meaning) {
+            this(type, meaning, 0);
+        }
+
         static Reading plain(DataType type) {
             return new Reading(type, Meaning.ITSELF);
         }
@@ -23,8 +31,8 @@ final class LeafTypes {
 
     private LeafTypes() {}
 
-    /** Null for a type that we have no equal of: times of day, intervals, and decimals of more than 38 digits. */
-    static @Nullable StoredColumn of(SchemaElement element, Writer writer) {
+    /** An annotation that is unknown, or does not suit the physical type, is ignored. */
+    static StoredColumn of(SchemaElement element, Writer writer, String name, int maxDefinition, int maxRepetition) {
         Type physical = required(element.getType());
         int width = switch (physical) {
             case BOOLEAN, BYTE_ARRAY -> 0;
@@ -34,29 +42,13 @@ final class LeafTypes {
             case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
         };
         MalformedException.check(width > 0 || physical != Type.FIXED_LEN_BYTE_ARRAY, "a fixed length is not positive");
-        Reading reading = reading(element);
-        if (reading == null) {
-            return null;
-        }
+        Reading reading = Objects.requireNonNullElse(reading(element), bare(physical));
         DataType.Kind kind = reading.type().kind();
         boolean julian = physical == Type.INT96
                 ? writer.julianInt96()
                 : writer.julianDates() && (kind == DataType.Kind.DATE || kind == DataType.Kind.TIMESTAMP);
         return new StoredColumn(
-                required(element.getName()),
-                physical(physical),
-                width,
-                reading.meaning(),
-                reading.type(),
-                element.getRepetition_type() != FieldRepetitionType.REQUIRED,
-                julian);
-    }
-
-    static String describe(SchemaElement element) {
-        LogicalType logical = element.getLogicalType();
-        Object annotation =
-                logical != null && logical.isSet() ? required(logical.getSetField()) : element.getConverted_type();
-        return required(element.getType()) + (annotation == null ? "" : " " + annotation);
+name, physical(physical), width, reading.meaning(), reading.scale(), reading.type(), maxDefinition, maxRepetition, julian);
     }
 
     private static Physical physical(Type type) {
@@ -99,7 +91,7 @@ final class LeafTypes {
                         ? new Reading(DataType.FLOAT, Meaning.HALF_FLOAT)
                         : null;
             case UNKNOWN -> Reading.plain(DataType.NULL);
-            case TIME -> null;
+            case TIME -> timeOfDay(physical, fractionDigits(required(logical.getTIME().getUnit())));
             default -> bare(physical);
         };
     }
@@ -117,7 +109,12 @@ final class LeafTypes {
             case INT_16, UINT_16 -> integer(physical, 16, converted == ConvertedType.INT_16);
             case INT_32, UINT_32 -> integer(physical, 32, converted == ConvertedType.INT_32);
             case INT_64, UINT_64 -> integer(physical, 64, converted == ConvertedType.INT_64);
-            case BSON -> bare(physical);
+            case TIME_MILLIS -> timeOfDay(physical, 3);
+            case TIME_MICROS -> timeOfDay(physical, 6);
+            case INTERVAL ->
+                physical == Type.FIXED_LEN_BYTE_ARRAY && element.getType_length() == 12
+                        ? new Reading(DataType.STRING, Meaning.INTERVAL)
+                        : null;
             default -> null;
         };
     }
@@ -147,14 +144,29 @@ final class LeafTypes {
     }
 
     private static @Nullable Reading decimal(Type physical, int precision, int scale) {
-        if (precision < 1 || precision > DataType.MAX_PRECISION || scale < 0 || scale > precision) {
+        MalformedException.check(
+                precision >= 1 && precision <= MAX_SPELLED_PRECISION && Math.abs((long) scale) <= MAX_SPELLED_PRECISION,
+                "a decimal has an impossible precision or scale");
+        if (!isByteArray(physical) && !isInteger(physical)) {
             return null;
         }
-        DataType type = DataType.decimal(precision, scale);
-        if (isByteArray(physical)) {
-            return new Reading(type, Meaning.BIG_ENDIAN);
+        if (precision > DataType.MAX_PRECISION || scale < 0 || scale > precision) {
+            return new Reading(DataType.STRING, Meaning.HUGE_DECIMAL, scale);
         }
-        return physical == Type.INT32 || physical == Type.INT64 ? Reading.plain(type) : null;
+        DataType type = DataType.decimal(precision, scale);
+        return isByteArray(physical) ? new Reading(type, Meaning.BIG_ENDIAN) : Reading.plain(type);
+    }
+
+    private static boolean isInteger(Type physical) {
+        return physical == Type.INT32 || physical == Type.INT64;
+    }
+
+    private static int fractionDigits(TimeUnit unit) {
+        return unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : unit.isSetNANOS() ? 9 : 0;
+    }
+
+    private static @Nullable Reading timeOfDay(Type physical, int scale) {
+        return isInteger(physical) && scale > 0 ? new Reading(DataType.STRING, Meaning.TIME_OF_DAY, scale) : null;
     }
 
     private static @Nullable Reading timestamp(Type physical, TimestampType timestamp) {

@@ -31,14 +31,7 @@ final class LongDecoder extends ValueDecoder {
 
     @Override
     void setDictionary(Page page) {
-        MalformedException.check(
-                page.count() >= 0 && page.count() <= 8L * page.values().length() / Math.max(1, 8 * column.width()),
-                "a dictionary has too few values");
-        LongDecoder decoder = new LongDecoder(column);
-        decoder.startPage(page);
-        decoder.begin(page.count());
-        decoder.decode(page.count());
-        dictionary = decoder.values;
+        dictionary = ((LongColumn) entriesOf(column, page)).values();
     }
 
     @Override

@@ -12,7 +12,8 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Walks forward through the pages of a flat column's chunk. Only the pages that are loaded get decompressed. */
+/** Walks forward through the pages of a chunk. Only the pages that are loaded get decompressed. Pages count entries,
+ * which are rows unless the chunk lies in a list or a map. */
 final class PageReader {
     private static final int USUAL_HEADER_BYTES = 512;
     private static final int MAX_HEADER_BYTES = 32 << 20;
@@ -36,7 +37,7 @@ final class PageReader {
             return header.getType() == PageType.DATA_PAGE_V2;
         }
 
-        int rows() {
+        int entries() {
             return isV2()
                     ? required(header.getData_page_header_v2()).getNum_values()
                     : required(header.getData_page_header()).getNum_values();
@@ -61,9 +62,9 @@ final class PageReader {
     private @Nullable Located dictionary;
     private @Nullable Located current;
     private long nextOffset;
-    private long nextRow;
+    private long nextEntry;
     private long lastOffset;
-    private long wantedEndRow;
+    private long wantedEndEntry;
 
     PageReader(OpenFile file, Chunk chunk, long rows, int maxReadAheadBytes) {
         this.file = file;
@@ -74,9 +75,13 @@ final class PageReader {
         this.nextOffset = chunk.start();
     }
 
-    /** Keeps read-ahead from going much past this row. */
-    void expectRowsUpTo(long endRow) {
-        wantedEndRow = endRow;
+    private boolean isRepeated() {
+        return chunk.column().maxRepetition() > 0;
+    }
+
+    /** Keeps read-ahead from going much past these rows. */
+    void expectRows(long from, long to) {
+        wantedEndEntry = isRepeated() ? nextEntry + (long) ((double) chunk.values() / rows * (to - from)) : to;
     }
 
     /** The offset of the page that was last worked on, for messages. */
@@ -84,13 +89,17 @@ final class PageReader {
         return lastOffset;
     }
 
-    /** The row after the last one of the current page. */
-    long endRow() {
-        return nextRow;
+    /** The entry after the last one of the current page. Repeated entries that were jumped over are not counted. */
+    long endEntry() {
+        return nextEntry;
     }
 
-    /** Makes the page that holds a row the current one. The row must be at or past {@link #endRow()}. */
-    void advanceTo(long row) throws IOException {
+    boolean hasMore() {
+        return nextEntry < chunk.values() && (locations == null || nextOffset <= locations.offset(locations.pages() - 1));
+    }
+
+    /** Whether the chunk opens with a dictionary. */
+    boolean findDictionary() throws IOException {
         if (nextOffset == chunk.start()) {
             Located first = locate(nextOffset);
             if (first.header().getType() == PageType.DICTIONARY_PAGE) {
@@ -98,32 +107,57 @@ final class PageReader {
                 nextOffset = first.end();
             }
         }
-        long indexedEndRow = row > nextRow && chunk.offsetIndexLength() > 0 ? jumpTo(row) : -1;
-        while (nextRow <= row) {
+        return dictionary != null;
+    }
+
+    /** Makes the page that holds an entry the current one. The entry must be at or past {@link #endEntry()}. */
+    void advanceTo(long entry) throws IOException {
+        findDictionary();
+        long indexedEnd = -1;
+        if (entry > nextEntry && chunk.offsetIndexLength() > 0) {
+            int page = locations().pageHolding(entry);
+            nextOffset = locations().offset(page);
+            nextEntry = locations().firstRow(page);
+            indexedEnd = locations().firstRow(page + 1);
+        }
+        while (nextEntry <= entry) {
             Located page = locate(nextOffset);
             MalformedException.check(
                     page.header().getType() != PageType.DICTIONARY_PAGE, "a dictionary is not the first page");
             nextOffset = page.end();
             if (page.isData()) {
                 MalformedException.check(
-                        page.rows() >= 0 && page.rows() <= rows - nextRow, "a page has more rows than its row group");
-                nextRow += page.rows();
+                        page.entries() >= 0 && page.entries() <= chunk.values() - nextEntry,
+                        "a page has more rows than its row group");
+                nextEntry += page.entries();
                 current = page;
             }
         }
-        MalformedException.check(
-                indexedEndRow < 0 || indexedEndRow == nextRow, "a page disagrees with the offset index");
+        MalformedException.check(indexedEnd < 0 || indexedEnd == nextEntry, "a page disagrees with the offset index");
     }
 
-    /** Returns the row at which the index says the page ends. */
-    private long jumpTo(long row) throws IOException {
+    /**
+     * For repeated entries: makes the page that holds a row the next one, and returns its first row. Returns -1 if that
+     * page has been reached already, or if there is no offset index to find it by.
+     */
+    long jumpAheadTo(long row) throws IOException {
+        if (chunk.offsetIndexLength() <= 0) {
+            return -1;
+        }
+        findDictionary();
+        int page = locations().pageHolding(row);
+        if (locations().offset(page) < nextOffset) {
+            return -1;
+        }
+        nextOffset = locations().offset(page);
+        return locations().firstRow(page);
+    }
+
+    private PageLocations locations() throws IOException {
         if (locations == null) {
             locations = new PageLocations(file, chunk, rows);
         }
-        int page = locations.pageHolding(row);
-        nextOffset = locations.offset(page);
-        nextRow = locations.firstRow(page);
-        return locations.firstRow(page + 1);
+        return locations;
     }
 
     boolean needsDictionary() {
@@ -139,7 +173,7 @@ final class PageReader {
         MalformedException.check(
                 encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY, "a dictionary is not PLAIN");
         Slice values = expand(body(dictionary), header.getUncompressed_page_size());
-        return new Page(required(header.getDictionary_page_header()).getNum_values(), Encoding.PLAIN, null, values);
+        return Page.plain(required(header.getDictionary_page_header()).getNum_values(), values);
     }
 
     Page loadCurrent() throws IOException {
@@ -151,37 +185,48 @@ final class PageReader {
                 : splitV1(required(page.header().getData_page_header()), expand(body, size));
     }
 
+    /** The levels at the start of a version 1 page, and what follows them. */
+    private record Levels(@Nullable HybridDecoder decoder, Slice rest) {
+        static Levels of(Slice content, @Nullable Encoding encoding, int count, int maxLevel) {
+            if (maxLevel == 0) {
+                return new Levels(null, content);
+            }
+            if (encoding == Encoding.BIT_PACKED) {
+                Slice bits = content.first(((long) count * bitWidth(maxLevel) + 7) / 8);
+                return new Levels(HybridDecoder.ofBitsFromTop(bits, bitWidth(maxLevel)), content.after(bits.length()));
+            }
+            MalformedException.check(encoding == Encoding.RLE, "levels are not RLE");
+            Slice runs = content.lengthPrefixed();
+            return new Levels(levels(runs, maxLevel), content.after(4L + runs.length()));
+        }
+    }
+
+    private static int bitWidth(int maxLevel) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(maxLevel);
+    }
+
+    private static @Nullable HybridDecoder levels(Slice runs, int maxLevel) {
+        return maxLevel == 0 ? null : new HybridDecoder(runs, bitWidth(maxLevel));
+    }
+
     private Page splitV1(DataPageHeader header, Slice content) {
         int count = header.getNum_values();
-        if (!chunk.column().optional()) {
-            return new Page(count, required(header.getEncoding()), null, content);
-        }
-        if (header.getDefinition_level_encoding() == Encoding.BIT_PACKED) {
-            Slice levels = content.first((count + 7L) / 8);
-            return new Page(
-                    count,
-                    required(header.getEncoding()),
-                    HybridDecoder.ofBitsFromTop(levels),
-                    content.after(levels.length()));
-        }
-        MalformedException.check(header.getDefinition_level_encoding() == Encoding.RLE, "levels are not RLE");
-        Slice levels = content.lengthPrefixed();
-        return new Page(
-                count,
-                required(header.getEncoding()),
-                new HybridDecoder(levels, 1),
-                content.after(4L + levels.length()));
+        Levels repetitions = Levels.of(content, header.getRepetition_level_encoding(), count, chunk.column().maxRepetition());
+        Levels definitions =
+                Levels.of(repetitions.rest(), header.getDefinition_level_encoding(), count, chunk.column().maxDefinition());
+        return new Page(count, required(header.getEncoding()), repetitions.decoder(), definitions.decoder(), definitions.rest());
     }
 
     private Page splitV2(DataPageHeaderV2 header, Slice body, int size) {
-        Slice afterRepetition = body.after(header.getRepetition_levels_byte_length());
-        Slice levels = afterRepetition.first(header.getDefinition_levels_byte_length());
-        Slice stored = afterRepetition.after(levels.length());
+        Slice repetitions = body.first(header.getRepetition_levels_byte_length());
+        Slice definitions = body.after(repetitions.length()).first(header.getDefinition_levels_byte_length());
+        Slice stored = body.after((long) repetitions.length() + definitions.length());
         boolean compressed = !header.isSetIs_compressed() || header.isIs_compressed();
         return new Page(
                 header.getNum_values(),
                 required(header.getEncoding()),
-                chunk.column().optional() ? new HybridDecoder(levels, 1) : null,
+                levels(repetitions, chunk.column().maxRepetition()),
+                levels(definitions, chunk.column().maxDefinition()),
                 compressed ? expand(stored, size - (body.length() - stored.length())) : stored);
     }
 
@@ -209,7 +254,7 @@ final class PageReader {
 
     private Slice body(Located page) throws IOException {
         lastOffset = page.offset();
-        double wantedAhead = (double) chunk.storedBytes() / rows * Math.max(0, wantedEndRow - nextRow);
+        double wantedAhead = (double) chunk.storedBytes() / chunk.values() * Math.max(0, wantedEndEntry - nextEntry);
         int readAhead = (int) Math.min(maxReadAheadBytes, wantedAhead) + USUAL_HEADER_BYTES;
         Slice body = window.get(page.bodyOffset(), page.header().getCompressed_page_size(), readAhead);
         if (page.header().isSetCrc()) {

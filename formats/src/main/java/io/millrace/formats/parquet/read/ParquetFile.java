@@ -7,16 +7,15 @@ import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.jspecify.annotations.Nullable;
 
 /** The footer of one file, checked and reduced to what planning needs. Row groups without rows are left out. */
-record ParquetFile(FileStatus status, FileVersion version, List<FileColumn> columns, List<Group> groups) {
+record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, List<Group> groups) {
     private static final int MAGIC = 0x31524150; // "PAR1"
     private static final int ENCRYPTED_MAGIC = 0x45524150; // "PARE"
     private static final int MAGIC_BYTES = 4;
@@ -24,13 +23,14 @@ record ParquetFile(FileStatus status, FileVersion version, List<FileColumn> colu
     private static final int FIRST_READ_BYTES = 32 << 10;
     private static final int MAX_FOOTER_BYTES = 256 << 20;
 
-    /** A row group, with a chunk for each of the file's columns that can be scanned. */
-    record Group(long rows, @Nullable ChunkSummary[] chunks) {}
+    /** A row group, with a chunk for each of the file's primitives. */
+    record Group(long rows, List<ChunkSummary> chunks) {}
 
-    static ParquetFile read(Configuration conf, FileStatus status) throws IOException {
+    /** Takes the schema in {@code latest} if this file has the same, and otherwise leaves its own there. */
+    static ParquetFile read(Storage storage, FileStatus status, AtomicReference<FileSchema> latest) throws IOException {
         FileVersion version = FileVersion.of(status);
         long offset = Math.max(0, version.length() - TRAILER_BYTES);
-        try (OpenFile file = OpenFile.open(conf, version)) {
+        try (OpenFile file = storage.open(version)) {
             Slice footer = readFooter(file);
             offset -= footer.length();
             FileMetaData metadata = new FileMetaData();
@@ -38,7 +38,7 @@ record ParquetFile(FileStatus status, FileVersion version, List<FileColumn> colu
             if (metadata.isSetEncryption_algorithm()) {
                 throw encrypted(version);
             }
-            return summarise(status, version, metadata, offset);
+            return summarise(status, version, metadata, offset, latest);
         } catch (RuntimeException e) {
             throw version.corrupt("its footer", offset, e);
         }
@@ -74,33 +74,32 @@ record ParquetFile(FileStatus status, FileVersion version, List<FileColumn> colu
         return version.unsupported("is an encrypted Parquet file. Decrypt it first.");
     }
 
-    private static ParquetFile summarise(FileStatus status, FileVersion version, FileMetaData metadata, long dataEnd) {
+    private static ParquetFile summarise(
+            FileStatus status, FileVersion version, FileMetaData metadata, long dataEnd, AtomicReference<FileSchema> latest) {
         Writer writer = Writer.of(metadata);
-        FileSchema schema = new FileSchema(required(metadata.getSchema()), writer);
-        List<FileColumn> columns = schema.columns();
-        boolean hasOrders = metadata.getColumn_ordersSize() == schema.leaves();
-        List<Group> groups = new ArrayList<>();
+        FileSchema schema = latest.get();
+        if (schema == null || !schema.describes(required(metadata.getSchema()), writer)) {
+            schema = new FileSchema(version, required(metadata.getSchema()), writer);
+            latest.set(schema);
+        }
+        List<StoredColumn> leaves = schema.leaves();
+        boolean hasOrders = metadata.getColumn_ordersSize() == leaves.size();
+        List<Group> groups = new ArrayList<>(1);
         for (RowGroup group : required(metadata.getRow_groups())) {
-            checkGroup(version, group, schema.leaves());
+            checkGroup(version, group, leaves.size());
             if (group.getNum_rows() == 0) {
                 continue;
             }
-            @Nullable ChunkSummary[] chunks = new ChunkSummary[columns.size()];
-            for (int i = 0; i < chunks.length; i++) {
-                StoredColumn stored = columns.get(i).stored();
-                if (stored != null) {
-                    int leaf = columns.get(i).leaf();
-                    ColumnOrder order =
-                            hasOrders ? required(metadata.getColumn_orders()).get(leaf) : null;
-                    ChunkSummary summary =
-                            ChunkSummary.of(stored, required(group.getColumns()).get(leaf), order, writer);
-                    checkChunk(summary, group.getNum_rows(), dataEnd);
-                    chunks[i] = summary;
-                }
+            List<ChunkSummary> chunks = new ArrayList<>(leaves.size());
+            for (int leaf = 0; leaf < leaves.size(); leaf++) {
+                ColumnOrder order = hasOrders ? required(metadata.getColumn_orders()).get(leaf) : null;
+                ChunkSummary summary = ChunkSummary.of(leaves.get(leaf), required(group.getColumns()).get(leaf), order, writer);
+                checkChunk(summary.chunk(), group.getNum_rows(), dataEnd);
+                chunks.add(summary);
             }
             groups.add(new Group(group.getNum_rows(), chunks));
         }
-        return new ParquetFile(status, version, columns, groups);
+        return new ParquetFile(status, version, schema, groups);
     }
 
     private static void checkGroup(FileVersion version, RowGroup group, int leaves) {
@@ -118,9 +117,8 @@ record ParquetFile(FileStatus status, FileVersion version, List<FileColumn> colu
         }
     }
 
-    private static void checkChunk(ChunkSummary summary, long rows, long dataEnd) {
-        Chunk chunk = summary.chunk();
-        if (summary.zone().rows() != rows
+    private static void checkChunk(Chunk chunk, long rows, long dataEnd) {
+        if ((chunk.column().maxRepetition() == 0 && chunk.values() != rows)
                 || chunk.start() < MAGIC_BYTES
                 || chunk.storedBytes() <= 0
                 || chunk.storedBytes() > dataEnd - chunk.start()) {

@@ -7,9 +7,13 @@ import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The pieces of row groups that are left after skipping. */
 final class ParquetScan implements Scan {
@@ -18,14 +22,16 @@ final class ParquetScan implements Scan {
 
     private final Configuration conf;
     private final List<DataType> types;
+    private final @Nullable Sieve sieve;
     private final int tableColumns;
     private final List<ParquetFile> files;
     private final List<Piece> pieces = new ArrayList<>();
     private final long[] decodedBytes;
 
-    ParquetScan(Configuration conf, List<DataType> types, int tableColumns, List<ParquetFile> files, List<Part> parts) {
+    ParquetScan(Configuration conf, List<DataType> types, @Nullable Sieve sieve, int tableColumns, List<ParquetFile> files, List<Part> parts) {
         this.conf = conf;
         this.types = types;
+        this.sieve = sieve;
         this.tableColumns = tableColumns;
         this.files = files;
         this.decodedBytes = new long[types.size()];
@@ -76,14 +82,21 @@ final class ParquetScan implements Scan {
 
     @Override
     public List<Split> splits(long targetBytes) throws IOException {
+        Set<Path> scanned = new HashSet<>();
+        for (Piece piece : pieces) {
+            scanned.add(piece.file().path());
+        }
         List<FileStatus> statuses = new ArrayList<>();
         for (ParquetFile file : files) {
-            statuses.add(file.status());
+            if (scanned.remove(file.version().path())) {
+                statuses.add(file.status());
+            }
         }
         BlockHosts hosts = new BlockHosts(conf, statuses);
         List<Split> splits = new ArrayList<>();
-        for (List<Piece> share : EvenShares.cut(pieces, targetBytes)) {
-            splits.add(new ParquetSplit(types, share, hosts.holding(Piece.extents(share))));
+        List<Piece> ordered = storedBytes() <= targetBytes ? pieces : hosts.groupedByHost(pieces, piece -> piece.file().path());
+        for (List<Piece> share : EvenShares.cut(ordered, targetBytes)) {
+            splits.add(new ParquetSplit(types, sieve, share, hosts.holding(Piece.extents(share))));
         }
         return splits;
     }

@@ -1,9 +1,6 @@
 package io.millrace.formats.parquet.read;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.columnar.expr.Expr;
-import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -15,62 +12,69 @@ import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet files as one table. */
 public final class ParquetTable implements FileTable {
+    /** The configuration key that, set to false, makes a scan read every row whatever its filter. */
+    public static final String SKIPPING_KEY = "millrace.parquet.skipping";
+
     private final Configuration conf;
     private final String name;
-    private final List<ParquetFile> files;
-    private final MergedSchema merged;
     private final Schema schema;
+    private final List<TableFile> files;
 
-    /** Each file's place in the list that the schema was merged from. */
-    private final IdentityHashMap<ParquetFile, Integer> numbers;
-
-    private ParquetTable(
-            Configuration conf,
-            String name,
-            List<ParquetFile> files,
-            MergedSchema merged,
-            IdentityHashMap<ParquetFile, Integer> numbers) {
+    private ParquetTable(Configuration conf, String name, Schema schema, List<TableFile> files) {
         this.conf = conf;
         this.name = name;
+        this.schema = schema;
         this.files = files;
-        this.merged = merged;
-        this.schema = merged.schema();
-        this.numbers = numbers;
     }
 
-    /** Reads the footers of some files, whose rows then come in this order. */
+    /** Reads the footers of some files. */
     public static Table open(Configuration conf, String name, List<FileStatus> files) throws IOException {
         return open(conf, name, files, ReadOptions.INFERRED);
     }
 
-    /** Reads the footers of some files, whose rows then come in this order. */
+    /** Reads the footers of some files. They describe themselves, so no option bears on them. */
     public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
             throws IOException {
-        List<ParquetFile> footers = Parallel.map(files, Parallel.WAITING_THREADS, file -> ParquetFile.read(conf, file));
-        IdentityHashMap<ParquetFile, Integer> numbers = new IdentityHashMap<>();
+        Storage storage = new Storage(conf);
+        AtomicReference<FileSchema> latest = new AtomicReference<>();
+        List<ParquetFile> footers =
+                Parallel.map(files, Parallel.threadsFor(files), file -> ParquetFile.read(storage, file, latest));
         List<Schema> schemas = new ArrayList<>();
         for (ParquetFile file : footers) {
-            numbers.put(file, schemas.size());
-            schemas.add(new Schema(file.columns().stream().map(FileColumn::field).toList()));
+            schemas.add(file.schema().schema());
         }
-        return new ParquetTable(conf, name, footers, new MergedSchema(files, schemas), numbers);
+        MergedSchema merged = new MergedSchema(files, schemas);
+        List<TableFile> members = new ArrayList<>();
+        for (ParquetFile file : footers) {
+            members.add(new TableFile(file, merged, members.size()));
+        }
+        return new ParquetTable(conf, name, merged.schema(), members);
+    }
+
+    /** Whether scans may skip rows. Refuses a value of {@link #SKIPPING_KEY} that is neither true nor false. */
+    public static boolean skips(Configuration conf) {
+        String value = conf.getTrimmed(SKIPPING_KEY, "true");
+        if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw new MillraceException(ErrorCode.INVALID_OPTION, SKIPPING_KEY + " is " + value + ". Give true or false.");
+        }
+        return value.equalsIgnoreCase("true");
     }
 
     @Override
     public FileTable only(List<Integer> chosen) {
-        return new ParquetTable(conf, name, chosen.stream().map(files::get).toList(), merged, numbers);
-    }
-
-    private int position(ParquetFile file, int column) {
-        return merged.position(requireNonNull(numbers.get(file)), column);
+        List<TableFile> some = new ArrayList<>(chosen.size());
+        for (int file : chosen) {
+            some.add(files.get(file));
+        }
+        return new ParquetTable(conf, name, schema, some);
     }
 
     @Override
@@ -85,51 +89,29 @@ public final class ParquetTable implements FileTable {
 
     @Override
     public Scan scan(List<Integer> columns, @Nullable Expr filter) throws IOException {
-        for (ParquetFile file : files) {
-            for (int column : columns) {
-                checkReadable(file, column);
-            }
+        Expr skipping = filter != null && skips(conf) ? filter : null;
+        Condition condition = Condition.of(skipping);
+        List<ParquetFile> footers = new ArrayList<>();
+        List<FileStatus> statuses = new ArrayList<>();
+        for (TableFile file : files) {
+            footers.add(file.footer());
+            statuses.add(file.footer().status());
         }
-        Condition condition = Condition.of(filter);
-        int threads = condition instanceof Condition.Unknown ? 1 : Parallel.WAITING_THREADS;
+        Storage storage = new Storage(conf);
+        int threads = condition instanceof Condition.Unknown ? 1 : Parallel.threadsFor(statuses);
         List<ParquetScan.Part> parts = new ArrayList<>();
-        for (List<ParquetScan.Part> ofFile : Parallel.map(files, threads, file -> plan(file, columns, condition))) {
+        for (List<ParquetScan.Part> ofFile : Parallel.map(files, threads, file -> plan(storage, file, columns, condition))) {
             parts.addAll(ofFile);
         }
-        return new ParquetScan(conf, schema.select(columns).types(), schema.size(), files, parts);
+        Sieve sieve = skipping == null ? null : Sieve.of(skipping, columns);
+        return new ParquetScan(conf, schema.select(columns).types(), sieve, schema.size(), footers, parts);
     }
 
-    /** Whether a file lacks a column, or has it with the type that holds only nulls. */
-    boolean isAllNull(ParquetFile file, int column) {
-        int position = position(file, column);
-        return position < 0 || file.columns().get(position).field().type().kind() == DataType.Kind.NULL;
-    }
-
-    /** Null if the column is all null in this file, or cannot be scanned. */
-    @Nullable
-    ChunkSummary chunk(ParquetFile file, ParquetFile.Group group, int column) {
-        return isAllNull(file, column) ? null : group.chunks()[position(file, column)];
-    }
-
-    private void checkReadable(ParquetFile file, int column) {
-        if (isAllNull(file, column)) {
-            return;
-        }
-        FileColumn found = file.columns().get(position(file, column));
-        if (found.stored() == null) {
-            throw new MillraceException(
-                    ErrorCode.UNSUPPORTED,
-                    "Column \"" + found.field().name() + "\" of "
-                            + file.version().path() + " has the type " + found.description()
-                            + ", which cannot be read. Select the other columns.");
-        }
-    }
-
-    private List<ParquetScan.Part> plan(ParquetFile file, List<Integer> columns, Condition condition)
+    private List<ParquetScan.Part> plan(Storage storage, TableFile file, List<Integer> columns, Condition condition)
             throws IOException {
         List<ParquetScan.Part> parts = new ArrayList<>();
-        try (RowSkipper skipper = new RowSkipper(conf, this, file)) {
-            for (ParquetFile.Group group : file.groups()) {
+        try (RowSkipper skipper = new RowSkipper(storage, schema, file)) {
+            for (ParquetFile.Group group : file.footer().groups()) {
                 RowRanges rows = skipper.rowsToRead(group, condition);
                 if (rows.count() > 0) {
                     parts.add(part(file, group, columns, rows));
@@ -139,24 +121,28 @@ public final class ParquetTable implements FileTable {
         return parts;
     }
 
-    private ParquetScan.Part part(ParquetFile file, ParquetFile.Group group, List<Integer> columns, RowRanges rows) {
-        @Nullable Chunk[] chunks = new Chunk[columns.size()];
+    private ParquetScan.Part part(TableFile file, ParquetFile.Group group, List<Integer> columns, RowRanges rows) {
+        FileVersion version = file.footer().version();
+        @Nullable ColumnChunks[] scanned = new ColumnChunks[columns.size()];
         long[] decodedBytes = new long[columns.size()];
-        for (int i = 0; i < chunks.length; i++) {
-            ChunkSummary summary = chunk(file, group, columns.get(i));
-            if (summary == null) {
-                decodedBytes[i] =
-                        group.rows() * (schema.field(columns.get(i)).type().isBytes() ? 4 : 8);
+        for (int i = 0; i < scanned.length; i++) {
+            Shape shape = file.shape(columns.get(i));
+            if (shape == null) {
+                decodedBytes[i] = group.rows() * (schema.field(columns.get(i)).type().isBytes() ? 4 : 8);
                 continue;
             }
-            Codec codec = summary.chunk().codec();
-            if (!codec.isSupported()) {
-                throw file.version()
-                        .unsupported("is compressed with " + codec + ". Write it with Snappy, zstd, LZ4 or gzip.");
+            List<Chunk> chunks = new ArrayList<>(1);
+            decodedBytes[i] = shape.type().isNested() ? 4 * group.rows() : 0;
+            for (ChunkSummary summary : file.chunks(group, columns.get(i))) {
+                Codec codec = summary.chunk().codec();
+                if (!codec.isSupported()) {
+                    throw version.unsupported("is compressed with " + codec + ". Write it with Snappy, zstd, LZ4 or gzip.");
+                }
+                chunks.add(summary.chunk());
+                decodedBytes[i] += summary.decodedBytes();
             }
-            chunks[i] = summary.chunk();
-            decodedBytes[i] = summary.decodedBytes();
+            scanned[i] = new ColumnChunks(shape, chunks);
         }
-        return new ParquetScan.Part(new Piece(file.version(), group.rows(), chunks, rows), decodedBytes);
+        return new ParquetScan.Part(new Piece(version, group.rows(), scanned, rows), decodedBytes);
     }
 }

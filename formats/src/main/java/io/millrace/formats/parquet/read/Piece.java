@@ -1,20 +1,18 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.formats.BlockHosts;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of one row group.
  *
- * @param chunks one for each scanned column, absent where the file has only nulls for it
+ * @param columns one for each scanned column, absent where the file has only nulls for it
  */
-record Piece(FileVersion file, long groupRows, @Nullable Chunk[] chunks, RowRanges ranges) implements Serializable {
+record Piece(FileVersion file, long groupRows, @Nullable ColumnChunks[] columns, RowRanges ranges) {
     Piece withRanges(RowRanges newRanges) {
-        return new Piece(file, groupRows, chunks, newRanges);
+        return new Piece(file, groupRows, columns, newRanges);
     }
 
     /** The part of the row group that is read, from 0 to 1. */
@@ -24,24 +22,42 @@ record Piece(FileVersion file, long groupRows, @Nullable Chunk[] chunks, RowRang
 
     long storedBytes() {
         long bytes = 0;
-        for (Chunk chunk : chunks) {
-            bytes += chunk == null ? 0 : chunk.storedBytes();
+        for (ColumnChunks column : columns) {
+            bytes += column == null ? 0 : column.storedBytes();
         }
         return (long) Math.ceil(bytes * share());
+    }
+
+    /** From the start of the first chunk to the end of the last. It is empty if there is none. */
+    BlockHosts.Extent span() {
+        long from = file.length();
+        long to = 0;
+        for (ColumnChunks column : columns) {
+            if (column != null) {
+                for (Chunk chunk : column.leaves()) {
+                    from = Math.min(from, chunk.start());
+                    to = Math.max(to, chunk.end());
+                }
+            }
+        }
+        return new BlockHosts.Extent(file.path(), Math.min(from, to), to);
     }
 
     /** Where the pieces lie, taking the rows to be spread evenly through each chunk. */
     static List<BlockHosts.Extent> extents(List<Piece> pieces) {
         List<BlockHosts.Extent> extents = new ArrayList<>();
         for (Piece piece : pieces) {
-            Path path = piece.file.path();
+            if (piece.file.isSmall()) {
+                extents.add(piece.span());
+                continue;
+            }
             double first = (double) piece.ranges.from(0) / piece.groupRows;
             double last = (double) piece.ranges.to(piece.ranges.count() - 1) / piece.groupRows;
-            for (Chunk chunk : piece.chunks) {
-                if (chunk != null) {
+            for (ColumnChunks column : piece.columns) {
+                for (Chunk chunk : column == null ? List.<Chunk>of() : column.leaves()) {
                     long from = chunk.start() + (long) (first * chunk.storedBytes());
                     long to = chunk.start() + (long) Math.ceil(last * chunk.storedBytes());
-                    extents.add(new BlockHosts.Extent(path, from, to));
+                    extents.add(new BlockHosts.Extent(piece.file.path(), from, to));
                 }
             }
         }

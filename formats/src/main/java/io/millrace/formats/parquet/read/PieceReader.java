@@ -13,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles the batches of one piece. A batch never spans two ranges of rows. */
 final class PieceReader {
-    /** Read-ahead for all columns together, and the limits of one column's share. */
-    private static final int READ_AHEAD_BYTES = 16 << 20;
-
-    private static final int MIN_COLUMN_READ_AHEAD_BYTES = 8 << 10;
-    private static final int MAX_COLUMN_READ_AHEAD_BYTES = 1 << 20;
-
     private final List<DataType> types;
     private final RowRanges ranges;
     private final @Nullable ColumnReader[] readers;
@@ -34,32 +28,16 @@ final class PieceReader {
         this.types = types;
         this.ranges = piece.ranges();
         this.readers = new ColumnReader[types.size()];
-        int columns = Math.max(1, types.size());
-        this.batchRows = Math.max(1, Math.min(Batch.TARGET_ROWS, Batch.TARGET_BYTES / Long.BYTES / columns));
-        int readAheadBytes = Math.max(
-                MIN_COLUMN_READ_AHEAD_BYTES, Math.min(MAX_COLUMN_READ_AHEAD_BYTES, READ_AHEAD_BYTES / columns));
-        int byteColumns = 0;
-        double theirBytes = 0;
-        for (Chunk chunk : piece.chunks()) {
-            if (chunk != null && holdsBytes(chunk)) {
-                byteColumns++;
-                theirBytes += Math.max(1, chunk.uncompressedBytes());
-            }
-        }
+        ChunkBudget budget = new ChunkBudget(piece.columns());
+        this.batchRows = budget.batchRows();
         for (int column = 0; column < readers.length; column++) {
-            Chunk chunk = piece.chunks()[column];
-            if (chunk == null) {
+            ColumnChunks chunks = piece.columns()[column];
+            if (chunks == null) {
                 continue;
             }
-            // Half of a batch's bytes are shared out equally, and half by the size of the chunks.
-            double share = holdsBytes(chunk)
-                    ? 0.5 / byteColumns + 0.5 * Math.max(1, chunk.uncompressedBytes()) / theirBytes
-                    : 0;
-            int budgetBytes = (int) (share * Batch.TARGET_BYTES);
-            ColumnReader reader =
-                    new ColumnReader(file, chunk, piece.groupRows(), types.get(column), budgetBytes, readAheadBytes);
+            ColumnReader reader = reader(file, chunks, piece.groupRows(), types.get(column), budget);
             readers[column] = reader;
-            if (holdsBytes(chunk)) {
+            if (ChunkBudget.varies(chunks)) {
                 preparingOrder.addFirst(reader);
             } else {
                 preparingOrder.addLast(reader);
@@ -67,8 +45,18 @@ final class PieceReader {
         }
     }
 
-    private static boolean holdsBytes(Chunk chunk) {
-        return chunk.column().physical() == StoredColumn.Physical.BYTES;
+    private static ColumnReader reader(OpenFile file, ColumnChunks chunks, long groupRows, DataType type, ChunkBudget budget) {
+        if (chunks.shape().type().isNested()) {
+            return new NestedReader(file, chunks, groupRows, type, budget);
+        }
+        Chunk chunk = chunks.leaves().get(0);
+        int batchBytes = ChunkBudget.varies(chunks) ? budget.batchBytes(chunk) : 0;
+        return new FlatReader(file, chunk, groupRows, type, batchBytes, budget.readAheadBytes());
+    }
+
+    /** The row of the row group that follows the last batch. */
+    long endRow() {
+        return ranges.to(nextRange - 1) - rangeLeft;
     }
 
     @Nullable

@@ -1,10 +1,9 @@
 package io.millrace.formats.parquet.read;
 
-import java.io.Serializable;
 import java.util.Arrays;
 
 /** Rows of a row group, as ascending ranges that do not touch. Each is a first row and the row after its last. */
-record RowRanges(long[] bounds) implements Serializable {
+record RowRanges(long[] bounds) {
     static final RowRanges NONE = new RowRanges(new long[0]);
 
     /** Collects ranges in order of their first rows. They may overlap or be empty. */

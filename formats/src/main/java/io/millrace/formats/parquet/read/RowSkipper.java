@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import static io.millrace.formats.parquet.read.Thrift.required;
 
 import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,33 +11,40 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.format.ColumnIndex;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rows of one file that a condition may pass: by the footer's statistics, and then by page indexes. */
+/** Finds the rows of one file that a condition may pass: by the footer's statistics, and then by what has to be
+ * fetched: page indexes, dictionaries and bloom filters.
+ */
 final class RowSkipper implements Closeable {
     private enum Grain {
-        CHUNKS,
-        PAGES
+        FOOTER,
+        FILE
     }
 
-    private final Configuration conf;
-    private final ParquetTable table;
-    private final ParquetFile file;
+    /** Below this a task fetches the whole file as cheaply as the driver would its dictionary or bloom filter. */
+    private static final long MIN_LOOK_UP_FILE_BYTES = 32 << 10;
+
+    /** A dictionary is read only if it is small, since the driver reads them all. */
+    private static final long MAX_DICTIONARY_BYTES = 128 << 10;
+
+    private final Storage storage;
+    private final Schema schema;
+    private final TableFile file;
     private final Map<Integer, List<Zone>> pagesByColumn = new HashMap<>();
     private @Nullable OpenFile open;
 
-    RowSkipper(Configuration conf, ParquetTable table, ParquetFile file) {
-        this.conf = conf;
-        this.table = table;
+    RowSkipper(Storage storage, Schema schema, TableFile file) {
+        this.storage = storage;
+        this.schema = schema;
         this.file = file;
     }
 
     RowRanges rowsToRead(ParquetFile.Group group, Condition condition) throws IOException {
         pagesByColumn.clear();
-        RowRanges rows = passing(group, condition, Grain.CHUNKS);
-        return rows.count() == 0 ? rows : passing(group, condition, Grain.PAGES);
+        RowRanges rows = passing(group, condition, Grain.FOOTER);
+        return rows.count() == 0 ? rows : passing(group, condition, Grain.FILE);
     }
 
     private RowRanges passing(ParquetFile.Group group, Condition condition, Grain grain) throws IOException {
@@ -46,7 +54,7 @@ final class RowSkipper implements Closeable {
         RowRanges rows = RowRanges.of(0, group.rows());
         if (condition instanceof Condition.AllOf all) {
             for (Condition part : all.parts()) {
-                rows = rows.intersection(passing(group, part, grain));
+                rows = rows.count() == 0 ? rows : rows.intersection(passing(group, part, grain));
             }
         } else if (condition instanceof Condition.AnyOf any) {
             rows = RowRanges.NONE;
@@ -59,21 +67,26 @@ final class RowSkipper implements Closeable {
 
     private RowRanges passingTest(ParquetFile.Group group, Condition.OnColumn test, Grain grain) throws IOException {
         RowRanges all = RowRanges.of(0, group.rows());
-        if (table.isAllNull(file, test.column())) {
+        Shape shape = file.shape(test.column());
+        if (shape == null) {
             return test instanceof Condition.NullTest nullTest && nullTest.wantsNull() ? all : RowRanges.NONE;
         }
-        ChunkSummary summary = table.chunk(file, group, test.column());
-        if (summary == null) {
+        if (shape.type().isNested()) {
             return all;
         }
-        DataType type = table.schema().field(test.column()).type();
+        ChunkSummary summary = file.chunks(group, test.column()).get(0);
+        DataType type = schema.field(test.column()).type();
         ZoneJudge judge = new ZoneJudge(test, summary.chunk().column(), type);
         if (!judge.mayPass(summary.zone())) {
             return RowRanges.NONE;
         }
-        if (grain == Grain.CHUNKS
-                || summary.columnIndexLength() <= 0
-                || summary.chunk().offsetIndexLength() <= 0) {
+        if (grain == Grain.FOOTER) {
+            return all;
+        }
+        if (!mayHoldConstant(test, summary, type)) {
+            return RowRanges.NONE;
+        }
+        if (summary.columnIndexLength() <= 0 || summary.chunk().offsetIndexLength() <= 0) {
             return all;
         }
         List<Zone> pages = pagesByColumn.get(test.column());
@@ -92,15 +105,31 @@ final class RowSkipper implements Closeable {
         return rows.build();
     }
 
-    private List<Zone> readPageZones(ChunkSummary summary) throws IOException {
-        if (open == null) {
-            open = OpenFile.reopen(conf, file.version());
+    private boolean mayHoldConstant(Condition.OnColumn test, ChunkSummary summary, DataType type) throws IOException {
+        if (!(test instanceof Condition.Comparison comparison)
+                || comparison.accepted() != Condition.EQUAL
+                || file.footer().version().length() < MIN_LOOK_UP_FILE_BYTES) {
+            return true;
         }
-        PageLocations locations =
-                new PageLocations(open, summary.chunk(), summary.zone().rows());
+        long dictionaryBytes = summary.dictionaryBytes();
+        if (dictionaryBytes > 0 && dictionaryBytes <= MAX_DICTIONARY_BYTES && summary.chunk().codec().isSupported()) {
+            return Dictionaries.mayHold(opened(), summary.chunk(), type, comparison.constants());
+        }
+        return summary.bloomFilterStart() <= 0 || BloomFilters.mayHold(opened(), summary, comparison.constants());
+    }
+
+    private OpenFile opened() throws IOException {
+        if (open == null) {
+            open = storage.reopen(file.footer().version());
+        }
+        return open;
+    }
+
+    private List<Zone> readPageZones(ChunkSummary summary) throws IOException {
+        PageLocations locations = new PageLocations(opened(), summary.chunk(), summary.zone().rows());
         try {
             ColumnIndex index = new ColumnIndex();
-            Thrift.read(open.read(summary.columnIndexStart(), summary.columnIndexLength()), index);
+            Thrift.read(opened().read(summary.columnIndexStart(), summary.columnIndexLength()), index);
             MalformedException.check(
                     index.getNull_pagesSize() == locations.pages(), "it disagrees with the offset index");
             List<Zone> zones = new ArrayList<>(locations.pages());
@@ -110,7 +139,7 @@ final class RowSkipper implements Closeable {
             return zones;
         } catch (RuntimeException e) {
             String part = "the column index of \"" + summary.chunk().column().name() + "\"";
-            throw file.version().corrupt(part, summary.columnIndexStart(), e);
+            throw file.footer().version().corrupt(part, summary.columnIndexStart(), e);
         }
     }
 

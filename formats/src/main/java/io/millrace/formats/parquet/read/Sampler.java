@@ -5,6 +5,7 @@ import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
+import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.Parallel;
 import java.io.IOException;
@@ -68,14 +69,22 @@ final class Sampler {
         return total / parts * part + total % parts * part / parts;
     }
 
+    /** A few rows must not keep the whole dictionary of their chunk alive. */
+    private static Column withoutDictionaries(Column column) {
+        if (column instanceof NestedColumn nested) {
+            List<Column> children = nested.children().stream().map(Sampler::withoutDictionaries).toList();
+            return new NestedColumn(nested.size(), nested.offsets(), children, nested.nulls());
+        }
+        return column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column;
+    }
+
     private static List<Batch> read(Configuration conf, List<DataType> types, Piece piece) throws IOException {
         List<Batch> batches = new ArrayList<>();
-        try (BatchReader reader = new SplitReader(conf, types, List.of(piece))) {
+        try (BatchReader reader = new SplitReader(conf, types, null, List.of(piece))) {
             for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                 List<Column> columns = new ArrayList<>();
                 for (Column column : batch.columns()) {
-                    // A few rows must not keep the whole dictionary of their chunk alive.
-                    columns.add(column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column);
+                    columns.add(withoutDictionaries(column));
                 }
                 batches.add(new Batch(batch.size(), columns));
             }

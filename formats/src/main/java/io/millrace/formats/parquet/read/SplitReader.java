@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.BlockHosts;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -11,16 +12,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads pieces one after another, with one file open at a time. */
 final class SplitReader implements BatchReader {
-    private final Configuration conf;
+    /** A piece that spans no more than this is fetched in one read. */
+    private static final int PREFETCH_BYTES = 256 << 10;
+
+    private final Storage storage;
+    private final @Nullable Sieve sieve;
     private final List<DataType> types;
     private final Iterator<Piece> pieces;
     private final long totalRows;
-    private long returnedRows;
+    private long passedRows;
     private @Nullable OpenFile file;
     private @Nullable PieceReader current;
 
-    SplitReader(Configuration conf, List<DataType> types, List<Piece> pieces) {
-        this.conf = conf;
+    SplitReader(Configuration conf, List<DataType> types, @Nullable Sieve sieve, List<Piece> pieces) {
+        this.storage = new Storage(conf);
+        this.sieve = sieve;
         this.types = types;
         this.pieces = pieces.iterator();
         this.totalRows = Piece.rows(pieces);
@@ -30,25 +36,34 @@ final class SplitReader implements BatchReader {
     public @Nullable Batch next() throws IOException {
         Batch batch = current == null ? null : current.next();
         while (batch == null && pieces.hasNext()) {
-            Piece piece = pieces.next();
-            if (file == null || !file.version().isSameAs(piece.file())) {
-                close();
-                file = OpenFile.reopen(conf, piece.file());
-            }
-            current = new PieceReader(file, piece, types);
+            current = start(pieces.next());
             batch = current.next();
         }
         if (batch == null) {
             close();
         } else {
-            returnedRows += batch.size();
+            passedRows += batch.size();
         }
         return batch;
     }
 
+    private PieceReader start(Piece piece) throws IOException {
+        if (file == null || !file.version().isSameAs(piece.file())) {
+            close();
+            file = storage.reopen(piece.file());
+        }
+        BlockHosts.Extent span = piece.span();
+        if (span.to() - span.from() <= PREFETCH_BYTES) {
+            file.prefetch(span.from(), span.to());
+        }
+        Piece sifted = sieve == null ? piece : sieve.sift(file, piece, types);
+        passedRows += piece.ranges().rows() - sifted.ranges().rows();
+        return new PieceReader(file, sifted, types);
+    }
+
     @Override
     public double progress() {
-        return totalRows == 0 ? 1 : (double) returnedRows / totalRows;
+        return totalRows == 0 ? 1 : (double) passedRows / totalRows;
     }
 
     @Override

@@ -13,6 +13,12 @@ import org.apache.parquet.format.KeyValue;
  * @param ordersDecimalBytes whether its statistics for decimals stored as bytes are right
  */
 record Writer(boolean julianDates, boolean julianInt96, boolean ordersDecimalBytes) {
+    boolean isSameAs(Writer other) {
+        return julianDates == other.julianDates
+                && julianInt96 == other.julianInt96
+                && ordersDecimalBytes == other.ordersDecimalBytes;
+    }
+
     static Writer of(FileMetaData footer) {
         boolean julianDates = false;
         boolean julianInt96 = false;

@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
@@ -11,7 +12,6 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
-import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ final class ZoneJudge {
 
     boolean mayPass(Zone zone) {
         if (test instanceof Condition.NullTest nullTest) {
-            return nullTest.wantsNull() ? stored.optional() && zone.mayHoldNull() : zone.mayHoldValue();
+            return nullTest.wantsNull() ? stored.maxDefinition() > 0 && zone.mayHoldNull() : zone.mayHoldValue();
         }
         if (!zone.mayHoldValue()) {
             return false;
@@ -74,12 +74,9 @@ final class ZoneJudge {
         if (bytes.length != Math.max(1, stored.width())) {
             return null;
         }
-        ValueDecoder decoder = ValueDecoder.create(stored, bytes.length);
-        decoder.startPage(new Page(1, Encoding.PLAIN, null, Slice.copyOf(bytes)));
-        decoder.begin(1);
-        decoder.decode(1);
+        Column raw = ValueDecoder.entriesOf(stored, Page.plain(1, Slice.copyOf(bytes)));
         try {
-            Object value = Values.get(type, new Conversion(stored, type).apply(decoder.finish(1, null)), 0);
+            Object value = Values.get(type, new Conversion(stored, type).apply(raw), 0);
             return type.isFloating() && Double.isNaN(((Number) requireNonNull(value)).doubleValue()) ? null : value;
         } catch (MalformedException | MillraceException outOfRange) {
             return null;

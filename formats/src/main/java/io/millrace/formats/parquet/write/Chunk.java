@@ -24,11 +24,12 @@ final class Chunk {
     private final List<DataPage> dataPages = new ArrayList<>();
     private PageStore.@Nullable Page dictionaryPage;
 
-    /** {@code bounds} is null when all rows are, and when the values have none that every reader takes rightly. */
+    /** {@code bounds} is null when all entries are, and when the values have none that every reader takes rightly. */
     record DataPage(
             PageStore.Page page,
             Encoding encoding,
             int rows,
+            int entries,
             int nulls,
             @Nullable Bounds bounds) {}
 
@@ -62,10 +63,10 @@ final class Chunk {
 
     /** All but the type, path and codec, for a chunk that starts at {@code position}. */
     ColumnMetaData metadata(long position) {
-        long rows = 0;
+        long entries = 0;
         int codedPages = 0;
         for (DataPage data : dataPages) {
-            rows += data.rows();
+            entries += data.entries();
             codedPages += data.encoding() == Encoding.RLE_DICTIONARY ? 1 : 0;
         }
         long storedBytes = 0;
@@ -75,7 +76,7 @@ final class Chunk {
             uncompressedBytes += page.uncompressedBytes();
         }
         ColumnMetaData metadata = new ColumnMetaData()
-                .setNum_values(rows)
+                .setNum_values(entries)
                 .setTotal_compressed_size(storedBytes)
                 .setTotal_uncompressed_size(uncompressedBytes)
                 .setData_page_offset(dataStart(position))
@@ -120,7 +121,7 @@ final class Chunk {
 
     private boolean isBounded() {
         for (DataPage data : dataPages) {
-            if (data.bounds() == null && data.nulls() < data.rows()) {
+            if (data.bounds() == null && data.nulls() < data.entries()) {
                 return false;
             }
         }

@@ -1,10 +1,7 @@
 package io.millrace.formats.parquet.write;
 
-import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.type.DataType;
 import java.io.IOException;
-import java.util.Arrays;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
@@ -25,36 +22,39 @@ final class ColumnWriter {
     /** The open page's values. Its levels go in front of them when it ends. */
     private final ByteBuilder page;
 
-    private final ByteBuilder encodedLevels = new ByteBuilder(4);
+    private final ByteBuilder encodedLevels = new ByteBuilder(0);
+    private final PageLevels levels;
     private Chunk chunk;
     private ValueEncoder.@Nullable Dictionary dictionary;
     private boolean dictionaryUsed;
 
     private int[] ids = NONE;
-    /** One for a value and zero for a null. Filled only from the page's first null on. */
-    private int[] levels = NONE;
-
     private int rows;
     private int values;
     private long plainBytes;
 
-    ColumnWriter(DataType type, ColumnLimits limits, PageStore store) {
+    ColumnWriter(ParquetSchema.Primitive primitive, ColumnLimits limits, PageStore store) {
         this.limits = limits;
         this.store = store;
-        encoder = ValueEncoder.of(type);
+        encoder = ValueEncoder.of(primitive.type());
+        levels = new PageLevels(primitive, limits.pageRows());
         page = new ByteBuilder(4 + HybridEncoder.maxBytes(limits.pageRows(), 1));
         chunk = new Chunk(encoder);
         dictionary = encoder.newDictionary(limits.dictionaryHeapBytes());
     }
 
     /** The most that these rows can add to the row group: each might be a new dictionary entry, an id and a level. */
-    long maxBytes(Column column, int from, int to) {
-        return encoder.plainBytes(column, from, to) + 4L * (to - from);
+    long maxBytes(Leaf leaf, int from, int to) {
+        return plainBytes(leaf, from, to) + 4L * leaf.entries(from, to);
+    }
+
+    private long plainBytes(Leaf leaf, int from, int to) {
+        return encoder.plainBytes(leaf.values(), leaf.firstValue(from), leaf.firstValue(to));
     }
 
     /** The most that this column holds of the row group outside the page store. */
     long pendingBytes() {
-        return plainBytes + 4L * rows + dictionaryBytes() + (long) Chunk.PAGE_ENTRY_BYTES * chunk.dataPageCount();
+        return plainBytes + 4L * levels.entries() + dictionaryBytes() + (long) Chunk.PAGE_ENTRY_BYTES * chunk.dataPageCount();
     }
 
     private long dictionaryBytes() {
@@ -65,28 +65,40 @@ final class ColumnWriter {
         return encoder.plainBytes(entries, 0, entries.size());
     }
 
-    void write(Column column, int from, int to) throws IOException {
+    /** Pages end between rows, as their indexes require. */
+    void write(Leaf leaf, int from, int to) throws IOException {
         for (int start = from; start < to; ) {
-            int end = start + Math.min(to - start, limits.pageRows() - rows);
-            long bytes = encoder.plainBytes(column, start, end);
+            int room = limits.pageRows() - levels.entries();
+            int end = start + Math.min(to - start, room);
+            while (leaf.entries(start, end) > room && end - start > 1) {
+                end = (start + end) >>> 1;
+            }
+            long bytes = plainBytes(leaf, start, end);
             while (bytes > limits.pageBytes() && end - start > 1) {
                 end = (start + end) >>> 1;
-                bytes = encoder.plainBytes(column, start, end);
+                bytes = plainBytes(leaf, start, end);
             }
-            addRows(column, start, end, bytes);
+            Leaf.Nesting nesting = leaf.nesting();
+            if (nesting == null) {
+                addFlat(leaf.values(), start, end, bytes);
+            } else {
+                levels.addNested(nesting, leaf.firstEntry(start), leaf.entries(start, end));
+                addValues(leaf.values(), leaf.firstValue(start), leaf.firstValue(end), bytes);
+            }
+            rows += end - start;
             if (dictionary != null
                     && (dictionaryBytes() > limits.dictionaryBytes()
                             || dictionary.retainedBytes() > limits.dictionaryHeapBytes())) {
                 endPage();
                 endDictionary();
-            } else if (rows == limits.pageRows() || plainBytes >= limits.pageBytes()) {
+            } else if (levels.entries() >= limits.pageRows() || plainBytes >= limits.pageBytes()) {
                 endPage();
             }
             start = end;
         }
     }
 
-    private void addRows(Column column, int from, int to, long bytes) {
+    private void addFlat(Column column, int from, int to, long bytes) {
         boolean[] nulls = column.nulls();
         int count = to - from;
         int[] present = NONE;
@@ -95,13 +107,10 @@ final class ColumnWriter {
             present = new int[count];
             presentCount = findPresent(nulls, from, to, present);
         }
-        if (presentCount < count || values < rows) {
-            addLevels(nulls, from, to);
-        }
-        rows += count;
+        levels.addFlat(presentCount < count ? nulls : null, from, to);
         if (presentCount == count) {
             addValues(column, from, to, bytes);
-        } else if (presentCount > 0) {
+        } else {
             Column dense = column.withNulls(null).gather(present, 0, presentCount);
             addValues(dense, 0, presentCount, encoder.plainBytes(dense, 0, presentCount));
         }
@@ -116,25 +125,14 @@ final class ColumnWriter {
         return count;
     }
 
-    private void addLevels(boolean @Nullable [] nulls, int from, int to) {
-        if (levels.length == 0) {
-            levels = new int[limits.pageRows()];
-        }
-        if (values == rows) {
-            Arrays.fill(levels, 0, rows, 1);
-        }
-        for (int row = from; row < to; row++) {
-            levels[rows + row - from] = nulls != null && nulls[row] ? 0 : 1;
-        }
-    }
-
     private void addValues(Column column, int from, int to, long bytes) {
+        if (from == to) {
+            return;
+        }
         if (dictionary == null) {
             encoder.writePlain(column, from, to, page);
         } else {
-            if (ids.length == 0) {
-                ids = new int[limits.pageRows()];
-            }
+            ids = PageLevels.withRoom(ids, values + to - from, limits.pageRows());
             dictionary.encode(column, from, to, ids, values);
         }
         values += to - from;
@@ -146,13 +144,15 @@ final class ColumnWriter {
             return;
         }
         Encoding encoding = dictionary == null || values == 0 ? Encoding.PLAIN : writeIds(dictionary.entries());
-        int start = prependLevels();
+        int entries = levels.entries();
         PageHeader header = new PageHeader()
                 .setType(PageType.DATA_PAGE)
-                .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE));
-        PageStore.Page stored = store.add(header, page.bytes(), start, page.end() - start);
-        chunk.add(new Chunk.DataPage(stored, encoding, rows, rows - values, values == 0 ? null : encoder.endPage()));
+                .setData_page_header(new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE));
+        PageStore.Page stored = storeWithLevels(header);
+        chunk.add(new Chunk.DataPage(stored, encoding, rows, entries, entries - values, values == 0 ? null : encoder.endPage()));
         page.clear(3 * limits.pageBytes());
+        encodedLevels.clear(3 * limits.pageBytes());
+        ids = PageLevels.released(ids, limits.pageRows());
         rows = 0;
         values = 0;
         plainBytes = 0;
@@ -172,18 +172,16 @@ final class ColumnWriter {
         return Encoding.PLAIN;
     }
 
-    /** Returns where the page now starts. */
-    private int prependLevels() {
-        encodedLevels.clear();
-        if (values == rows) {
-            HybridEncoder.encodeRun(1, rows, 1, encodedLevels);
-        } else {
-            HybridEncoder.encode(levels, rows, 1, encodedLevels);
+    /** A flat column's levels always fit in front of its values, which saves copying those. */
+    private PageStore.Page storeWithLevels(PageHeader header) throws IOException {
+        levels.endPage(encodedLevels);
+        int start = page.start() - encodedLevels.size();
+        if (start < 0) {
+            encodedLevels.write(page.bytes(), page.start(), page.size());
+            return store.add(header, encodedLevels.bytes(), 0, encodedLevels.size());
         }
-        Bytes.putInt(encodedLevels.bytes(), 0, encodedLevels.size());
-        int start = page.start() - encodedLevels.end();
-        System.arraycopy(encodedLevels.bytes(), 0, page.bytes(), start, encodedLevels.end());
-        return start;
+        System.arraycopy(encodedLevels.bytes(), 0, page.bytes(), start, encodedLevels.size());
+        return store.add(header, page.bytes(), start, page.end() - start);
     }
 
     private void endDictionary() throws IOException {

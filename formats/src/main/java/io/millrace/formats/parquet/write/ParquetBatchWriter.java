@@ -12,10 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Writes batches of flat columns as one Parquet file, with dictionaries, statistics, page indexes and page checksums.
+ * Writes batches as one Parquet file, with dictionaries, statistics, page indexes and page checksums.
  *
  * <p>Half of the memory budget is for the columns' open pages and dictionaries. The other half holds the compressed
- * row group and the footer, which grows by about 200 bytes for each column of each row group. No batch is kept.
+ * row group and the footer, which grows by about 200 bytes for each column of each row group. Each
+ * primitive inside a list, map or struct counts as a column. No batch is kept.
  */
 public final class ParquetBatchWriter implements BatchSink {
     /** Leaves room under 128 MB for page headers and for data that compression enlarges. */
@@ -26,6 +27,7 @@ public final class ParquetBatchWriter implements BatchSink {
     private static final long MIN_MEMORY_BYTES = 1 << 20;
     private static final long MIN_MEMORY_BYTES_PER_COLUMN = 16 << 10;
 
+    private final Schema schema;
     private final ParquetFile file;
     private final PageStore pages;
     private final ColumnWriter[] columns;
@@ -37,16 +39,18 @@ public final class ParquetBatchWriter implements BatchSink {
         if (schema.size() == 0) {
             throw new MillraceException(ErrorCode.UNSUPPORTED, "A Parquet file needs a column. Select at least one.");
         }
+        this.schema = schema;
+        ParquetSchema layout = new ParquetSchema(schema);
+        columns = new ColumnWriter[layout.primitives().size()];
         this.memoryBytes =
-                Math.max(memoryBytes, Math.max(MIN_MEMORY_BYTES, MIN_MEMORY_BYTES_PER_COLUMN * schema.size()));
+                Math.max(memoryBytes, Math.max(MIN_MEMORY_BYTES, MIN_MEMORY_BYTES_PER_COLUMN * columns.length));
         PageCompressor compressor = new PageCompressor(codec);
         pages = new PageStore(compressor);
-        file = new ParquetFile(out, schema, compressor.codec());
+        file = new ParquetFile(out, layout, compressor.codec());
         // One share more, for the buffers that the columns take turns with.
-        ColumnLimits limits = ColumnLimits.within(this.memoryBytes / 2 / (schema.size() + 1));
-        columns = new ColumnWriter[schema.size()];
+        ColumnLimits limits = ColumnLimits.within(this.memoryBytes / 2 / (columns.length + 1));
         for (int column = 0; column < columns.length; column++) {
-            columns[column] = new ColumnWriter(schema.field(column).type(), limits, pages);
+            columns[column] = new ColumnWriter(layout.primitives().get(column), limits, pages);
         }
     }
 
@@ -65,29 +69,29 @@ public final class ParquetBatchWriter implements BatchSink {
     @Override
     public void accept(Batch batch) throws IOException {
         if (batch.size() > 0) {
-            write(batch, 0, batch.size());
+            write(Shredder.leavesOf(schema, batch), 0, batch.size());
         }
     }
 
-    private void write(Batch batch, int from, int to) throws IOException {
+    private void write(List<Leaf> leaves, int from, int to) throws IOException {
         long limit = Math.min(MAX_ROW_GROUP_BYTES, Math.max(memoryBytes / 2 - file.retainedBytes(), memoryBytes / 8));
         long incoming = 0;
         long held = pages.size();
         for (int column = 0; column < columns.length; column++) {
-            incoming += columns[column].maxBytes(batch.column(column), from, to);
+            incoming += columns[column].maxBytes(leaves.get(column), from, to);
             held += columns[column].pendingBytes();
         }
         if (incoming > limit / 8 && to - from > 1) {
             int middle = (from + to) >>> 1;
-            write(batch, from, middle);
-            write(batch, middle, to);
+            write(leaves, from, middle);
+            write(leaves, middle, to);
             return;
         }
         if (held + incoming > limit || rowsInGroup >= MAX_ROW_GROUP_ROWS) {
             endRowGroup();
         }
         for (int column = 0; column < columns.length; column++) {
-            columns[column].write(batch.column(column), from, to);
+            columns[column].write(leaves.get(column), from, to);
         }
         rowsInGroup += to - from;
     }

@@ -1,7 +1,6 @@
 package io.millrace.formats.parquet.write;
 
 import io.millrace.columnar.batch.Bytes;
-import io.millrace.columnar.type.Schema;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
@@ -20,7 +19,6 @@ import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
@@ -33,7 +31,7 @@ final class ParquetFile implements Closeable {
     private static final int BUFFER_BYTES = 32 << 10;
 
     private final CountingStream out;
-    private final List<SchemaElement> schema;
+    private final ParquetSchema schema;
     private final CompressionCodec codec;
     private final List<WrittenGroup> groups = new ArrayList<>();
     private long retainedBytes;
@@ -48,9 +46,9 @@ final class ParquetFile implements Closeable {
         }
     }
 
-    ParquetFile(OutputStream out, Schema schema, CompressionCodec codec) {
+    ParquetFile(OutputStream out, ParquetSchema schema, CompressionCodec codec) {
         this.out = new CountingStream(out);
-        this.schema = ParquetSchema.of(schema);
+        this.schema = schema;
         this.codec = codec;
     }
 
@@ -67,10 +65,10 @@ final class ParquetFile implements Closeable {
         int[][] starts = new int[3][chunks.size() + 1];
         for (int column = 0; column < chunks.size(); column++) {
             Chunk chunk = chunks.get(column);
-            SchemaElement element = schema.get(column + 1);
+            ParquetSchema.Primitive primitive = schema.primitives().get(column);
             ColumnMetaData description = chunk.metadata(out.position)
-                    .setType(element.getType())
-                    .setPath_in_schema(List.of(element.getName()))
+                    .setType(ParquetSchema.physicalType(primitive.type()))
+                    .setPath_in_schema(primitive.path())
                     .setCodec(codec);
             Util.writeColumnMetaData(description, metadata, null, null);
             ColumnIndex columnIndex = chunk.columnIndex();
@@ -126,10 +124,10 @@ final class ParquetFile implements Closeable {
                 return groups.size();
             }
         };
-        FileMetaData footer = new FileMetaData(1, schema, rows, madeOneAtATime)
+        FileMetaData footer = new FileMetaData(1, schema.elements(), rows, madeOneAtATime)
                 .setCreated_by(createdBy())
                 .setColumn_orders(
-                        Collections.nCopies(schema.size() - 1, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+                        Collections.nCopies(schema.primitives().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         long footerStart = out.position;
         Util.writeFileMetaData(footer, out);
         byte[] length = new byte[4];
@@ -142,7 +140,7 @@ final class ParquetFile implements Closeable {
         List<ColumnChunk> chunks = new ArrayList<>();
         long uncompressedBytes = 0;
         InputStream metadata = new ByteArrayInputStream(group.metadata().bytes());
-        for (int column = 0; column < schema.size() - 1; column++) {
+        for (int column = 0; column < schema.primitives().size(); column++) {
             ColumnMetaData description = readMetadata(metadata);
             ColumnChunk chunk = new ColumnChunk(0)
                     .setMeta_data(description)

@@ -13,7 +13,9 @@ import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NullType;
 import org.apache.parquet.format.SchemaElement;
@@ -26,26 +28,100 @@ import org.apache.parquet.format.Type;
 final class ParquetSchema {
     private static final int MAX_INT_PRECISION = 9;
 
-    private ParquetSchema() {}
+    /** What our reader accepts. */
+    private static final int MAX_DEPTH = 100;
 
-    /** The root, then one optional element for each column. */
-    static List<SchemaElement> of(Schema schema) {
-        List<SchemaElement> elements = new ArrayList<>();
+    /** A column of the file, which has a chunk in each row group. */
+    record Primitive(DataType type, List<String> path, int maxRepetition, int maxDefinition) {}
+
+    private final List<SchemaElement> elements = new ArrayList<>();
+    private final List<Primitive> primitives = new ArrayList<>();
+
+    /** The way down to the element being described. */
+    private final List<SchemaElement> open = new ArrayList<>();
+
+    ParquetSchema(Schema schema) {
         elements.add(new SchemaElement("schema").setNum_children(schema.size()));
         for (Field field : schema.fields()) {
-            if (field.type().isNested()) {
-                throw new MillraceException(
-                        ErrorCode.UNSUPPORTED,
-                        "The column \"" + field.name() + "\" is a " + field.type()
-                                + ", which cannot be written to Parquet. Leave it out with --select.");
-            }
-            SchemaElement element = new SchemaElement(field.name())
-                    .setRepetition_type(FieldRepetitionType.OPTIONAL)
-                    .setType(physicalType(field.type()));
-            annotate(element, field.type());
-            elements.add(element);
+            check(field, field.type(), 0);
+            add(field.name(), field.type(), FieldRepetitionType.OPTIONAL);
         }
+    }
+
+    /** The tree, flattened depth first. Everything but a map's key is optional. */
+    List<SchemaElement> elements() {
         return elements;
+    }
+
+    List<Primitive> primitives() {
+        return primitives;
+    }
+
+    private static void check(Field column, DataType type, int depth) {
+        if (depth > MAX_DEPTH || (type.isNested() && type.children().isEmpty())) {
+            String problem = depth > MAX_DEPTH ? "nests more than " + MAX_DEPTH + " deep" : "holds a struct without fields";
+            throw new MillraceException(
+                    ErrorCode.UNSUPPORTED,
+                    "The column \"" + column.name() + "\" " + problem + ", so it cannot be written to Parquet. Select to_json("
+                            + column.name() + ") in its place, or leave it out.");
+        }
+        for (Field child : type.children()) {
+            check(column, child.type(), depth + 1);
+        }
+    }
+
+    private void add(String name, DataType type, FieldRepetitionType repetition) {
+        SchemaElement element = enter(name, repetition);
+        List<Field> children = type.children();
+        switch (type.kind()) {
+            case STRUCT -> {
+                element.setNum_children(children.size());
+                for (Field field : children) {
+                    add(field.name(), field.type(), FieldRepetitionType.OPTIONAL);
+                }
+            }
+            case LIST -> {
+                element.setNum_children(1).setLogicalType(LogicalType.LIST(new ListType())).setConverted_type(ConvertedType.LIST);
+                enter("list", FieldRepetitionType.REPEATED).setNum_children(1);
+                add("element", children.get(0).type(), FieldRepetitionType.OPTIONAL);
+                leave();
+            }
+            case MAP -> {
+                element.setNum_children(1).setLogicalType(LogicalType.MAP(new MapType())).setConverted_type(ConvertedType.MAP);
+                enter("key_value", FieldRepetitionType.REPEATED).setNum_children(2);
+                add("key", children.get(0).type(), FieldRepetitionType.REQUIRED);
+                add("value", children.get(1).type(), FieldRepetitionType.OPTIONAL);
+                leave();
+            }
+            default -> {
+                annotate(element.setType(physicalType(type)), type);
+                primitives.add(primitive(type));
+            }
+        }
+        leave();
+    }
+
+    private SchemaElement enter(String name, FieldRepetitionType repetition) {
+        SchemaElement element = new SchemaElement(name).setRepetition_type(repetition);
+        elements.add(element);
+        open.add(element);
+        return element;
+    }
+
+    private void leave() {
+        open.remove(open.size() - 1);
+    }
+
+    private Primitive primitive(DataType type) {
+        List<String> path = new ArrayList<>();
+        int repetitions = 0;
+        int definitions = 0;
+        for (SchemaElement element : open) {
+            path.add(element.getName());
+            repetitions += element.getRepetition_type() == FieldRepetitionType.REPEATED ? 1 : 0;
+            definitions += element.getRepetition_type() == FieldRepetitionType.REQUIRED ? 0 : 1;
+        }
+        return new Primitive(type, path, repetitions, definitions);
     }
 
     static Type physicalType(DataType type) {

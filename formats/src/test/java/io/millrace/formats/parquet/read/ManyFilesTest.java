@@ -157,16 +157,4 @@ class ManyFilesTest {
                 "double in file:" + real);
     }
 
-    @Test
-    void showsNestedColumnsAndReadsAroundThem() throws Exception {
-        Table table = open(write("f", "[1] l, map {'k': 1.5::double} m, {'x': 1, 'y': ['s']} s, time '10:00' t, 7 n"));
-        assertThat(table.schema())
-                .hasToString("l list<element int>, m map<key string, value double>,"
-                        + " s struct<x int, y list<element string>>, t binary, n int");
-        assertThat(Scans.ids(
-                        Scans.batches(table.scan(List.of(4), Scans.call("is_not_null", Scans.column(table, "s"))))))
-                .containsExactly(7);
-        assertFails(() -> table.scan(List.of(0), null), ErrorCode.UNSUPPORTED, "\"l\"", "list");
-        assertFails(() -> table.scan(List.of(3), null), ErrorCode.UNSUPPORTED, "\"t\"", "TIME");
-    }
 }

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -20,6 +21,7 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.parquet.schema.Type;
 
 /** Writes files with parquet-java, as Spark and Hive do. */
 final class ParquetJava {
@@ -27,7 +29,7 @@ final class ParquetJava {
 
     private ParquetJava() {}
 
-    /** Each row is given as its physical values. */
+    /** Each row is given as its physical values. A group is the list of its fields, and a repeated field a list too. */
     static Path write(Path file, String fields, Options options, int rows, IntFunction<List<?>> row)
             throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m {" + fields + "}");
@@ -37,19 +39,26 @@ final class ParquetJava {
                 .withMinRowCountForPageSizeCheck(1);
         try (ParquetWriter<Group> writer = options.apply(builder).build()) {
             for (int i = 0; i < rows; i++) {
-                Group group = new SimpleGroup(schema);
-                List<?> values = row.apply(i);
-                for (int column = 0; column < values.size(); column++) {
-                    add(group, column, values.get(column));
-                }
-                writer.write(group);
+                writer.write(fill(new SimpleGroup(schema), row.apply(i)));
             }
         }
         return file;
     }
 
+    private static Group fill(Group group, List<?> values) {
+        for (int field = 0; field < values.size(); field++) {
+            boolean repeated = group.getType().getType(field).isRepetition(Type.Repetition.REPEATED);
+            for (Object value : repeated ? (List<?>) values.get(field) : Collections.singletonList(values.get(field))) {
+                add(group, field, value);
+            }
+        }
+        return group;
+    }
+
     private static void add(Group group, int column, Object value) {
-        if (value instanceof Boolean flag) {
+        if (value instanceof List<?> fields) {
+            fill(group.addGroup(column), fields);
+        } else if (value instanceof Boolean flag) {
             group.add(column, flag);
         } else if (value instanceof Integer number) {
             group.add(column, number);

@@ -16,11 +16,17 @@ import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import io.millrace.formats.Table;
 import io.millrace.formats.Tables;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -31,6 +37,7 @@ final class Scans {
     static final Configuration CONF = new Configuration();
 
     private Scans() {}
+
 
     static Table open(Object... paths) throws IOException {
         return Tables.open(CONF, Stream.of(paths).map(Object::toString).toList());
@@ -43,7 +50,7 @@ final class Scans {
     static List<Batch> batches(List<Split> splits) throws IOException {
         List<Batch> batches = new ArrayList<>();
         for (Split split : splits) {
-            try (BatchReader reader = split.open(CONF)) {
+            try (BatchReader reader = shipped(split).open(CONF)) {
                 for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                     int size = batch.size();
                     assertThat(size).isBetween(1, Batch.TARGET_ROWS);
@@ -54,6 +61,18 @@ final class Scans {
             }
         }
         return batches;
+    }
+
+    private static Split shipped(Split split) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(split);
+        }
+        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
+            return (Split) in.readObject();
+        } catch (ClassNotFoundException e) {
+            throw new AssertionError(e);
+        }
     }
 
     static List<Batch> batches(Scan scan) throws IOException {
@@ -78,6 +97,14 @@ final class Scans {
     }
 
     static Object comparable(Object value) {
+        if (value instanceof List<?> list) {
+            return list.stream().map(Scans::comparable).toList();
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<Object, Object> entries = new LinkedHashMap<>();
+            map.forEach((key, entry) -> entries.put(comparable(key), comparable(entry)));
+            return entries;
+        }
         return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value;
     }
 

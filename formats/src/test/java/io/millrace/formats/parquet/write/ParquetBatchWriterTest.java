@@ -89,14 +89,6 @@ class ParquetBatchWriterTest {
     }
 
     @Test
-    void nestedColumnsAreRefusedByName() {
-        Schema schema = Schema.of(new Field(
-                "tags", DataType.nested(DataType.Kind.LIST, List.of(new Field("e", DataType.INT)))));
-        assertThatThrownBy(() -> new ParquetBatchWriter(OutputStream.nullOutputStream(), schema, FileCodec.NONE, AMPLE))
-                .hasMessageContainingAll("UNSUPPORTED", "tags");
-    }
-
-    @Test
     void aDictionaryIsKeptOnlyWhileItPays() throws IOException {
         EncodingStats few = encodings(row -> row % 100L);
         assertThat(few.hasDictionaryEncodedPages()).isTrue();

@@ -1,0 +1,95 @@
+package io.millrace.formats.parquet.read;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.WritableUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The serial form of pieces: their distinct shapes as objects, and all else as one array of bytes. */
+final class PieceList {
+    private static final int NO_SHAPE = -1;
+
+    private PieceList() {}
+
+    static void write(List<Piece> pieces, ObjectOutputStream target) throws IOException {
+        DataOutputBuffer out = new DataOutputBuffer();
+        IdentityHashMap<Shape, Integer> shapeNumbers = new IdentityHashMap<>();
+        List<Shape> shapes = new ArrayList<>();
+        for (Piece piece : pieces) {
+            out.writeUTF(piece.file().path().toUri().toString());
+            put(out, piece.file().length(), piece.file().modifiedSeconds(), piece.groupRows(), piece.ranges().count());
+            put(out, piece.ranges().bounds());
+            for (ColumnChunks column : piece.columns()) {
+                if (column == null) {
+                    put(out, NO_SHAPE);
+                    continue;
+                }
+                if (shapeNumbers.putIfAbsent(column.shape(), shapes.size()) == null) {
+                    shapes.add(column.shape());
+                }
+                put(out, requireNonNull(shapeNumbers.get(column.shape())));
+                for (Chunk chunk : column.leaves()) {
+                    put(out, chunk.values(), chunk.start(), chunk.storedBytes(), chunk.uncompressedBytes());
+                    put(out, chunk.offsetIndexStart(), chunk.offsetIndexLength(), chunk.codec().ordinal());
+                }
+            }
+        }
+        target.writeObject(shapes.toArray(new Shape[0]));
+        target.writeObject(Arrays.copyOf(out.getData(), out.getLength()));
+    }
+
+    private static void put(DataOutput out, long... numbers) throws IOException {
+        for (long number : numbers) {
+            WritableUtils.writeVLong(out, number);
+        }
+    }
+
+    static List<Piece> read(ObjectInputStream source, int columnCount) throws IOException, ClassNotFoundException {
+        Shape[] shapes = (Shape[]) source.readObject();
+        byte[] bytes = (byte[]) source.readObject();
+        DataInputBuffer in = new DataInputBuffer();
+        in.reset(bytes, bytes.length);
+        List<Piece> pieces = new ArrayList<>();
+        while (in.getPosition() < bytes.length) {
+            FileVersion file = new FileVersion(new Path(URI.create(in.readUTF())), next(in), next(in));
+            long groupRows = next(in);
+            long[] bounds = new long[2 * (int) next(in)];
+            for (int i = 0; i < bounds.length; i++) {
+                bounds[i] = next(in);
+            }
+            @Nullable ColumnChunks[] columns = new ColumnChunks[columnCount];
+            for (int column = 0; column < columnCount; column++) {
+                int shape = (int) next(in);
+                columns[column] = shape == NO_SHAPE ? null : readChunks(in, shapes[shape]);
+            }
+            pieces.add(new Piece(file, groupRows, columns, new RowRanges(bounds)));
+        }
+        return pieces;
+    }
+
+    private static ColumnChunks readChunks(DataInput in, Shape shape) throws IOException {
+        List<Chunk> chunks = new ArrayList<>(1);
+        for (StoredColumn leaf : shape.leaves()) {
+            chunks.add(new Chunk(
+                    leaf, next(in), next(in), next(in), next(in), next(in), (int) next(in), Codec.values()[(int) next(in)]));
+        }
+        return new ColumnChunks(shape, chunks);
+    }
+
+    private static long next(DataInput in) throws IOException {
+        return WritableUtils.readVLong(in);
+    }
+}
