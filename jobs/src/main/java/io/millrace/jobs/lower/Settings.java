@@ -4,8 +4,10 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.Setting;
+import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.jobs.internal.StageJob;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** The configuration keys that users may set. */
@@ -28,7 +30,9 @@ public final class Settings {
     /** Refuses a value out of range, and a key of ours that does not exist, since it would silently do nothing. */
     public static void check(Configuration conf) {
         ALL.forEach(setting -> setting.get(conf));
-        List<String> known = ALL.stream().map(Setting::key).toList();
+        ParquetTable.skips(conf);
+        List<String> known = Stream.concat(ALL.stream().map(Setting::key), Stream.of(ParquetTable.SKIPPING_KEY))
+                .toList();
         for (String name : conf.getPropsWithPrefix(PREFIX).keySet()) {
             String key = PREFIX + name;
             if (!known.contains(key) && !key.startsWith(StageJob.INTERNAL_PREFIX)) {

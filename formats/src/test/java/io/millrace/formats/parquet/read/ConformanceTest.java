@@ -10,6 +10,9 @@ import io.millrace.formats.parquet.write.ParquetBatchWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -57,7 +60,17 @@ class ConformanceTest {
         assertThat(Scans.rows(Scans.open(copy), 1)).isEqualTo(rows);
     }
 
+    /** DuckDB's reading, or where it has none, what the files' makers document. */
     private static List<List<Object>> expectedRows(Path file) throws Exception {
-        return DuckDb.read(file);
+        return switch (file.getFileName().toString()) {
+            case "hadoop_lz4_compressed.parquet", "non_hadoop_lz4_compressed.parquet" ->
+                DuckDb.read(FILES.resolve("lz4_raw_compressed.parquet"));
+            case "int96_from_spark.parquet" ->
+                Stream.of(1704141296123456L, 1704070800000000L, 253402225200000000L, 1735599600000000L, null, 9089380393200000000L)
+                        .map(micros -> Collections.<Object>singletonList(
+                                micros == null ? null : LocalDate.EPOCH.atStartOfDay().plus(micros, ChronoUnit.MICROS)))
+                        .toList();
+            default -> DuckDb.read(file);
+        };
     }
 }
