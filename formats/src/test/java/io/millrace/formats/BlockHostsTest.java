@@ -27,7 +27,8 @@ class BlockHostsTest {
         assertThat(hosts.groupedByHost(files, FileStatus::getPath))
                 .extracting(file -> file.getPath().getName())
                 .containsExactly("f0", "f4", "f1", "f5", "f2", "f6", "f3", "f7");
-        assertThat(hosts.holding(List.of(new BlockHosts.Extent(new Path("/f0"), 0, 4), new BlockHosts.Extent(new Path("/f1"), 0, 9))))
+        assertThat(hosts.holding(List.of(
+                        new BlockHosts.Extent(new Path("/f0"), 0, 4), new BlockHosts.Extent(new Path("/f1"), 0, 9))))
                 .containsExactly("c", "d", "a");
     }
 }

@@ -72,7 +72,8 @@ public final class Values {
         List<@Nullable Object> values = new ArrayList<>();
         for (int element = column.offsets()[row]; element < column.offsets()[row + 1]; element++) {
             for (int child = 0; child < type.children().size(); child++) {
-                values.add(get(type.children().get(child).type(), column.children().get(child), element));
+                values.add(
+                        get(type.children().get(child).type(), column.children().get(child), element));
             }
         }
         if (type.kind() != DataType.Kind.MAP) {

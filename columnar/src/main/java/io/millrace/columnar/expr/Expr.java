@@ -34,7 +34,9 @@ public sealed interface Expr extends Serializable {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Literal literal && Objects.deepEquals(value, literal.value) && type.equals(literal.type);
+            return other instanceof Literal literal
+                    && Objects.deepEquals(value, literal.value)
+                    && type.equals(literal.type);
         }
 
         @Override

@@ -71,7 +71,8 @@ public final class Expressions {
         }
         try {
             Batch value = new Projection(List.of(call)).apply(new Batch(1, List.of()));
-            Expr.Literal literal = new Expr.Literal(Values.get(call.type(), value.column(0), 0), call.type(), !isNegativeNumber(call));
+            Expr.Literal literal =
+                    new Expr.Literal(Values.get(call.type(), value.column(0), 0), call.type(), !isNegativeNumber(call));
             return isFaithful(literal) ? literal : call;
         } catch (MillraceException onlyIfReached) {
             return call;

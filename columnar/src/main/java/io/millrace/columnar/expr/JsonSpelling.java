@@ -49,7 +49,8 @@ final class JsonSpelling {
             case FLOAT, DOUBLE -> {
                 RowWriter number = Spelling.writer(type, column);
                 RowWriter word = quoted(number);
-                yield (row, out) -> (Double.isFinite(((LongColumn) column).doubleAt(row)) ? number : word).write(row, out);
+                yield (row, out) ->
+                        (Double.isFinite(((LongColumn) column).doubleAt(row)) ? number : word).write(row, out);
             }
             default -> Spelling.writer(type, column);
         };
@@ -105,8 +106,11 @@ final class JsonSpelling {
 
     private static RowWriter collections(DataType type, NestedColumn column) {
         int last = type.children().size() - 1;
-        RowWriter value = orNull(type.children().get(last).type(), column.children().get(last));
-        Text keys = last == 0 ? null : keys(type.children().get(0).type(), column.children().get(0));
+        RowWriter value =
+                orNull(type.children().get(last).type(), column.children().get(last));
+        Text keys = last == 0
+                ? null
+                : keys(type.children().get(0).type(), column.children().get(0));
         int[] offsets = column.offsets();
         return (row, out) -> {
             out.append(keys == null ? '[' : '{');

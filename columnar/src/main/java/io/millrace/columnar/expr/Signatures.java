@@ -107,8 +107,8 @@ final class Signatures {
             isnan double boolean
             """;
 
-    private static final List<String> OUTSIDE_THE_TABLE =
-            List.of("coalesce", "nvl", "ifnull", "nullif", "if", "greatest", "least", "mod", "pmod", "get_field", "to_json");
+    private static final List<String> OUTSIDE_THE_TABLE = List.of(
+            "coalesce", "nvl", "ifnull", "nullif", "if", "greatest", "least", "mod", "pmod", "get_field", "to_json");
     private static final Map<String, Signature> BY_NAME = parseTable();
 
     private record Signature(String name, List<String> parameters, String result) {}

@@ -43,7 +43,8 @@ class ExpressionsTest {
         assertThat(call("/", PRICE, two).type()).hasToString("decimal(19,6)");
         assertThat(call("/", PRICE, call("negate", two)).type()).hasToString("decimal(19,6)");
         assertThat(call("/", PRICE, call("+", 1, 1)).type()).hasToString("decimal(26,13)");
-        assertThat(call("*", PRICE, Expressions.cast(two, DataType.BIGINT)).type()).hasToString("decimal(36,2)");
+        assertThat(call("*", PRICE, Expressions.cast(two, DataType.BIGINT)).type())
+                .hasToString("decimal(36,2)");
         assertThat(call(">", PRICE, call("+", 1, 1))).hasToString("c > 2.00");
     }
 

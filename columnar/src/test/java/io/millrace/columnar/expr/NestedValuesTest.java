@@ -25,26 +25,34 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class NestedValuesTest {
-    private static final DataType TAGS = DataType.nested(DataType.Kind.LIST, List.of(new Field("element", DataType.STRING)));
+    private static final DataType TAGS =
+            DataType.nested(DataType.Kind.LIST, List.of(new Field("element", DataType.STRING)));
     private static final DataType PERSON =
             DataType.nested(DataType.Kind.STRUCT, List.of(new Field("Age", DataType.INT), new Field("ta\"gs", TAGS)));
     private static final Expr FIRST = column(0, PERSON);
-    private static final Column PEOPLE = values(PERSON, asList(1L, asList("x", null)), null, asList(null, List.of()), asList(4L, null));
+    private static final Column PEOPLE =
+            values(PERSON, asList(1L, asList("x", null)), null, asList(null, List.of()), asList(4L, null));
 
     @Test
     void aFieldIsNullWhereItsStructIs() {
         assertThat(evaluate(call("get_field", FIRST, "age"), PEOPLE)).containsExactly(1L, null, null, 4L);
-        assertThat(evaluate(call("get_field", FIRST, "ta\"gs"), PEOPLE)).containsExactly(asList("x", null), null, List.of(), null);
+        assertThat(evaluate(call("get_field", FIRST, "ta\"gs"), PEOPLE))
+                .containsExactly(asList("x", null), null, List.of(), null);
         Column padded = PEOPLE.withNulls(new boolean[] {true, true, false, false});
         assertThat(evaluate(call("get_field", FIRST, "age"), padded)).containsExactly(null, null, null, 4L);
-        assertThat(evaluate(call("get_field", FIRST, "age"), Columns.allNull(PERSON, 2))).containsExactly(null, null);
+        assertThat(evaluate(call("get_field", FIRST, "age"), Columns.allNull(PERSON, 2)))
+                .containsExactly(null, null);
     }
 
     @Test
     void aWrongFieldIsNamed() {
-        assertThatThrownBy(() -> call("get_field", FIRST, "name")).hasMessageContainingAll("UNKNOWN_COLUMN", "\"name\"", "Age");
-        assertThatThrownBy(() -> call("get_field", column(0, TAGS), "element")).hasMessageStartingWith("TYPE_MISMATCH: a.element");
-        Expr twins = column(0, DataType.nested(DataType.Kind.STRUCT, List.of(new Field("id", TAGS), new Field("ID", DataType.INT))));
+        assertThatThrownBy(() -> call("get_field", FIRST, "name"))
+                .hasMessageContainingAll("UNKNOWN_COLUMN", "\"name\"", "Age");
+        assertThatThrownBy(() -> call("get_field", column(0, TAGS), "element"))
+                .hasMessageStartingWith("TYPE_MISMATCH: a.element");
+        Expr twins = column(
+                0,
+                DataType.nested(DataType.Kind.STRUCT, List.of(new Field("id", TAGS), new Field("ID", DataType.INT))));
         assertThat(call("get_field", twins, "ID").type()).isEqualTo(DataType.INT);
         assertThatThrownBy(() -> call("get_field", twins, "Id")).hasMessageStartingWith("AMBIGUOUS_COLUMN");
     }
@@ -70,19 +78,22 @@ class NestedValuesTest {
         LocalDateTime time = LocalDateTime.of(1969, 12, 31, 23, 59);
         assertThat(json(DataType.TIMESTAMP, time, time.withNano(1000)))
                 .containsExactly("\"1969-12-31T23:59:00.000Z\"", "\"1969-12-31T23:59:00.000001Z\"");
-        assertThat(json(DataType.TIMESTAMP_NTZ, time.withNano(120_000_000))).containsExactly("\"1969-12-31T23:59:00.120\"");
+        assertThat(json(DataType.TIMESTAMP_NTZ, time.withNano(120_000_000)))
+                .containsExactly("\"1969-12-31T23:59:00.120\"");
     }
 
     @Test
     void mapKeysBecomeNames() {
-        assertThat(json(map(DataType.INT), Collections.singletonMap(1, null), Map.of())).containsExactly("{\"1\":null}", "{}");
+        assertThat(json(map(DataType.INT), Collections.singletonMap(1, null), Map.of()))
+                .containsExactly("{\"1\":null}", "{}");
         assertThat(json(map(TAGS), Map.of(List.of("a"), true))).containsExactly("{\"[\\\"a\\\"]\":true}");
         assertThat(json(map(DataType.STRING), Map.of("a\n", false))).containsExactly("{\"a\\n\":false}");
     }
 
     @Test
     void everyCharacterIsEscapedAtEveryPlaceInAWord() {
-        Map<Character, String> brief = Map.of('"', "\\\"", '\\', "\\\\", '\b', "\\b", '\f', "\\f", '\n', "\\n", '\r', "\\r", '\t', "\\t");
+        Map<Character, String> brief =
+                Map.of('"', "\\\"", '\\', "\\\\", '\b', "\\b", '\f', "\\f", '\n', "\\n", '\r', "\\r", '\t', "\\t");
         for (char unit = 0; unit < 300; unit++) {
             String spelled = brief.getOrDefault(unit, unit < ' ' ? String.format("\\u%04X", (int) unit) : "" + unit);
             for (int place = 0; place < 18; place++) {

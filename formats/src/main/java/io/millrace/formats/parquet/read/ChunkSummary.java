@@ -25,7 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param bloomFilterStart 0 if the chunk has no bloom filter
  */
 record ChunkSummary(
-        Chunk chunk, long decodedBytes, Zone zone, boolean ordered, long columnIndexStart, int columnIndexLength, long dictionaryBytes, long bloomFilterStart) {
+        Chunk chunk,
+        long decodedBytes,
+        Zone zone,
+        boolean ordered,
+        long columnIndexStart,
+        int columnIndexLength,
+        long dictionaryBytes,
+        long bloomFilterStart) {
     static ChunkSummary of(StoredColumn column, ColumnChunk source, @Nullable ColumnOrder order, Writer writer) {
         ColumnMetaData metadata = required(source.getMeta_data());
         long start = metadata.getData_page_offset();
@@ -41,7 +48,7 @@ record ChunkSummary(
                 metadata.getTotal_uncompressed_size(),
                 source.getOffset_index_offset(),
                 source.getOffset_index_length(),
-Codec.of(required(metadata.getCodec())));
+                Codec.of(required(metadata.getCodec())));
         boolean ordered = isOrdered(column, order, writer);
         Zone zone = zone(column, metadata, ordered);
         return new ChunkSummary(
@@ -51,14 +58,17 @@ Codec.of(required(metadata.getCodec())));
                 ordered,
                 source.getColumn_index_offset(),
                 dataPages(metadata) == 1 && zone.min() != null ? 0 : source.getColumn_index_length(),
-isAllCoded(metadata) && column.physical() != Physical.BOOLEAN ? metadata.getData_page_offset() - start : 0,
-metadata.getBloom_filter_offset());
+                isAllCoded(metadata) && column.physical() != Physical.BOOLEAN
+                        ? metadata.getData_page_offset() - start
+                        : 0,
+                metadata.getBloom_filter_offset());
     }
 
     /** 0 if the footer does not say. */
     private static int dataPages(ColumnMetaData metadata) {
         int count = 0;
-        for (PageEncodingStats pages : Objects.requireNonNullElse(metadata.getEncoding_stats(), List.<PageEncodingStats>of())) {
+        for (PageEncodingStats pages :
+                Objects.requireNonNullElse(metadata.getEncoding_stats(), List.<PageEncodingStats>of())) {
             count += pages.getPage_type() == PageType.DICTIONARY_PAGE ? 0 : pages.getCount();
         }
         return count;
@@ -66,7 +76,9 @@ metadata.getBloom_filter_offset());
 
     /** The first statistics compared everything as signed, which is right for these columns only. */
     private static boolean sortsAsSigned(StoredColumn column) {
-        return column.physical() != Physical.BYTES && column.meaning() != Meaning.UNSIGNED && !column.meaning().isSpelled();
+        return column.physical() != Physical.BYTES
+                && column.meaning() != Meaning.UNSIGNED
+                && !column.meaning().isSpelled();
     }
 
     private static boolean isOrdered(StoredColumn column, @Nullable ColumnOrder order, Writer writer) {

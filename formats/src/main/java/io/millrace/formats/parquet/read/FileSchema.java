@@ -122,13 +122,15 @@ final class FileSchema {
         if (node.isRepeated()) {
             return list(place, occurrence(node, place.repeated().deeper()));
         }
-        return occurrence(node, node.element().getRepetition_type() == FieldRepetitionType.REQUIRED ? place : place.optional());
+        return occurrence(
+                node, node.element().getRepetition_type() == FieldRepetitionType.REQUIRED ? place : place.optional());
     }
 
     private @Nullable Shape occurrence(Node node, Place place) {
         checkDepth(place.depth());
         if (node.isLeaf()) {
-            StoredColumn stored = LeafTypes.of(node.element(), writer, place.path(), place.definition(), place.repetition());
+            StoredColumn stored =
+                    LeafTypes.of(node.element(), writer, place.path(), place.definition(), place.repetition());
             leaves.add(stored);
             return new Shape(stored.type(), place.definition(), List.of(), stored);
         }

@@ -82,7 +82,8 @@ final class LeafReader {
         }
         rowsLeft -= rows;
         int count = valuesTaken - firstValue;
-        Column taken = count == values.size() ? values : values.gather(Columns.range(firstValue, valuesTaken), 0, count);
+        Column taken =
+                count == values.size() ? values : values.gather(Columns.range(firstValue, valuesTaken), 0, count);
         return new Run(repetitions, definitions, from, entriesTaken, taken);
     }
 
@@ -120,7 +121,9 @@ final class LeafReader {
             keepLevels(from, levels.at);
             parts.add(part);
             bytes += 8L * (levels.at - from)
-                    + (part instanceof DictionaryColumn coded ? coded.expandedBytes(0, part.size()) : part.valueBytes(0, part.size()));
+                    + (part instanceof DictionaryColumn coded
+                            ? coded.expandedBytes(0, part.size())
+                            : part.valueBytes(0, part.size()));
             row += rowsLeft - rowsBefore;
             limit = bytes < budgetBytes ? limit : Math.max(1, rowsLeft);
         }

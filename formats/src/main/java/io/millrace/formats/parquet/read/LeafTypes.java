@@ -48,7 +48,15 @@ final class LeafTypes {
                 ? writer.julianInt96()
                 : writer.julianDates() && (kind == DataType.Kind.DATE || kind == DataType.Kind.TIMESTAMP);
         return new StoredColumn(
-name, physical(physical), width, reading.meaning(), reading.scale(), reading.type(), maxDefinition, maxRepetition, julian);
+                name,
+                physical(physical),
+                width,
+                reading.meaning(),
+                reading.scale(),
+                reading.type(),
+                maxDefinition,
+                maxRepetition,
+                julian);
     }
 
     private static Physical physical(Type type) {
@@ -91,7 +99,8 @@ name, physical(physical), width, reading.meaning(), reading.scale(), reading.typ
                         ? new Reading(DataType.FLOAT, Meaning.HALF_FLOAT)
                         : null;
             case UNKNOWN -> Reading.plain(DataType.NULL);
-            case TIME -> timeOfDay(physical, fractionDigits(required(logical.getTIME().getUnit())));
+            case TIME ->
+                timeOfDay(physical, fractionDigits(required(logical.getTIME().getUnit())));
             default -> bare(physical);
         };
     }

@@ -60,7 +60,8 @@ final class NestedReader implements ColumnReader {
         }
         nextLeaf = 0;
         try {
-            return Widening.apply(assemble(chunks.shape(), runs, rows, 0, 0), chunks.shape().type(), type);
+            return Widening.apply(
+                    assemble(chunks.shape(), runs, rows, 0, 0), chunks.shape().type(), type);
         } catch (MalformedException e) {
             Chunk chunk = chunks.leaves().get(Math.max(0, nextLeaf - 1));
             throw file.corrupt("column \"" + chunk.column().name() + "\"", chunk.start(), e);

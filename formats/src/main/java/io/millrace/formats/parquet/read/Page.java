@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param repetitions the repetition levels, absent outside lists and maps
  * @param definitions the definition levels, absent for a required column
  */
-record Page(int count, Encoding encoding, @Nullable HybridDecoder repetitions, @Nullable HybridDecoder definitions, Slice values) {
+record Page(
+        int count,
+        Encoding encoding,
+        @Nullable HybridDecoder repetitions,
+        @Nullable HybridDecoder definitions,
+        Slice values) {
     static Page plain(int count, Slice values) {
         return new Page(count, Encoding.PLAIN, null, null, values);
     }

@@ -95,7 +95,8 @@ final class PageReader {
     }
 
     boolean hasMore() {
-        return nextEntry < chunk.values() && (locations == null || nextOffset <= locations.offset(locations.pages() - 1));
+        return nextEntry < chunk.values()
+                && (locations == null || nextOffset <= locations.offset(locations.pages() - 1));
     }
 
     /** Whether the chunk opens with a dictionary. */
@@ -211,10 +212,22 @@ final class PageReader {
 
     private Page splitV1(DataPageHeader header, Slice content) {
         int count = header.getNum_values();
-        Levels repetitions = Levels.of(content, header.getRepetition_level_encoding(), count, chunk.column().maxRepetition());
-        Levels definitions =
-                Levels.of(repetitions.rest(), header.getDefinition_level_encoding(), count, chunk.column().maxDefinition());
-        return new Page(count, required(header.getEncoding()), repetitions.decoder(), definitions.decoder(), definitions.rest());
+        Levels repetitions = Levels.of(
+                content,
+                header.getRepetition_level_encoding(),
+                count,
+                chunk.column().maxRepetition());
+        Levels definitions = Levels.of(
+                repetitions.rest(),
+                header.getDefinition_level_encoding(),
+                count,
+                chunk.column().maxDefinition());
+        return new Page(
+                count,
+                required(header.getEncoding()),
+                repetitions.decoder(),
+                definitions.decoder(),
+                definitions.rest());
     }
 
     private Page splitV2(DataPageHeaderV2 header, Slice body, int size) {

@@ -75,7 +75,11 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
     }
 
     private static ParquetFile summarise(
-            FileStatus status, FileVersion version, FileMetaData metadata, long dataEnd, AtomicReference<FileSchema> latest) {
+            FileStatus status,
+            FileVersion version,
+            FileMetaData metadata,
+            long dataEnd,
+            AtomicReference<FileSchema> latest) {
         Writer writer = Writer.of(metadata);
         FileSchema schema = latest.get();
         if (schema == null || !schema.describes(required(metadata.getSchema()), writer)) {
@@ -92,8 +96,10 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
             }
             List<ChunkSummary> chunks = new ArrayList<>(leaves.size());
             for (int leaf = 0; leaf < leaves.size(); leaf++) {
-                ColumnOrder order = hasOrders ? required(metadata.getColumn_orders()).get(leaf) : null;
-                ChunkSummary summary = ChunkSummary.of(leaves.get(leaf), required(group.getColumns()).get(leaf), order, writer);
+                ColumnOrder order =
+                        hasOrders ? required(metadata.getColumn_orders()).get(leaf) : null;
+                ChunkSummary summary = ChunkSummary.of(
+                        leaves.get(leaf), required(group.getColumns()).get(leaf), order, writer);
                 checkChunk(summary.chunk(), group.getNum_rows(), dataEnd);
                 chunks.add(summary);
             }

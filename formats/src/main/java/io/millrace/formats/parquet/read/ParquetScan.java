@@ -28,7 +28,13 @@ final class ParquetScan implements Scan {
     private final List<Piece> pieces = new ArrayList<>();
     private final long[] decodedBytes;
 
-    ParquetScan(Configuration conf, List<DataType> types, @Nullable Sieve sieve, int tableColumns, List<ParquetFile> files, List<Part> parts) {
+    ParquetScan(
+            Configuration conf,
+            List<DataType> types,
+            @Nullable Sieve sieve,
+            int tableColumns,
+            List<ParquetFile> files,
+            List<Part> parts) {
         this.conf = conf;
         this.types = types;
         this.sieve = sieve;
@@ -94,7 +100,9 @@ final class ParquetScan implements Scan {
         }
         BlockHosts hosts = new BlockHosts(conf, statuses);
         List<Split> splits = new ArrayList<>();
-        List<Piece> ordered = storedBytes() <= targetBytes ? pieces : hosts.groupedByHost(pieces, piece -> piece.file().path());
+        List<Piece> ordered = storedBytes() <= targetBytes
+                ? pieces
+                : hosts.groupedByHost(pieces, piece -> piece.file().path());
         for (List<Piece> share : EvenShares.cut(ordered, targetBytes)) {
             splits.add(new ParquetSplit(types, sieve, share, hosts.holding(Piece.extents(share))));
         }

@@ -63,7 +63,8 @@ public final class ParquetTable implements FileTable {
     public static boolean skips(Configuration conf) {
         String value = conf.getTrimmed(SKIPPING_KEY, "true");
         if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-            throw new MillraceException(ErrorCode.INVALID_OPTION, SKIPPING_KEY + " is " + value + ". Give true or false.");
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION, SKIPPING_KEY + " is " + value + ". Give true or false.");
         }
         return value.equalsIgnoreCase("true");
     }
@@ -100,7 +101,8 @@ public final class ParquetTable implements FileTable {
         Storage storage = new Storage(conf);
         int threads = condition instanceof Condition.Unknown ? 1 : Parallel.threadsFor(statuses);
         List<ParquetScan.Part> parts = new ArrayList<>();
-        for (List<ParquetScan.Part> ofFile : Parallel.map(files, threads, file -> plan(storage, file, columns, condition))) {
+        for (List<ParquetScan.Part> ofFile :
+                Parallel.map(files, threads, file -> plan(storage, file, columns, condition))) {
             parts.addAll(ofFile);
         }
         Sieve sieve = skipping == null ? null : Sieve.of(skipping, columns);
@@ -128,7 +130,8 @@ public final class ParquetTable implements FileTable {
         for (int i = 0; i < scanned.length; i++) {
             Shape shape = file.shape(columns.get(i));
             if (shape == null) {
-                decodedBytes[i] = group.rows() * (schema.field(columns.get(i)).type().isBytes() ? 4 : 8);
+                decodedBytes[i] =
+                        group.rows() * (schema.field(columns.get(i)).type().isBytes() ? 4 : 8);
                 continue;
             }
             List<Chunk> chunks = new ArrayList<>(1);
@@ -136,7 +139,8 @@ public final class ParquetTable implements FileTable {
             for (ChunkSummary summary : file.chunks(group, columns.get(i))) {
                 Codec codec = summary.chunk().codec();
                 if (!codec.isSupported()) {
-                    throw version.unsupported("is compressed with " + codec + ". Write it with Snappy, zstd, LZ4 or gzip.");
+                    throw version.unsupported(
+                            "is compressed with " + codec + ". Write it with Snappy, zstd, LZ4 or gzip.");
                 }
                 chunks.add(summary.chunk());
                 decodedBytes[i] += summary.decodedBytes();

@@ -30,7 +30,12 @@ final class PieceList {
         List<Shape> shapes = new ArrayList<>();
         for (Piece piece : pieces) {
             out.writeUTF(piece.file().path().toUri().toString());
-            put(out, piece.file().length(), piece.file().modifiedSeconds(), piece.groupRows(), piece.ranges().count());
+            put(
+                    out,
+                    piece.file().length(),
+                    piece.file().modifiedSeconds(),
+                    piece.groupRows(),
+                    piece.ranges().count());
             put(out, piece.ranges().bounds());
             for (ColumnChunks column : piece.columns()) {
                 if (column == null) {
@@ -43,7 +48,11 @@ final class PieceList {
                 put(out, requireNonNull(shapeNumbers.get(column.shape())));
                 for (Chunk chunk : column.leaves()) {
                     put(out, chunk.values(), chunk.start(), chunk.storedBytes(), chunk.uncompressedBytes());
-                    put(out, chunk.offsetIndexStart(), chunk.offsetIndexLength(), chunk.codec().ordinal());
+                    put(
+                            out,
+                            chunk.offsetIndexStart(),
+                            chunk.offsetIndexLength(),
+                            chunk.codec().ordinal());
                 }
             }
         }
@@ -84,7 +93,14 @@ final class PieceList {
         List<Chunk> chunks = new ArrayList<>(1);
         for (StoredColumn leaf : shape.leaves()) {
             chunks.add(new Chunk(
-                    leaf, next(in), next(in), next(in), next(in), next(in), (int) next(in), Codec.values()[(int) next(in)]));
+                    leaf,
+                    next(in),
+                    next(in),
+                    next(in),
+                    next(in),
+                    next(in),
+                    (int) next(in),
+                    Codec.values()[(int) next(in)]));
         }
         return new ColumnChunks(shape, chunks);
     }

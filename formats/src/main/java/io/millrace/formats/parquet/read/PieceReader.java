@@ -45,7 +45,8 @@ final class PieceReader {
         }
     }
 
-    private static ColumnReader reader(OpenFile file, ColumnChunks chunks, long groupRows, DataType type, ChunkBudget budget) {
+    private static ColumnReader reader(
+            OpenFile file, ColumnChunks chunks, long groupRows, DataType type, ChunkBudget budget) {
         if (chunks.shape().type().isNested()) {
             return new NestedReader(file, chunks, groupRows, type, budget);
         }

@@ -112,7 +112,9 @@ final class RowSkipper implements Closeable {
             return true;
         }
         long dictionaryBytes = summary.dictionaryBytes();
-        if (dictionaryBytes > 0 && dictionaryBytes <= MAX_DICTIONARY_BYTES && summary.chunk().codec().isSupported()) {
+        if (dictionaryBytes > 0
+                && dictionaryBytes <= MAX_DICTIONARY_BYTES
+                && summary.chunk().codec().isSupported()) {
             return Dictionaries.mayHold(opened(), summary.chunk(), type, comparison.constants());
         }
         return summary.bloomFilterStart() <= 0 || BloomFilters.mayHold(opened(), summary, comparison.constants());
@@ -126,7 +128,8 @@ final class RowSkipper implements Closeable {
     }
 
     private List<Zone> readPageZones(ChunkSummary summary) throws IOException {
-        PageLocations locations = new PageLocations(opened(), summary.chunk(), summary.zone().rows());
+        PageLocations locations =
+                new PageLocations(opened(), summary.chunk(), summary.zone().rows());
         try {
             ColumnIndex index = new ColumnIndex();
             Thrift.read(opened().read(summary.columnIndexStart(), summary.columnIndexLength()), index);

@@ -72,7 +72,8 @@ final class Sampler {
     /** A few rows must not keep the whole dictionary of their chunk alive. */
     private static Column withoutDictionaries(Column column) {
         if (column instanceof NestedColumn nested) {
-            List<Column> children = nested.children().stream().map(Sampler::withoutDictionaries).toList();
+            List<Column> children =
+                    nested.children().stream().map(Sampler::withoutDictionaries).toList();
             return new NestedColumn(nested.size(), nested.offsets(), children, nested.nulls());
         }
         return column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column;

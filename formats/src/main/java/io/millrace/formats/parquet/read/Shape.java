@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param definedAt the least definition level at which it is not null
  * @param stored present for a primitive
  */
-record Shape(DataType type, int definedAt, List<Shape> children, @Nullable StoredColumn stored)
-        implements Serializable {
+record Shape(
+        DataType type,
+        int definedAt,
+        List<Shape> children,
+        @Nullable StoredColumn stored) implements Serializable {
     /** The primitives, in the order of their chunks. */
     List<StoredColumn> leaves() {
         if (stored != null) {

@@ -37,7 +37,8 @@ record Sieve(Expr filter, List<Integer> tableColumns, List<Integer> scannedColum
         if (read.isEmpty() || read.size() == scanned.size() || !scanned.containsAll(read)) {
             return null;
         }
-        return new Sieve(filter, List.copyOf(read), read.stream().map(scanned::indexOf).toList());
+        return new Sieve(
+                filter, List.copyOf(read), read.stream().map(scanned::indexOf).toList());
     }
 
     private static void addColumns(Expr expr, Set<Integer> columns) {

@@ -40,7 +40,8 @@ final class Spelled {
         if (stored.meaning() == StoredColumn.Meaning.INTERVAL) {
             return interval(values.bytes(), at);
         }
-        BigInteger digits = values.length(row) == 0 ? BigInteger.ZERO : new BigInteger(values.bytes(), at, values.length(row));
+        BigInteger digits =
+                values.length(row) == 0 ? BigInteger.ZERO : new BigInteger(values.bytes(), at, values.length(row));
         return new BigDecimal(digits, stored.scale()).toPlainString();
     }
 
@@ -51,7 +52,9 @@ final class Spelled {
         StringBuilder text = new StringBuilder(ticks < 0 ? "-" : "");
         twoDigits(seconds / 3600, text).append(':');
         twoDigits(seconds / 60 % 60, text).append(':');
-        return twoDigits(seconds % 60, text).append(fraction(Math.abs(ticks % perSecond), scale)).toString();
+        return twoDigits(seconds % 60, text)
+                .append(fraction(Math.abs(ticks % perSecond), scale))
+                .toString();
     }
 
     private static StringBuilder twoDigits(long value, StringBuilder text) {
@@ -59,7 +62,12 @@ final class Spelled {
     }
 
     private static String fraction(long ticks, int scale) {
-        return ticks == 0 ? "" : BigDecimal.valueOf(ticks, scale).stripTrailingZeros().toPlainString().substring(1);
+        return ticks == 0
+                ? ""
+                : BigDecimal.valueOf(ticks, scale)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                        .substring(1);
     }
 
     private static String interval(byte[] bytes, int at) {

@@ -47,7 +47,8 @@ final class Storage {
         Mount mount = latest;
         if (mount == null || !mount.holds(file.toUri())) {
             FileSystem found = file.getFileSystem(conf);
-            // The checksumming wrapper would open the file and its .crc again for every read. Pages carry their own CRCs.
+            // The checksumming wrapper would open the file and its .crc again for every read. Pages carry their own
+            // CRCs.
             mount = new Mount(file.toUri(), found instanceof LocalFileSystem local ? local.getRaw() : found);
             latest = mount;
         }

@@ -13,7 +13,15 @@ import java.io.Serializable;
  * @param julian whether days before 15 October 1582 are counted in the Julian calendar, as old Spark did
  */
 record StoredColumn(
-        String name, Physical physical, int width, Meaning meaning, int scale, DataType type, int maxDefinition, int maxRepetition, boolean julian)
+        String name,
+        Physical physical,
+        int width,
+        Meaning meaning,
+        int scale,
+        DataType type,
+        int maxDefinition,
+        int maxRepetition,
+        boolean julian)
         implements Serializable {
     enum Physical {
         BOOLEAN,

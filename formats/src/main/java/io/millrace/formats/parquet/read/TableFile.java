@@ -20,6 +20,7 @@ record TableFile(ParquetFile footer, MergedSchema merged, int number) {
     /** Only for a column that has a shape. */
     List<ChunkSummary> chunks(ParquetFile.Group group, int column) {
         int position = merged.position(number, column);
-        return group.chunks().subList(footer.schema().firstLeaf(position), footer.schema().firstLeaf(position + 1));
+        return group.chunks()
+                .subList(footer.schema().firstLeaf(position), footer.schema().firstLeaf(position + 1));
     }
 }

@@ -17,9 +17,11 @@ abstract sealed class ValueDecoder permits LongDecoder, BytesDecoder {
 
     /** All the values of a PLAIN page without nulls, such as a dictionary. */
     static Column entriesOf(StoredColumn column, Page page) {
-        long leastBits = column.physical() == StoredColumn.Physical.BOOLEAN ? 1 : 8L * (column.width() > 0 ? column.width() : 4);
+        long leastBits =
+                column.physical() == StoredColumn.Physical.BOOLEAN ? 1 : 8L * (column.width() > 0 ? column.width() : 4);
         MalformedException.check(
-                page.count() >= 0 && page.count() <= 8L * page.values().length() / leastBits, "a dictionary has too few values");
+                page.count() >= 0 && page.count() <= 8L * page.values().length() / leastBits,
+                "a dictionary has too few values");
         ValueDecoder decoder = create(column, Integer.MAX_VALUE);
         decoder.startPage(page);
         decoder.begin(page.count());

@@ -54,7 +54,10 @@ final class ColumnWriter {
 
     /** The most that this column holds of the row group outside the page store. */
     long pendingBytes() {
-        return plainBytes + 4L * levels.entries() + dictionaryBytes() + (long) Chunk.PAGE_ENTRY_BYTES * chunk.dataPageCount();
+        return plainBytes
+                + 4L * levels.entries()
+                + dictionaryBytes()
+                + (long) Chunk.PAGE_ENTRY_BYTES * chunk.dataPageCount();
     }
 
     private long dictionaryBytes() {
@@ -149,7 +152,8 @@ final class ColumnWriter {
                 .setType(PageType.DATA_PAGE)
                 .setData_page_header(new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE));
         PageStore.Page stored = storeWithLevels(header);
-        chunk.add(new Chunk.DataPage(stored, encoding, rows, entries, entries - values, values == 0 ? null : encoder.endPage()));
+        chunk.add(new Chunk.DataPage(
+                stored, encoding, rows, entries, entries - values, values == 0 ? null : encoder.endPage()));
         page.clear(3 * limits.pageBytes());
         encodedLevels.clear(3 * limits.pageBytes());
         ids = PageLevels.released(ids, limits.pageRows());

@@ -126,8 +126,8 @@ final class ParquetFile implements Closeable {
         };
         FileMetaData footer = new FileMetaData(1, schema.elements(), rows, madeOneAtATime)
                 .setCreated_by(createdBy())
-                .setColumn_orders(
-                        Collections.nCopies(schema.primitives().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+                .setColumn_orders(Collections.nCopies(
+                        schema.primitives().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         long footerStart = out.position;
         Util.writeFileMetaData(footer, out);
         byte[] length = new byte[4];

@@ -59,11 +59,13 @@ final class ParquetSchema {
 
     private static void check(Field column, DataType type, int depth) {
         if (depth > MAX_DEPTH || (type.isNested() && type.children().isEmpty())) {
-            String problem = depth > MAX_DEPTH ? "nests more than " + MAX_DEPTH + " deep" : "holds a struct without fields";
+            String problem =
+                    depth > MAX_DEPTH ? "nests more than " + MAX_DEPTH + " deep" : "holds a struct without fields";
             throw new MillraceException(
                     ErrorCode.UNSUPPORTED,
-                    "The column \"" + column.name() + "\" " + problem + ", so it cannot be written to Parquet. Select to_json("
-                            + column.name() + ") in its place, or leave it out.");
+                    "The column \"" + column.name() + "\" " + problem
+                            + ", so it cannot be written to Parquet. Select to_json(" + column.name()
+                            + ") in its place, or leave it out.");
         }
         for (Field child : type.children()) {
             check(column, child.type(), depth + 1);
@@ -81,13 +83,17 @@ final class ParquetSchema {
                 }
             }
             case LIST -> {
-                element.setNum_children(1).setLogicalType(LogicalType.LIST(new ListType())).setConverted_type(ConvertedType.LIST);
+                element.setNum_children(1)
+                        .setLogicalType(LogicalType.LIST(new ListType()))
+                        .setConverted_type(ConvertedType.LIST);
                 enter("list", FieldRepetitionType.REPEATED).setNum_children(1);
                 add("element", children.get(0).type(), FieldRepetitionType.OPTIONAL);
                 leave();
             }
             case MAP -> {
-                element.setNum_children(1).setLogicalType(LogicalType.MAP(new MapType())).setConverted_type(ConvertedType.MAP);
+                element.setNum_children(1)
+                        .setLogicalType(LogicalType.MAP(new MapType()))
+                        .setConverted_type(ConvertedType.MAP);
                 enter("key_value", FieldRepetitionType.REPEATED).setNum_children(2);
                 add("key", children.get(0).type(), FieldRepetitionType.REQUIRED);
                 add("value", children.get(1).type(), FieldRepetitionType.OPTIONAL);

@@ -37,7 +37,8 @@ final class Shredder {
             Field field = schema.field(column);
             if (field.type().isNested()) {
                 Entries rows = new Entries(Columns.range(0, size), new int[size], new int[size], 0);
-                new Shredder(field, size, leaves).descend(field.type(), batch.column(column), optional(rows, batch.column(column)));
+                new Shredder(field, size, leaves)
+                        .descend(field.type(), batch.column(column), optional(rows, batch.column(column)));
             } else {
                 leaves.add(new Leaf(batch.column(column), null));
             }
@@ -51,11 +52,16 @@ final class Shredder {
             leaves.add(leaf(column, entries));
             return;
         }
-        Entries inside = type.kind() == DataType.Kind.STRUCT ? fields(entries, nested.offsets()) : elements(entries, nested.offsets());
+        Entries inside = type.kind() == DataType.Kind.STRUCT
+                ? fields(entries, nested.offsets())
+                : elements(entries, nested.offsets());
         for (int child = 0; child < nested.children().size(); child++) {
             Column values = nested.children().get(child);
             boolean key = type.kind() == DataType.Kind.MAP && child == 0;
-            descend(type.children().get(child).type(), values, key ? required(inside, values) : optional(inside, values));
+            descend(
+                    type.children().get(child).type(),
+                    values,
+                    key ? required(inside, values) : optional(inside, values));
         }
     }
 

@@ -13,7 +13,9 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -31,9 +33,12 @@ class ConformanceTest {
     Stream<DynamicTest> everyFileGivesTheExpectedValues() throws IOException {
         assumeTrue(Files.isDirectory(FILES), "../shared/data/parquet is absent");
         try (Stream<Path> listed = Files.list(FILES)) {
-            List<Path> files = listed.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
+            List<Path> files = listed.filter(file -> file.toString().endsWith(".parquet"))
+                    .sorted()
+                    .toList();
             assertThat(files).isNotEmpty();
-            return files.stream().map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> check(file)));
+            return files.stream()
+                    .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> check(file)));
         }
     }
 
@@ -44,14 +49,21 @@ class ConformanceTest {
 
         Path expected = FILES.resolve(file.getFileName().toString().replace(".parquet", "_expect.csv"));
         if (Files.exists(expected)) {
-            List<List<String>> texts = rows.stream().map(row -> row.stream().map(value -> Objects.toString(value, null)).toList()).toList();
-            assertThat(texts).isEqualTo(DuckDb.query("from read_csv(" + DuckDb.quote(expected) + ", all_varchar = true, header = true)"));
+            List<List<String>> texts = rows.stream()
+                    .map(row -> row.stream()
+                            .map(value -> Objects.toString(value, null))
+                            .toList())
+                    .toList();
+            assertThat(texts)
+                    .isEqualTo(DuckDb.query(
+                            "from read_csv(" + DuckDb.quote(expected) + ", all_varchar = true, header = true)"));
         } else {
             assertThat(rows).isEqualTo(expectedRows(file));
         }
 
         Path copy = folder.resolve("copy.parquet");
-        ParquetBatchWriter writer = new ParquetBatchWriter(Files.newOutputStream(copy), table.schema(), FileCodec.NONE, 64 << 20);
+        ParquetBatchWriter writer =
+                new ParquetBatchWriter(Files.newOutputStream(copy), table.schema(), FileCodec.NONE, 64 << 20);
         for (Batch batch : Scans.batches(Scans.all(table))) {
             writer.accept(batch);
         }
@@ -66,9 +78,32 @@ class ConformanceTest {
             case "hadoop_lz4_compressed.parquet", "non_hadoop_lz4_compressed.parquet" ->
                 DuckDb.read(FILES.resolve("lz4_raw_compressed.parquet"));
             case "int96_from_spark.parquet" ->
-                Stream.of(1704141296123456L, 1704070800000000L, 253402225200000000L, 1735599600000000L, null, 9089380393200000000L)
+                Stream.of(
+                                1704141296123456L,
+                                1704070800000000L,
+                                253402225200000000L,
+                                1735599600000000L,
+                                null,
+                                9089380393200000000L)
                         .map(micros -> Collections.<Object>singletonList(
-                                micros == null ? null : LocalDate.EPOCH.atStartOfDay().plus(micros, ChronoUnit.MICROS)))
+                                micros == null
+                                        ? null
+                                        : LocalDate.EPOCH.atStartOfDay().plus(micros, ChronoUnit.MICROS)))
+                        .toList();
+            case "map_no_value.parquet" ->
+                Stream.of(1L, 4L, 7L)
+                        .map(first -> {
+                            List<Long> keys = List.of(first, first + 1, first + 2);
+                            Map<Long, Object> nulls = new HashMap<>();
+                            keys.forEach(key -> nulls.put(key, null));
+                            return List.<Object>of(nulls, keys, keys);
+                        })
+                        .toList();
+            case "byte_stream_split_extended.gzip.parquet" ->
+                DuckDb.query("select columns('_plain$') from " + DuckDb.quote(file)).stream()
+                        .map(plain -> plain.stream()
+                                .flatMap(twin -> Stream.of(twin, twin))
+                                .toList())
                         .toList();
             default -> DuckDb.read(file);
         };

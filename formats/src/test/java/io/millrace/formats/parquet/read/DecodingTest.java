@@ -165,7 +165,7 @@ class DecodingTest {
     @Test
     void readsDeprecatedLevelsFromTheTopBit() {
         int[] levels = new int[10];
-        HybridDecoder.ofBitsFromTop(Slice.copyOf(new byte[] {(byte) 0b1101_0000, 0b0100_0000}))
+        HybridDecoder.ofBitsFromTop(Slice.copyOf(new byte[] {(byte) 0b1101_0000, 0b0100_0000}), 1)
                 .read(levels, 0, 10);
         assertThat(levels).containsExactly(1, 1, 0, 1, 0, 0, 0, 0, 0, 1);
     }

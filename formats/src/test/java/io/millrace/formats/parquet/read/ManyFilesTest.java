@@ -156,5 +156,4 @@ class ManyFilesTest {
                 "bigint in file:" + bigint,
                 "double in file:" + real);
     }
-
 }

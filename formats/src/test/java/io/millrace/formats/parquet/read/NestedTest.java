@@ -40,8 +40,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class NestedTest {
-    private static final List<DataType> PRIMITIVES =
-            List.of(DataType.INT, DataType.STRING, DataType.BOOLEAN, DataType.DOUBLE, DataType.decimal(30, 2), DataType.BINARY);
+    private static final List<DataType> PRIMITIVES = List.of(
+            DataType.INT, DataType.STRING, DataType.BOOLEAN, DataType.DOUBLE, DataType.decimal(30, 2), DataType.BINARY);
 
     @TempDir
     Path folder;
@@ -51,17 +51,22 @@ class NestedTest {
         for (int seed = 0; seed < 12; seed++) {
             Random random = new Random(seed);
             Schema schema = Schema.of(
-                    new Field("id", DataType.BIGINT), new Field("a", type(random, 1 + seed % 4)), new Field("b", type(random, 2)));
+                    new Field("id", DataType.BIGINT),
+                    new Field("a", type(random, 1 + seed % 4)),
+                    new Field("b", type(random, 2)));
             List<Batch> batches = new ArrayList<>();
             for (int batch = 0; batch < 3; batch++) {
-                batches.add(batch(schema, 1000 * batch, random));
+                batches.add(batch(schema, 1000L * batch, random));
             }
             List<List<Object>> expected = Scans.rows(schema, batches);
             Path ours = write("ours" + seed, schema, batches);
             assertThat(open(ours).schema()).isEqualTo(schema);
             assertThat(DuckDb.read(ours)).as("seed %d", seed).isEqualTo(expected);
             assertReads(ours, expected);
-            assertReads(DuckDb.write(folder.resolve("duck" + seed), "from '" + ours + "'", "parquet_version v" + (1 + seed % 2)), expected);
+            assertReads(
+                    DuckDb.write(
+                            folder.resolve("duck" + seed), "from '" + ours + "'", "parquet_version v" + (1 + seed % 2)),
+                    expected);
         }
     }
 
@@ -96,12 +101,29 @@ class NestedTest {
         IntFunction<List<?>> stored = row -> {
             List<Integer> items = IntStream.range(row, row + row % 4).boxed().toList();
             List<?> singles = List.of(items.stream().map(List::of).toList());
-            List<?> twins = List.of(items.stream().map(item -> List.of(item, -item)).toList());
+            List<?> twins =
+                    List.of(items.stream().map(item -> List.of(item, -item)).toList());
             List<?> lists = List.of(List.of(List.of(items), List.of(List.of())));
-            return asList((long) row, items, row % 5 == 0 ? null : List.of(items), twins, singles, singles, singles, lists, lists, twins, singles, List.of(row));
+            return asList(
+                    (long) row,
+                    items,
+                    row % 5 == 0 ? null : List.of(items),
+                    twins,
+                    singles,
+                    singles,
+                    singles,
+                    lists,
+                    lists,
+                    twins,
+                    singles,
+                    List.of(row));
         };
         Path file = ParquetJava.write(
-                folder.resolve("f"), fields, writer -> writer.withWriterVersion(version).withPageRowCountLimit(37), rows, stored);
+                folder.resolve("f"),
+                fields,
+                writer -> writer.withWriterVersion(version).withPageRowCountLimit(37),
+                rows,
+                stored);
 
         assertThat(open(file).schema())
                 .hasToString("id bigint, bare list<element int>, two list<element int>,"
@@ -113,26 +135,40 @@ class NestedTest {
         for (long row = 0; row < rows; row++) {
             List<Long> items = LongStream.range(row, row + row % 4).boxed().toList();
             List<?> singles = items.stream().map(List::of).toList();
-            expected.add(asList(row, items, row % 5 == 0 ? null : items, items.stream().map(item -> List.of(item, -item)).toList(),
-                    singles, singles, items, List.of(items, List.of()), List.of(List.of(items), List.of(List.of())),
-                    items.stream().collect(Collectors.toMap(item -> item, item -> -item)), items, List.of(row)));
+            expected.add(asList(
+                    row,
+                    items,
+                    row % 5 == 0 ? null : items,
+                    items.stream().map(item -> List.of(item, -item)).toList(),
+                    singles,
+                    singles,
+                    items,
+                    List.of(items, List.of()),
+                    List.of(List.of(items), List.of(List.of())),
+                    items.stream().collect(Collectors.toMap(item -> item, item -> -item)),
+                    items,
+                    List.of(row)));
         }
         assertReads(file, expected);
-        ParquetJava.editFooter(file, footer -> footer.getRow_groups().get(0).getColumns().forEach(chunk -> chunk.unsetOffset_index_length()));
+        ParquetJava.editFooter(
+                file,
+                footer ->
+                        footer.getRow_groups().get(0).getColumns().forEach(chunk -> chunk.unsetOffset_index_length()));
         assertReads(file, expected);
     }
 
     @Test
     void bitPackedLevelsAreReadFromTheTop() {
         int[] levels = new int[8];
-        HybridDecoder.ofBitsFromTop(Slice.copyOf(new byte[] {0b00000101, 0b00111001, 0b01110111}), 3).read(levels, 0, 8);
+        HybridDecoder.ofBitsFromTop(Slice.copyOf(new byte[] {0b00000101, 0b00111001, 0b01110111}), 3)
+                .read(levels, 0, 8);
         assertThat(levels).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
     }
 
     @Test
     void longListsAndWideValuesShortenBatches() throws Exception {
         Path file = DuckDb.write(
-                folder.resolve("f"),
+                folder.resolve("f.parquet"),
                 "select i, case when i between 100 and 119 then range(100000) else [i] end l,"
                         + " case when i > 4800 then [i || repeat('x', 50000), 'y'] end s from range(5000) t(i)");
         Table table = open(file);
@@ -140,14 +176,16 @@ class NestedTest {
         assertThat(batches).allMatch(batch -> batch.valueBytes(0, batch.size()) < 2L * Batch.TARGET_BYTES);
         assertThat(DuckDb.read(DuckDb.write(
                         folder.resolve("difference"),
-                        "select count(*) from (from '" + file + "' except from '" + write("copy", table.schema(), batches) + "')")))
+                        "select count(*) from (from '" + file + "' except from '"
+                                + write("copy", table.schema(), batches) + "')")))
                 .containsExactly(List.of(0L));
     }
 
     @Test
     void nestedTypesAreMergedByName() throws Exception {
         Path first = DuckDb.write(folder.resolve("a"), "select [{'x': 1, 'y': 'a'}, null] l, map {1: 1.5} m");
-        Path second = DuckDb.write(folder.resolve("b"), "select [{'z': [true], 'X': 5000000000}] l, map {2::bigint: 10.25} m, {'q': 1} s");
+        Path second = DuckDb.write(
+                folder.resolve("b"), "select [{'z': [true], 'X': 5000000000}] l, map {2::bigint: 10.25} m, {'q': 1} s");
         Table table = open(first, second);
         assertThat(table.schema())
                 .hasToString("l list<element struct<x bigint, y string, z list<element boolean>>>,"
@@ -155,7 +193,10 @@ class NestedTest {
         assertThat(Scans.rows(table, 1))
                 .containsExactly(
                         asList(asList(asList(1L, "a", null), null), Map.of(1L, new BigDecimal("1.50")), null),
-                        asList(List.of(asList(5_000_000_000L, null, List.of(true))), Map.of(2L, new BigDecimal("10.25")), List.of(1L)));
+                        asList(
+                                List.of(asList(5_000_000_000L, null, List.of(true))),
+                                Map.of(2L, new BigDecimal("10.25")),
+                                List.of(1L)));
         Path third = DuckDb.write(folder.resolve("c"), "select [{'x': 'one'}] l");
         assertFails(() -> open(first, third), ErrorCode.SCHEMA_MISMATCH, "\"l\"", first.toString(), third.toString());
     }
@@ -185,14 +226,19 @@ class NestedTest {
         assertFails(() -> write("f", empty, List.of()), ErrorCode.UNSUPPORTED, "\"s\"", "without fields");
         DataType map = map(DataType.INT, DataType.INT);
         Batch nullKey = new Batch(1, List.of(Values.column(map, List.of(Collections.singletonMap(null, 1)))));
-        assertFails(() -> write("g", Schema.of(new Field("m", map)), List.of(nullKey)), ErrorCode.INVALID_ARGUMENT, "\"m\"", "null key");
+        assertFails(
+                () -> write("g", Schema.of(new Field("m", map)), List.of(nullKey)),
+                ErrorCode.INVALID_ARGUMENT,
+                "\"m\"",
+                "null key");
     }
 
     @Test
     void damagedLevelsNeverCrashTheReader() throws Exception {
         Path file = DuckDb.write(
                 folder.resolve("f"),
-                "select [{'a': i, 'b': [i::varchar, null]}, null][1:i % 3] l from range(40) t(i)", "compression uncompressed");
+                "select [{'a': i, 'b': [i::varchar, null]}, null][1:i % 3] l from range(40) t(i)",
+                "compression uncompressed");
         byte[] sound = Files.readAllBytes(file);
         int refused = 0;
         for (int at = 4; at < sound.length - 8; at++) {
@@ -224,10 +270,16 @@ class NestedTest {
     /** Some null rows still own children, as after an outer join. */
     private static Batch batch(Schema schema, long firstId, Random random) {
         List<Column> columns = new ArrayList<>();
-        columns.add(Values.column(DataType.BIGINT, LongStream.range(firstId, firstId + 1000).boxed().toList()));
+        columns.add(Values.column(
+                DataType.BIGINT,
+                LongStream.range(firstId, firstId + 1000).boxed().toList()));
         for (DataType type : schema.types().subList(1, schema.size())) {
             int distinct = random.nextBoolean() ? 5 : 1 << 30;
-            Column column = Values.column(type, Stream.generate(() -> value(type, random, distinct)).limit(1000).toList());
+            Column column = Values.column(
+                    type,
+                    Stream.generate(() -> value(type, random, distinct))
+                            .limit(1000)
+                            .toList());
             boolean[] nulls = new boolean[1000];
             for (int row = 0; row < nulls.length; row++) {
                 nulls[row] = column.isNull(row) || random.nextInt(20) == 0;
@@ -245,7 +297,10 @@ class NestedTest {
         return switch (random.nextInt(3)) {
             case 0 -> list(inner);
             case 1 -> map(PRIMITIVES.get(random.nextInt(2)), inner);
-            default -> DataType.nested(DataType.Kind.STRUCT, List.of(new Field("p", type(random, random.nextInt(depth))), new Field("q", inner)));
+            default ->
+                DataType.nested(
+                        DataType.Kind.STRUCT,
+                        List.of(new Field("p", type(random, random.nextInt(depth))), new Field("q", inner)));
         };
     }
 
@@ -265,8 +320,12 @@ class NestedTest {
         int number = random.nextInt(distinct);
         List<DataType> children = new Schema(type.children()).types();
         return switch (type.kind()) {
-            case LIST -> Stream.generate(() -> value(children.get(0), random, distinct)).limit(random.nextInt(4)).toList();
-            case STRUCT -> children.stream().map(child -> value(child, random, distinct)).toList();
+            case LIST ->
+                Stream.generate(() -> value(children.get(0), random, distinct))
+                        .limit(random.nextInt(4))
+                        .toList();
+            case STRUCT ->
+                children.stream().map(child -> value(child, random, distinct)).toList();
             case MAP -> {
                 Map<Object, Object> entries = new LinkedHashMap<>();
                 for (int left = random.nextInt(3); left > 0; left--) {

@@ -38,7 +38,6 @@ final class Scans {
 
     private Scans() {}
 
-
     static Table open(Object... paths) throws IOException {
         return Tables.open(CONF, Stream.of(paths).map(Object::toString).toList());
     }
