@@ -1,12 +1,23 @@
 package io.millrace.skewjoin;
 
-/** Which rows without a match a join keeps. */
+/** Which rows a join returns. */
 public enum JoinType {
     INNER,
-    LEFT;
+    LEFT,
+    RIGHT,
+    FULL,
+    /** Each left row that has a match, once: SQL's EXISTS. */
+    SEMI,
+    /** Each left row that has no match: SQL's NOT EXISTS. */
+    ANTI;
 
-    /** Whether rows of this side that match nothing appear in the result, padded with nulls. */
+    /** Whether rows of this side that match nothing appear in the result. */
     public boolean preserves(Side side) {
-        return this == LEFT && side == Side.LEFT;
+        return this == FULL || (side == Side.LEFT ? this == LEFT || this == ANTI : this == RIGHT);
+    }
+
+    /** Whether the result has the columns of both sides, and a row for each match. */
+    public boolean returnsPairs() {
+        return this != SEMI && this != ANTI;
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.type.DataType;
-import io.millrace.combiners.Aggregates;
 import io.millrace.core.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Binder {
     private final List<Lifted> lifted;
+    private final AggregateCatalog aggregates;
     private final Scope scope;
     private final @Nullable Scope aggregated;
 
@@ -39,8 +39,9 @@ final class Binder {
      *
      * @param aggregated the scope of an aggregate's arguments, or null where aggregates are not allowed
      */
-    Binder(List<Lifted> lifted, Scope scope, @Nullable Scope aggregated) {
+    Binder(List<Lifted> lifted, AggregateCatalog aggregates, Scope scope, @Nullable Scope aggregated) {
         this.lifted = lifted;
+        this.aggregates = aggregates;
         this.scope = scope;
         this.aggregated = aggregated;
     }
@@ -74,8 +75,8 @@ final class Binder {
     }
 
     private SqlNode bindCall(SqlCall call, SqlParserPos position) {
-        if (call.getOperator() instanceof SqlUnresolvedFunction function) {
-            return bindFunction(String.join(".", function.getNameAsId().names).toLowerCase(Locale.ROOT), call);
+        if (call.getOperator() instanceof SqlUnresolvedFunction) {
+            return bindFunction(functionName(call), call);
         }
         if (call instanceof SqlCase choice) {
             return bindCase(choice);
@@ -98,12 +99,25 @@ final class Binder {
             case IS_FALSE, IS_NOT_FALSE -> negatedIf(call.getKind() == SqlKind.IS_NOT_FALSE, is(call, false));
             case IN, NOT_IN -> negatedIf(call.getKind() == SqlKind.NOT_IN, bindIn(call));
             case BETWEEN -> negatedIf(call.getOperator().getName().startsWith("NOT"), bindBetween(call));
+            case FILTER -> bindFiltered(call.operand(0), call.operand(1));
+            case DOT -> bindField(call, position);
             default ->
                 throw new Problem(
                         ErrorCode.UNSUPPORTED,
                         position,
-                        "Rows of values and fields of a value are not supported. Compare one column at a time.");
+                        "Rows of values are not supported. Compare one column at a time.");
         };
+    }
+
+    private static String functionName(SqlCall call) {
+        return String.join(".", call.getOperator().getNameAsId().names).toLowerCase(Locale.ROOT);
+    }
+
+    private SqlNode bindField(SqlCall call, SqlParserPos position) {
+        if (!(call.operand(1) instanceof SqlIdentifier name && name.isSimple())) {
+            throw new Problem(ErrorCode.SYNTAX_ERROR, position, "Expected the name of a field after the dot.");
+        }
+        return ScalarOperator.field(bind(call.operand(0)), name.getSimple(), position);
     }
 
     private SqlNode bindArithmetic(SqlCall call, SqlParserPos position) {
@@ -132,7 +146,7 @@ final class Binder {
 
     private SqlNode is(SqlCall call, boolean truth) {
         SqlParserPos position = call.getParserPosition();
-        SqlNode value = ScalarOperator.CONDITION.node(List.of(bind(call.operand(0))), position);
+        SqlNode value = ScalarOperator.condition(bind(call.operand(0)), position);
         SqlNode expected = Constant.node(new Expr.Literal(truth, DataType.BOOLEAN), position);
         return ScalarOperator.node("<=>", List.of(value, expected), position);
     }
@@ -163,8 +177,8 @@ final class Binder {
 
     private SqlNode bindFunction(String name, SqlCall call) {
         SqlParserPos position = call.getParserPosition();
-        if (Aggregates.names().contains(name)) {
-            return bindAggregate(name, call, position);
+        if (aggregates.names().contains(name)) {
+            return bindAggregate(name, call, null);
         }
         if (name.equals("cast") || name.equals("try_cast")) {
             return bindCast(name, call, position);
@@ -174,7 +188,7 @@ final class Binder {
         }
         if (!Expressions.functionNames().contains(name)) {
             Set<String> known = new TreeSet<>(Expressions.functionNames());
-            known.addAll(Aggregates.names());
+            known.addAll(aggregates.names());
             throw new Problem(
                     ErrorCode.UNKNOWN_FUNCTION,
                     position,
@@ -198,7 +212,19 @@ final class Binder {
         return cast.node(List.of(bind(call.operand(0))), position);
     }
 
-    private SqlNode bindAggregate(String name, SqlCall call, SqlParserPos position) {
+    private SqlNode bindFiltered(SqlCall call, SqlNode condition) {
+        String name = functionName(call);
+        if (!aggregates.names().contains(name)) {
+            // An unknown function is the likelier fault, and this reports it.
+            bind(call);
+            throw new Problem(
+                    ErrorCode.SYNTAX_ERROR, call.getParserPosition(), name + " is not an aggregate. Remove FILTER.");
+        }
+        return bindAggregate(name, call, condition);
+    }
+
+    private SqlNode bindAggregate(String name, SqlCall call, @Nullable SqlNode filter) {
+        SqlParserPos position = call.getParserPosition();
         if (aggregated == null) {
             throw new Problem(
                     ErrorCode.SYNTAX_ERROR,
@@ -206,14 +232,9 @@ final class Binder {
                     "The aggregate " + name + " cannot stand here. Use it in --agg or --having, outside any other"
                             + " aggregate.");
         }
-        if (call.getFunctionQuantifier() != null) {
-            throw new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    position,
-                    name + "(DISTINCT ...) is not supported. Find the distinct values with --by, then aggregate that"
-                            + " output.");
-        }
+        boolean distinct = call.getFunctionQuantifier() != null;
         boolean countsRows = name.equals("count")
+                && !distinct
                 && call.operandCount() == 1
                 && call.operand(0) instanceof SqlIdentifier star
                 && star.isStar()
@@ -222,9 +243,14 @@ final class Binder {
             throw new Problem(
                     ErrorCode.TYPE_MISMATCH, position, name + " needs an argument. To count rows, write count(*).");
         }
-        List<SqlNode> arguments =
-                countsRows ? List.of() : new Binder(lifted, aggregated, null).bindAll(call.getOperandList());
-        return new AggregateOperator(name).createCall(position, arguments);
+        Binder inner = new Binder(lifted, aggregates, aggregated, null);
+        return AggregateOperator.node(
+                name,
+                aggregates.custom(name),
+                distinct,
+                countsRows ? List.of() : inner.bindAll(call.getOperandList()),
+                filter == null ? null : ScalarOperator.condition(inner.bind(filter), filter.getParserPosition()),
+                position);
     }
 
     private SqlNode apply(String function, SqlCall call) {

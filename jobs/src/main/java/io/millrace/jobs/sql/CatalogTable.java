@@ -1,18 +1,17 @@
 package io.millrace.jobs.sql;
 
-import io.millrace.columnar.type.Field;
-import io.millrace.core.ErrorCode;
 import io.millrace.formats.Table;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** An input as Calcite sees it, under an alias. */
 final class CatalogTable extends AbstractTable {
@@ -23,15 +22,10 @@ final class CatalogTable extends AbstractTable {
     CatalogTable(String alias, Table table) {
         this.alias = alias;
         this.table = table;
-        // A file may have names that are empty or repeated, which Calcite cannot address.
-        Set<String> names = new LinkedHashSet<>();
-        for (String name : table.schema().names()) {
-            String unique = name;
-            while (unique.isEmpty() || !names.add(unique)) {
-                unique += "_";
-            }
-        }
-        this.columnNames = List.copyOf(names);
+        List<String> names = table.schema().names();
+        this.columnNames = IntStream.range(0, names.size())
+                .mapToObj(column -> ColumnNames.numbered(column, names.get(column)))
+                .toList();
     }
 
     String alias() {
@@ -49,25 +43,22 @@ final class CatalogTable extends AbstractTable {
 
     /** The columns under the file's own names. */
     Scope scope() {
-        List<Scope.Entry> entries = new ArrayList<>();
-        for (String name : table.schema().names()) {
-            int column = entries.size();
-            entries.add(new Scope.Entry(
-                    name, new Scope.Origin(alias, name), false, position -> reference(column, position)));
-        }
-        return new Scope(table.name(), entries);
+        return scope(name -> null);
     }
 
-    private SqlNode reference(int column, SqlParserPos position) {
-        Field field = table.schema().field(column);
-        if (field.type().isNested()) {
-            throw new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    position,
-                    "The column \"" + field.name() + "\" of " + table.name() + " has the nested type " + field.type()
-                            + ", which is not supported. Name the other columns with --select.");
+    /** The same columns, which also answer to the alias, as in {@code l.id}. */
+    Scope sideScope() {
+        return scope(name -> new Scope.Origin(alias, name));
+    }
+
+    private Scope scope(Function<String, Scope.@Nullable Origin> origin) {
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (String name : table.schema().names()) {
+            List<String> parts = List.of(alias, columnNames.get(entries.size()));
+            entries.add(
+                    new Scope.Entry(name, origin.apply(name), false, position -> new SqlIdentifier(parts, position)));
         }
-        return new SqlIdentifier(List.of(alias, columnNames.get(column)), position);
+        return new Scope(table.name(), entries);
     }
 
     @Override

@@ -27,7 +27,7 @@ final class Constant extends ScalarOperator {
     }
 
     /** In hexadecimal, so that {@code 'a'} and {@code 'A'} get names that differ in more than case. */
-    private static String name(Expr.Literal literal) {
+    static String name(Expr.Literal literal) {
         Object value = literal.value();
         if (value == null) {
             return literal.type() + " null";

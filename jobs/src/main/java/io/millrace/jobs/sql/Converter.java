@@ -53,7 +53,7 @@ final class Converter {
         cluster.setMetadataQuerySupplier(NoMetadata::new);
         SqlToRelConverter.Config config = SqlToRelConverter.config()
                 .addRelBuilderConfigTransform(
-                        builder -> builder.withSimplify(false).withBloat(-1));
+                        builder -> builder.withSimplify(false).withBloat(-1).withPushJoinCondition(false));
         return new SqlToRelConverter(null, validator, catalog, cluster, call -> Converter::convertCall, config)
                 .convertQuery(validated, false, true)
                 .project();

@@ -23,6 +23,8 @@ final class Failures {
             "in",
             "case",
             "try_cast",
+            "get_field",
+            "to_json",
             "coalesce",
             "greatest",
             "least",

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -17,12 +18,13 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Moves conditions towards the tables, and leaves each join with only equalities between its sides.
+ * Moves conditions towards the tables, as far as the type of each join allows.
  *
  * <p>Calcite's rules for this take every expression to be harmless on any row. Ours raise errors, so a condition that
  * can fail stays above whatever drops rows.
@@ -54,7 +56,7 @@ final class FilterPushDown {
         if (node instanceof Aggregate aggregate) {
             Map<Integer, Integer> sources = new HashMap<>();
             for (int key = 0; key < aggregate.getGroupCount(); key++) {
-                if (!isFloating(node, key)) {
+                if (!isFloating(node.getRowType().getFieldList().get(key).getType())) {
                     sources.put(key, aggregate.getGroupSet().nth(key));
                 }
             }
@@ -85,50 +87,52 @@ final class FilterPushDown {
         Predicate<RexNode> onRight =
                 condition -> !Rexes.columns(condition).intersects(ImmutableBitSet.range(leftWidth));
         Predicate<RexNode> safe = condition -> !Rexes.canFail(condition);
-        boolean inner = join.getJoinType() == JoinRelType.INNER
-                || conditions.stream().anyMatch(onRight.and(safe).and(FilterPushDown::rejectsNulls));
+        JoinRelType type = join.getJoinType();
+        Predicate<RexNode> dropsPadding = safe.and(FilterPushDown::rejectsNulls);
+        if (type.generatesNullsOnRight() && conditions.stream().anyMatch(onRight.and(dropsPadding))) {
+            type = type.cancelNullsOnRight();
+        }
+        if (type.generatesNullsOnLeft() && conditions.stream().anyMatch(onLeft.and(dropsPadding))) {
+            type = type.cancelNullsOnLeft();
+        }
+        // A side may lose rows early if those that match nothing do not show in the result.
+        boolean dropsLeft = !type.generatesNullsOnRight() && type != JoinRelType.ANTI;
+        boolean dropsRight = !type.generatesNullsOnLeft();
 
         List<RexNode> above = new ArrayList<>(conditions);
         List<RexNode> toLeft = new ArrayList<>();
         List<RexNode> toRight = new ArrayList<>();
-        if (inner) {
+        if (dropsLeft) {
             toLeft.addAll(take(extras, onLeft.and(safe)));
-            toRight.addAll(take(extras, onRight.and(safe)));
-        } else {
-            toRight.addAll(take(extras, onRight));
-            refuse(extras);
         }
-        toLeft.addAll(take(above, onLeft.and(safe)));
-        if (inner) {
+        if (dropsRight) {
+            toRight.addAll(take(extras, onRight.and(safe)));
+        }
+        if (!type.generatesNullsOnLeft()) {
+            toLeft.addAll(take(above, onLeft.and(safe)));
+        }
+        if (!type.generatesNullsOnRight() && type.projectsRight()) {
             toRight.addAll(take(above, onRight.and(safe)));
         }
         List<RexNode> impliedOnLeft =
-                inner ? implied(toRight, equalColumns(join, keys, KeyPair::right, KeyPair::left)) : List.of();
-        toRight.addAll(implied(toLeft, equalColumns(join, keys, KeyPair::left, KeyPair::right)));
+                dropsLeft ? implied(toRight, equalColumns(keys, leftWidth, KeyPair::right, KeyPair::left)) : List.of();
+        if (dropsRight) {
+            toRight.addAll(implied(toLeft, equalColumns(keys, leftWidth, KeyPair::left, KeyPair::right)));
+        }
         toLeft.addAll(impliedOnLeft);
         toRight.replaceAll(condition -> Rexes.remap(condition, column -> column - leftWidth));
 
         RelNode joined = join.copy(
                 join.getTraitSet(),
-                and(join, keys),
+                and(join, Stream.concat(keys.stream(), extras.stream()).toList()),
                 push(join.getLeft(), toLeft),
                 push(join.getRight(), toRight),
-                inner ? JoinRelType.INNER : join.getJoinType(),
+                type,
                 false);
-        return filter(filter(joined, extras), above);
+        return filter(joined, above);
     }
 
-    private static void refuse(List<RexNode> extras) {
-        if (!extras.isEmpty()) {
-            throw new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    Rexes.position(extras.get(0)),
-                    "In a left join, --on takes only equalities between the sides and conditions on the right side. To"
-                            + " drop the rows that fail this condition, move it to --where.");
-        }
-    }
-
-    /** Whether a condition drops the rows that a left join pads with nulls, which makes the join an inner one. */
+    /** Whether a condition drops the rows in which an outer join has put nulls in all the columns that it reads. */
     private static boolean rejectsNulls(RexNode condition) {
         return Rexes.lower(condition, column -> new Expr.Literal(null, Types.fromCalcite(column.getType())))
                         instanceof Expr.Literal result
@@ -137,15 +141,14 @@ final class FilterPushDown {
 
     /** Maps each key column of one side to a column of the other that holds the very same value in a joined row. */
     private static Map<Integer, Integer> equalColumns(
-            Join join, List<RexNode> keys, Function<KeyPair, RexNode> from, Function<KeyPair, RexNode> to) {
+            List<RexNode> keys, int leftWidth, Function<KeyPair, RexNode> from, Function<KeyPair, RexNode> to) {
         Map<Integer, Integer> equal = new HashMap<>();
         for (RexNode key : keys) {
-            KeyPair pair =
-                    KeyPair.of(key, join.getLeft().getRowType().getFieldCount()).orElseThrow();
+            KeyPair pair = KeyPair.of(key, leftWidth).orElseThrow();
             if (from.apply(pair) instanceof RexInputRef source
                     && to.apply(pair) instanceof RexInputRef target
                     && source.getType().equals(target.getType())
-                    && !isFloating(join, source.getIndex())) {
+                    && !isFloating(source.getType())) {
                 equal.put(source.getIndex(), target.getIndex());
             }
         }
@@ -157,9 +160,8 @@ final class FilterPushDown {
     }
 
     /** 0.0 and -0.0 are equal as keys, yet a condition can tell them apart. */
-    private static boolean isFloating(RelNode node, int column) {
-        return Types.fromCalcite(node.getRowType().getFieldList().get(column).getType())
-                .isFloating();
+    private static boolean isFloating(RelDataType type) {
+        return Types.fromCalcite(type).isFloating();
     }
 
     /** A constant does not move: below an aggregate without keys, it would not drop the one row. */

@@ -2,6 +2,7 @@ package io.millrace.jobs.sql;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlNode;
@@ -40,12 +41,20 @@ final class FragmentParser {
 
     /** Expressions with optional aliases, separated by commas. */
     static List<Item> namedList(Fragment fragment) {
-        return new FragmentParser(fragment).list(FragmentParser::alias);
+        FragmentParser parser = new FragmentParser(fragment);
+        return parser.separated(() -> parser.item(FragmentParser::alias));
     }
 
     /** Expressions separated by commas. */
     static List<Item> list(Fragment fragment) {
-        return new FragmentParser(fragment).list(parser -> null);
+        FragmentParser parser = new FragmentParser(fragment);
+        return parser.separated(() -> parser.item(unused -> null));
+    }
+
+    /** Expressions with optional directions and places for nulls, separated by commas. */
+    static List<OrderItem> orderList(Fragment fragment) {
+        FragmentParser parser = new FragmentParser(fragment);
+        return parser.separated(parser::orderItem);
     }
 
     static Item single(Fragment fragment) {
@@ -55,13 +64,31 @@ final class FragmentParser {
         return item;
     }
 
-    private List<Item> list(AliasSyntax aliases) {
-        List<Item> items = new ArrayList<>();
+    private <T> List<T> separated(Supplier<T> member) {
+        List<T> members = new ArrayList<>();
         do {
-            items.add(item(aliases));
+            members.add(member.get());
         } while (accept(SqlParserImplConstants.COMMA));
         expect(SqlParserImplConstants.EOF);
-        return items;
+        return members;
+    }
+
+    /** Unless the text says otherwise, null is the least value. */
+    private OrderItem orderItem() {
+        Item item = item(unused -> null);
+        boolean descending = !acceptWord("asc") && acceptWord("desc");
+        if (!acceptWord("nulls")) {
+            return new OrderItem(item, descending, !descending);
+        }
+        boolean first = acceptWord("first");
+        if (!first && !acceptWord("last")) {
+            throw fragment.syntaxError(parser.getToken(1).beginColumn - 1, "Expected FIRST or LAST after NULLS.");
+        }
+        return new OrderItem(item, descending, first);
+    }
+
+    private boolean acceptWord(String word) {
+        return parser.getToken(1).image.equalsIgnoreCase(word) && accept(SqlParserImplConstants.IDENTIFIER);
     }
 
     private Item item(AliasSyntax aliases) {

@@ -221,15 +221,24 @@ final class GrammarTokens {
         } else if (current.is("as") && (function.equals("cast") || function.equals("try_cast"))) {
             operator(SqlParserImplConstants.COMMA);
             castTarget();
-        } else if ((current.is("filter") || current.is("over")) && peek(0).is("(")) {
+        } else if (current.is("filter") && peek(0).is("(")) {
+            filter();
+        } else if (current.is("over") && peek(0).is("(")) {
             throw new MillraceException(
-                    ErrorCode.UNSUPPORTED,
-                    current.is("over")
-                            ? "Window functions are not supported. Use --by and --agg."
-                            : "FILTER is not supported. Put the condition inside, as in sum(CASE WHEN c THEN x END).");
+                    ErrorCode.UNSUPPORTED, "Window functions are not supported. Use --by and --agg, or top --per.");
         } else {
             wordAfterOperand();
         }
+    }
+
+    private void filter() {
+        emit(SqlParserImplConstants.FILTER);
+        take();
+        symbol();
+        if (!take().is("where")) {
+            throw fragment.syntaxError(current.start(), "Write this as FILTER (WHERE condition).");
+        }
+        operator(SqlParserImplConstants.WHERE);
     }
 
     private void wordAfterOperand() {

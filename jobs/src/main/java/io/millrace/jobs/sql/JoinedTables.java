@@ -1,10 +1,16 @@
 package io.millrace.jobs.sql;
 
 import io.millrace.skewjoin.JoinType;
+import io.millrace.skewjoin.Side;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelShuttleImpl;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -12,20 +18,24 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** What {@code --on} makes of two tables: the condition of the join, and the names of its columns. */
+/** What {@code --on} and {@code --type} make of two tables: the condition of the join, and the names of its columns. */
 final class JoinedTables {
     private static final String SUFFIX = "_right";
 
+    private final TemplateQuery query;
     private final Scope left;
     private final Scope right;
+    private final JoinType type;
     private final String owner;
     private final List<Scope.Entry> leftKeys = new ArrayList<>();
     private final List<Scope.Entry> rightKeys = new ArrayList<>();
     private final SqlNode condition;
 
-    JoinedTables(Scope left, Scope right, List<Item> on) {
+    JoinedTables(TemplateQuery query, Scope left, Scope right, JoinType type, List<Item> on) {
+        this.query = query;
         this.left = left;
         this.right = right;
+        this.type = type;
         this.owner = "The join of " + left.owner() + " and " + right.owner();
         SqlNode all = condition(on.get(0));
         for (Item item : on.subList(1, on.size())) {
@@ -36,42 +46,65 @@ final class JoinedTables {
 
     private SqlNode condition(Item item) {
         if (item.expression() instanceof SqlIdentifier name && name.isSimple()) {
-            SqlParserPos position = name.getParserPosition();
             Scope.Entry leftKey = left.resolve(name);
             Scope.Entry rightKey = right.resolve(name);
             if (!leftKeys.contains(leftKey)) {
                 leftKeys.add(leftKey);
                 rightKeys.add(rightKey);
             }
-            return ScalarOperator.node(
-                    "=",
-                    List.of(
-                            leftKey.reference().apply(position),
-                            rightKey.reference().apply(position)),
-                    position);
+            return call("=", leftKey, rightKey, name.getParserPosition());
         }
         // Here a name on both sides is ambiguous: "id = id" would else compare the left column with itself.
         List<Scope.Entry> both = new ArrayList<>(left.entries());
         both.addAll(right.entries());
-        return TemplateQuery.condition(item, new Scope(owner, both).orElse(scope()), null);
+        return query.condition(item, new Scope(owner, both).orElse(bothSides()), null);
     }
 
-    SqlNode join(SqlNode leftRows, SqlNode rightRows, JoinType type) {
-        org.apache.calcite.sql.JoinType keyword = org.apache.calcite.sql.JoinType.valueOf(type.name());
+    private static SqlNode call(String function, Scope.Entry first, Scope.Entry second, SqlParserPos position) {
+        return ScalarOperator.node(
+                function,
+                List.of(first.reference().apply(position), second.reference().apply(position)),
+                position);
+    }
+
+    /** An inner join, since Calcite converts no semi or anti join from SQL. {@link #withType} mends that. */
+    SqlNode join(SqlNode leftRows, SqlNode rightRows) {
         SqlParserPos nowhere = SqlParserPos.ZERO;
         return new SqlJoin(
                 nowhere,
                 leftRows,
                 SqlLiteral.createBoolean(false, nowhere),
-                keyword.symbol(nowhere),
+                org.apache.calcite.sql.JoinType.INNER.symbol(nowhere),
                 rightRows,
                 JoinConditionType.ON.symbol(nowhere),
                 condition);
     }
 
-    /** The shared keys, then the left's other columns, then the right's with a suffix where the left has the name. */
+    /** Gives the converted join its type. Nothing above it changes, because all our types are nullable. */
+    RelNode withType(RelNode converted) {
+        JoinRelType relType = JoinRelType.valueOf(type.name());
+        return converted.accept(new RelShuttleImpl() {
+            @Override
+            public RelNode visit(LogicalJoin join) {
+                return join.copy(
+                        join.getTraitSet(), join.getCondition(), join.getLeft(), join.getRight(), relType, false);
+            }
+        });
+    }
+
+    /** The columns of the joined rows. */
     Scope scope() {
-        List<Scope.Entry> entries = new ArrayList<>(leftKeys);
+        return type.returnsPairs()
+                ? bothSides()
+                : new Scope(owner + ", which keeps only the left side,", left.entries());
+    }
+
+    /** The shared keys, then the left's other columns, then the right's with a suffix where the left has the name. */
+    private Scope bothSides() {
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (int key = 0; key < leftKeys.size(); key++) {
+            entries.addAll(sharedKey(leftKeys.get(key), rightKeys.get(key)));
+        }
         left.entries().stream().filter(entry -> !leftKeys.contains(entry)).forEach(entries::add);
         Set<String> leftNames = names(left);
         Set<String> taken = names(right);
@@ -86,6 +119,19 @@ final class JoinedTables {
             entries.add(new Scope.Entry(name, entry.origin(), rightKeys.contains(entry), entry.reference()));
         }
         return new Scope(owner, entries);
+    }
+
+    /** Where the left side may be missing, the bare name takes the right's value and only {@code l.k} the left's. */
+    private List<Scope.Entry> sharedKey(Scope.Entry leftKey, Scope.Entry rightKey) {
+        if (!type.preserves(Side.RIGHT)) {
+            return List.of(leftKey);
+        }
+        Function<SqlParserPos, SqlNode> value = type == JoinType.RIGHT
+                ? rightKey.reference()
+                : position -> call("coalesce", leftKey, rightKey, position);
+        return List.of(
+                new Scope.Entry(leftKey.name(), null, false, value),
+                new Scope.Entry(leftKey.name(), leftKey.origin(), true, leftKey.reference()));
     }
 
     private static Set<String> names(Scope scope) {

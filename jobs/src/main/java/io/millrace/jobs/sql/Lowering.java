@@ -13,7 +13,7 @@ import io.millrace.skewjoin.JoinType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -22,6 +22,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class Lowering {
 
     static PlanNode lower(RelNode root, List<String> names) {
         PlanNode plan = lower(root, ImmutableBitSet.range(names.size()));
-        return Projects.of(plan, columns(plan), names);
+        return Projects.of(plan, Projects.columns(plan), names);
     }
 
     /** A node that returns just the needed columns, in their order. */
@@ -64,10 +65,9 @@ final class Lowering {
     /** A reader may try the condition on statistics, so it gets only the parts that cannot fail. */
     private static @Nullable Expr skipFilter(Table table, Filter filter) {
         Schema schema = table.schema();
-        return Rexes.conjuncts(filter.getCondition()).stream()
-                .map(conjunct -> Rexes.lower(conjunct, column -> Projects.column(schema, column.getIndex())))
-                .filter(conjunct -> !Failures.canFail(conjunct))
-                .reduce((first, second) -> Expressions.call("and", List.of(first, second)))
+        return and(Rexes.conjuncts(filter.getCondition()).stream()
+                        .map(conjunct -> Rexes.lower(conjunct, column -> Projects.column(schema, column.getIndex())))
+                        .filter(conjunct -> !Failures.canFail(conjunct)))
                 .orElse(null);
     }
 
@@ -83,12 +83,12 @@ final class Lowering {
         Input input = Input.of(aggregate.getInput(), read.build());
 
         List<Integer> keys = input.places(aggregate.getGroupSet());
+        keys.forEach(key -> Keys.requireFlat(Projects.column(input.schema, key), "--by", SqlParserPos.ZERO));
         List<Field> fields = new ArrayList<>(input.schema.select(keys).fields());
         List<AggregateCall> calls = new ArrayList<>();
         for (var kind : keptCalls) {
-            AggregateCall call = new AggregateCall(
-                    kind.getAggregation().getName(),
-                    kind.getArgList().stream().map(input::column).toList());
+            AggregateCall call = ((AggregateOperator) kind.getAggregation())
+                    .lower(kind.getArgList().stream().map(input::column).toList());
             calls.add(call);
             fields.add(new Field(call.toString(), Types.fromCalcite(kind.getType())));
         }
@@ -102,8 +102,13 @@ final class Lowering {
         List<RexNode> leftKeys = new ArrayList<>();
         List<RexNode> rightKeys = new ArrayList<>();
         List<DataType> keyTypes = new ArrayList<>();
-        for (RexNode equality : Rexes.conjuncts(join.getCondition())) {
-            KeyPair pair = KeyPair.of(equality, leftWidth).orElseThrow();
+        List<RexNode> extras = new ArrayList<>();
+        for (RexNode conjunct : Rexes.conjuncts(join.getCondition())) {
+            KeyPair pair = KeyPair.of(conjunct, leftWidth).orElse(null);
+            if (pair == null) {
+                extras.add(conjunct);
+                continue;
+            }
             leftKeys.add(pair.left());
             rightKeys.add(Rexes.remap(pair.right(), column -> column - leftWidth));
             keyTypes.add(Expressions.commonType(List.of(
@@ -111,38 +116,41 @@ final class Lowering {
                             Types.fromCalcite(pair.right().getType())))
                     .orElseThrow(() -> new Problem(
                             ErrorCode.TYPE_MISMATCH,
-                            Rexes.position(equality),
+                            Rexes.position(conjunct),
                             "These keys have no type in common. Cast one to the type of the other.")));
         }
-        ImmutableBitSet leftNeeded = needed.intersect(ImmutableBitSet.range(leftWidth));
-        Side left = Side.of(join.getLeft(), leftNeeded, leftKeys, keyTypes);
-        Side right = Side.of(join.getRight(), needed.except(leftNeeded).shift(-leftWidth), rightKeys, keyTypes);
+        ImmutableBitSet read = needed.union(Rexes.columns(extras));
+        ImmutableBitSet leftRead = read.intersect(ImmutableBitSet.range(leftWidth));
+        Side left = Side.of(join.getLeft(), leftRead, leftKeys, keyTypes);
+        Side right = Side.of(join.getRight(), read.except(leftRead).shift(-leftWidth), rightKeys, keyTypes);
 
         List<Field> fields = new ArrayList<>(left.plan.schema().fields());
-        List<Integer> output = new ArrayList<>(left.output);
-        right.output.forEach(column -> output.add(fields.size() + column));
+        List<Integer> places = new ArrayList<>(left.output);
+        right.output.forEach(column -> places.add(fields.size() + column));
         fields.addAll(right.plan.schema().fields());
-        JoinType type = JoinType.valueOf(join.getJoinType().name());
+        Schema both = new Schema(fields);
+        List<Integer> output =
+                needed.toList().stream().map(read::indexOf).map(places::get).toList();
+        Optional<Expr> condition = and(extras.stream()
+                .map(extra -> Rexes.lower(
+                        extra, column -> Projects.column(both, places.get(read.indexOf(column.getIndex()))))));
         return new PlanNode.Join(
                 left.plan,
                 right.plan,
-                type,
+                JoinType.valueOf(join.getJoinType().name()),
                 left.keys,
                 right.keys,
-                null,
-                List.copyOf(output),
-                new Schema(fields).select(output));
+                condition.orElse(null),
+                output,
+                both.select(output));
+    }
+
+    private static Optional<Expr> and(Stream<Expr> conditions) {
+        return conditions.reduce((first, second) -> Expressions.call("and", List.of(first, second)));
     }
 
     private static Table table(TableScan scan) {
         return scan.getTable().unwrapOrThrow(CatalogTable.class).table();
-    }
-
-    private static List<Expr> columns(PlanNode plan) {
-        Schema schema = plan.schema();
-        return IntStream.range(0, schema.size())
-                .<Expr>mapToObj(index -> Projects.column(schema, index))
-                .toList();
     }
 
     /** A lowered input, which holds some of the columns of Calcite's operator. */

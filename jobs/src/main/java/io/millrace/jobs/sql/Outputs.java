@@ -18,6 +18,19 @@ final class Outputs {
 
     private final List<Output> outputs = new ArrayList<>();
     private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final TemplateQuery query;
+
+    Outputs(TemplateQuery query) {
+        this.query = query;
+    }
+
+    /** These columns, then others that no clause can name. */
+    Outputs withHidden(List<SqlNode> expressions) {
+        Outputs all = new Outputs(query);
+        all.outputs.addAll(outputs);
+        expressions.forEach(expression -> all.outputs.add(new Output("", null, expression)));
+        return all;
+    }
 
     /** Adds what an item of a list stands for. The scopes are those of a {@link Binder}. */
     void add(Item item, Scope scope, @Nullable Scope aggregated) {
@@ -30,7 +43,7 @@ final class Outputs {
             }
             return;
         }
-        SqlNode bound = new Binder(item.lifted(), scope, aggregated).bind(item.expression());
+        SqlNode bound = query.bind(item, scope, aggregated);
         add(new Output(item.alias() == null ? item.text() : item.alias(), null, bound), position);
     }
 
@@ -66,38 +79,31 @@ final class Outputs {
     SqlNodeList selectList() {
         SqlNodeList list = new SqlNodeList(SqlParserPos.ZERO);
         for (Output output : outputs) {
-            list.add(TemplateQuery.alias(output.expression, columnName(output)));
+            list.add(TemplateQuery.alias(output.expression, ColumnNames.numbered(list.size(), output.name)));
         }
         return list;
     }
 
     /** The names so far, each standing for its expression within the same query. */
     Scope scope(String owner) {
-        return scope(owner, (output, position) -> output.expression);
+        return scope(owner, (column, position) -> outputs.get(column).expression);
     }
 
     /** The names as the columns of a subquery with this alias. */
     Scope resultScope(String alias) {
         return scope(
                 "The result of --by and --agg",
-                (output, position) -> new SqlIdentifier(List.of(alias, columnName(output)), position));
+                (column, position) -> new SqlIdentifier(
+                        List.of(alias, ColumnNames.numbered(column, outputs.get(column).name)), position));
     }
 
-    private Scope scope(String owner, BiFunction<Output, SqlParserPos, SqlNode> reference) {
-        return new Scope(
-                owner,
-                outputs.stream()
-                        .map(output -> new Scope.Entry(
-                                output.name, output.origin, false, position -> reference.apply(output, position)))
-                        .toList());
-    }
-
-    /** Calcite reads an empty name as a star. */
-    private String columnName(Output output) {
-        String name = output.name;
-        while (name.isEmpty() || (output.name.isEmpty() && taken.contains(name))) {
-            name += "_";
+    private Scope scope(String owner, BiFunction<Integer, SqlParserPos, SqlNode> reference) {
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (Output output : outputs) {
+            int column = entries.size();
+            entries.add(
+                    new Scope.Entry(output.name, output.origin, false, position -> reference.apply(column, position)));
         }
-        return name;
+        return new Scope(owner, entries);
     }
 }

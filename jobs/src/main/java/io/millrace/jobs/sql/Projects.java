@@ -6,6 +6,7 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Builds projections, leaving out those that change nothing and merging those that only pick columns. */
@@ -15,6 +16,13 @@ final class Projects {
     static Expr.ColumnRef column(Schema schema, int index) {
         Field field = schema.field(index);
         return new Expr.ColumnRef(index, field.name(), field.type());
+    }
+
+    static List<Expr> columns(PlanNode plan) {
+        Schema schema = plan.schema();
+        return IntStream.range(0, schema.size())
+                .<Expr>mapToObj(index -> column(schema, index))
+                .toList();
     }
 
     static PlanNode pick(PlanNode input, List<Integer> columns) {
@@ -36,7 +44,8 @@ final class Projects {
         Schema schema = new Schema(fields);
         if (input instanceof PlanNode.Project below && (picksOnly(below.expressions()) || picksOnly(expressions))) {
             List<Expr> merged = expressions.stream()
-                    .map(expression -> substitute(expression, below.expressions()))
+                    .map(expression ->
+                            substitute(expression, column -> below.expressions().get(column.index())))
                     .toList();
             return of(below.input(), merged, names);
         }
@@ -51,13 +60,14 @@ final class Projects {
         return expressions.stream().allMatch(Expr.ColumnRef.class::isInstance);
     }
 
-    private static Expr substitute(Expr expression, List<Expr> columns) {
+    /** The same expression with something else in the place of each column. */
+    static Expr substitute(Expr expression, Function<Expr.ColumnRef, Expr> columns) {
         if (expression instanceof Expr.Call call) {
             List<Expr> arguments = call.arguments().stream()
                     .map(argument -> substitute(argument, columns))
                     .toList();
             return new Expr.Call(call.function(), arguments, call.type());
         }
-        return expression instanceof Expr.ColumnRef column ? columns.get(column.index()) : expression;
+        return expression instanceof Expr.ColumnRef column ? columns.apply(column) : expression;
     }
 }

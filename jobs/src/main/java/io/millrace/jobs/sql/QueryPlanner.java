@@ -10,8 +10,11 @@ import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
+import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,44 @@ public final class QueryPlanner {
      */
     public static PlanNode join(JoinSide left, JoinSide right, String on, JoinType type, Clauses clauses) {
         return plan(fragments -> Templates.join(left, right, on, type, clauses, fragments));
+    }
+
+    /** Filters and projects one table. With nothing to do, it loads none of Calcite. */
+    public static PlanNode rows(Table input, @Nullable String where, @Nullable String select) {
+        List<String> names = input.schema().names();
+        if (where == null && select == null && new HashSet<>(names).size() == names.size()) {
+            return new PlanNode.Read(
+                    input, IntStream.range(0, names.size()).boxed().toList(), null);
+        }
+        return aggregate(input, new Clauses(where, List.of(), List.of(), null, select));
+    }
+
+    /**
+     * Filters one table, puts its rows in order as {@link PlanNode.Sort} does, and projects them. A key may name the
+     * columns of {@code select}, and then those of the table.
+     *
+     * @param per expressions that make a group, or {@code *} for every column of the result
+     * @param orderBy as in {@code a desc nulls first, b + 1}
+     * @param perOption what errors call {@code per}
+     * @param orderOption what errors call {@code orderBy}
+     */
+    public static PlanNode ordered(
+            Table input,
+            @Nullable String where,
+            @Nullable String per,
+            @Nullable String orderBy,
+            OptionalLong limit,
+            @Nullable String select,
+            String perOption,
+            String orderOption) {
+        return plan(fragments -> Templates.ordered(
+                input,
+                where,
+                new Templates.Option(perOption, per),
+                new Templates.Option(orderOption, orderBy),
+                limit,
+                select,
+                fragments));
     }
 
     /** Loads what planning needs, unless that has happened. Call it on another thread while inputs are listed. */

@@ -23,7 +23,7 @@ import org.apache.calcite.util.Util;
 /** An operator that is opaque to Calcite and takes its types and meaning from {@link Expressions}. */
 class ScalarOperator extends SqlOperator {
     /** Passes on a boolean and refuses any other type. */
-    static final ScalarOperator CONDITION = new ScalarOperator("as condition", ScalarOperator::condition);
+    static final ScalarOperator CONDITION = new ScalarOperator("as condition", ScalarOperator::asCondition);
 
     /** A unary plus, which takes the types that a minus takes. */
     static final ScalarOperator POSITIVE = new ScalarOperator(
@@ -32,6 +32,9 @@ class ScalarOperator extends SqlOperator {
                     arguments.get(0), Expressions.call("negate", arguments).type()));
 
     static final ScalarOperator EXTRACT = new ScalarOperator("extract", Extracts::extract);
+
+    /** Takes a condition and a value that matters only where it holds, and keeps the value from failing elsewhere. */
+    static final ScalarOperator GUARDED = new ScalarOperator("guarded by", ScalarOperator::guarded);
 
     private final Function<List<Expr>, Expr> meaning;
 
@@ -51,6 +54,14 @@ class ScalarOperator extends SqlOperator {
 
     static ScalarOperator shift(Lifted.Interval.Unit unit) {
         return new ScalarOperator("add " + unit, arguments -> Intervals.add(arguments.get(0), unit, arguments.get(1)));
+    }
+
+    static SqlNode field(SqlNode struct, String name, SqlParserPos position) {
+        return node("get_field", List.of(struct, Constant.node(Literals.string(name), position)), position);
+    }
+
+    static SqlNode condition(SqlNode value, SqlParserPos position) {
+        return CONDITION.node(List.of(value), position);
     }
 
     /** The operator or function that {@link Expressions} knows by this name. */
@@ -79,7 +90,7 @@ class ScalarOperator extends SqlOperator {
         return meaning.apply(arguments);
     }
 
-    private static Expr condition(List<Expr> arguments) {
+    private static Expr asCondition(List<Expr> arguments) {
         Expr value = arguments.get(0);
         if (!value.type().equals(DataType.BOOLEAN) && !value.type().equals(DataType.NULL)) {
             throw new MillraceException(
@@ -88,6 +99,13 @@ class ScalarOperator extends SqlOperator {
                             + ". Compare it with something.");
         }
         return Expressions.cast(value, DataType.BOOLEAN);
+    }
+
+    private static Expr guarded(List<Expr> arguments) {
+        Expr value = arguments.get(1);
+        return Failures.canFail(value)
+                ? Expressions.call("case", List.of(arguments.get(0), value, new Expr.Literal(null, value.type())))
+                : value;
     }
 
     @Override
@@ -100,7 +118,8 @@ class ScalarOperator extends SqlOperator {
         List<Expr> arguments = new ArrayList<>();
         for (SqlNode operand : call.getOperandList()) {
             DataType type = Types.fromCalcite(validator.deriveType(scope, operand));
-            String name = operand instanceof SqlIdentifier column ? Util.last(column.names) : "(...)";
+            String name =
+                    operand instanceof SqlIdentifier column ? ColumnNames.plain(Util.last(column.names)) : "(...)";
             arguments.add(Constant.valueOf(operand).orElse(new Expr.ColumnRef(arguments.size(), name, type)));
         }
         return Types.toCalcite(Problem.locating(call.getParserPosition(), () -> apply(arguments))

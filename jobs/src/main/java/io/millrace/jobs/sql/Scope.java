@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param fallback where to look for a name that is not here
  */
 record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
-    private static final int MOST_NAMES_LISTED = 20;
-
     /** Where a join's column comes from, as in {@code r.name}. */
     record Origin(String side, String name) {
         @Override
@@ -30,7 +28,7 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
     /**
      * A column.
      *
-     * @param hidden whether {@code *} leaves it out
+     * @param hidden whether {@code *} leaves it out. It also yields its bare name to a column that is not hidden
      * @param reference makes the node that reads it, given the position of the name
      */
     record Entry(String name, @Nullable Origin origin, boolean hidden, Function<SqlParserPos, SqlNode> reference) {}
@@ -43,19 +41,38 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
         return new Scope(owner, entries, other);
     }
 
+    /** A column, or a field within one. In {@code l.a}, a side's column comes before a field of a column "l". */
     Entry resolve(SqlIdentifier name) {
+        for (int length = Math.min(2, name.names.size()); length > 0; length--) {
+            Entry found = find(name, name.names.subList(0, length));
+            if (found != null) {
+                for (String field : name.names.subList(length, name.names.size())) {
+                    found = field(found, field);
+                }
+                return found;
+            }
+        }
+        throw unknown(name);
+    }
+
+    private @Nullable Entry find(SqlIdentifier name, List<String> parts) {
         List<Entry> found =
-                entries.stream().filter(entry -> matches(entry, name.names)).toList();
+                entries.stream().filter(entry -> matches(entry, parts)).toList();
+        if (found.stream().anyMatch(entry -> !entry.hidden)) {
+            found = found.stream().filter(entry -> !entry.hidden).toList();
+        }
         if (found.size() > 1) {
             throw ambiguous(name, found);
         }
         if (found.size() == 1) {
             return found.get(0);
         }
-        if (fallback != null && fallback.entries.stream().anyMatch(entry -> matches(entry, name.names))) {
-            return fallback.resolve(name);
-        }
-        throw unknown(name);
+        return fallback == null ? null : fallback.find(name, parts);
+    }
+
+    private static Entry field(Entry struct, String name) {
+        return new Entry(
+                name, null, false, position -> ScalarOperator.field(struct.reference.apply(position), name, position));
     }
 
     /** The columns of {@code *} or {@code side.*}. */
@@ -70,7 +87,8 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
             throw new Problem(
                     ErrorCode.UNKNOWN_COLUMN,
                     star.getParserPosition(),
-                    owner + " has no columns \"" + side + ".*\". Use *, or l.* and r.* for the sides of a join.");
+                    owner + " has no columns \"" + side + ".*\". Use *, or l.* and r.* for the sides of a join."
+                            + " Name the fields of a struct one by one.");
         }
         return found;
     }
@@ -83,8 +101,7 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
         if (parts.size() == 1) {
             return entry.name.equalsIgnoreCase(parts.get(0));
         }
-        return parts.size() == 2
-                && entry.origin != null
+        return entry.origin != null
                 && entry.origin.side.equalsIgnoreCase(parts.get(0))
                 && entry.origin.name.equalsIgnoreCase(parts.get(1));
     }
@@ -105,26 +122,15 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
             visible.addAll(fallback.entries);
         }
         boolean bySide = !name.isSimple() && entries.stream().anyMatch(entry -> isOfSide(entry, name.names.get(0)));
-        if (!name.isSimple()
-                && !bySide
-                && visible.stream().anyMatch(entry -> matches(entry, name.names.subList(0, 1)))) {
-            return new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    name.getParserPosition(),
-                    "\"" + name.names.get(0) + "\" is a column, and the fields of a nested type cannot be read. If the"
-                            + " dot is part of a name, put the name in `backticks`.");
-        }
         List<String> names = visible.stream()
                 .map(entry -> bySide && entry.origin != null ? entry.origin.toString() : entry.name)
                 .distinct()
                 .toList();
         String typed = String.join(".", name.names);
-        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES_LISTED)))
-                + (names.size() > MOST_NAMES_LISTED ? " and " + (names.size() - MOST_NAMES_LISTED) + " more" : "");
-        String advice = names.contains(typed)
-                ? "\nDid you mean `" + typed + "`, in backticks?"
-                : Suggestions.didYouMean(bySide ? typed : Util.last(name.names), names)
-                        .orElse("\nIts columns are " + listed + ".");
+        List<String> plainNames = visible.stream().map(Entry::name).toList();
+        String advice = Suggestions.needsBackticks(bySide ? typed.substring(typed.indexOf('.') + 1) : typed, plainNames)
+                .or(() -> Suggestions.didYouMean(bySide ? typed : Util.last(name.names), names))
+                .orElse("\nIts columns are " + Suggestions.listed(names) + ".");
         return new Problem(
                 ErrorCode.UNKNOWN_COLUMN,
                 name.getParserPosition(),

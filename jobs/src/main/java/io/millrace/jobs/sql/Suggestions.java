@@ -1,12 +1,31 @@
 package io.millrace.jobs.sql;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Guesses what a misspelt name was meant to be. */
 final class Suggestions {
+    private static final int MOST_NAMES_LISTED = 20;
+
     private Suggestions() {}
+
+    static String listed(List<String> names) {
+        return String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES_LISTED)))
+                + (names.size() > MOST_NAMES_LISTED ? " and " + (names.size() - MOST_NAMES_LISTED) + " more" : "");
+    }
+
+    /** A line that offers a name such as "unit price" or "a.b", of which the parser saw only the start. */
+    static Optional<String> needsBackticks(String typed, Collection<String> candidates) {
+        return candidates.stream()
+                .filter(name -> name.regionMatches(true, 0, typed, 0, typed.length()))
+                .filter(name -> name.length() == typed.length()
+                        ? typed.contains(".")
+                        : !Character.isUnicodeIdentifierPart(name.codePointAt(typed.length())))
+                .findFirst()
+                .map(name -> "\nDid you mean `" + name.replace("`", "``") + "`, in backticks?");
+    }
 
     /** A line that offers the nearest candidate, if one is near. */
     static Optional<String> didYouMean(String name, Collection<String> candidates) {

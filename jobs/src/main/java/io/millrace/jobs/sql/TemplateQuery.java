@@ -1,5 +1,6 @@
 package io.millrace.jobs.sql;
 
+import io.millrace.combiners.AggregateFunction;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.util.List;
@@ -21,30 +22,36 @@ final class TemplateQuery {
 
     private final Fragments fragments;
     private final String tables;
+    private final AggregateCatalog aggregates;
 
-    TemplateQuery(Fragments fragments, String tables) {
+    TemplateQuery(Fragments fragments, String tables, List<AggregateFunction> functions) {
         this.fragments = fragments;
         this.tables = tables;
+        this.aggregates = new AggregateCatalog(functions);
+    }
+
+    Fragment fragment(String option, String text) {
+        return fragments.add(option, tables, text);
     }
 
     Named assemble(SqlNode from, Scope input, Clauses clauses) {
-        SqlNode where = clauses.where() == null ? null : condition("--where", clauses.where(), input, null);
+        SqlNode where = where(clauses.where(), input);
         if (clauses.by().isEmpty() && clauses.aggregates().isEmpty()) {
             if (clauses.having() != null) {
                 throw new MillraceException(
                         ErrorCode.INVALID_OPTION, "--having needs --by or --agg. To filter rows, use --where.");
             }
-            return project(from, where, input, clauses.select());
+            return project(from, where, selected(clauses.select(), input));
         }
-        Outputs outputs = new Outputs();
+        Outputs outputs = new Outputs(this);
         for (String text : clauses.by()) {
-            for (Item item : FragmentParser.namedList(fragments.add("--by", tables, text))) {
+            for (Item item : FragmentParser.namedList(fragment("--by", text))) {
                 outputs.add(item, input, null);
             }
         }
         SqlNodeList keys = new SqlNodeList(outputs.expressions(), SqlParserPos.ZERO);
         for (String text : clauses.aggregates()) {
-            for (Item item : FragmentParser.namedList(fragments.add("--agg", tables, text))) {
+            for (Item item : FragmentParser.namedList(fragment("--agg", text))) {
                 outputs.add(item, input.orElse(outputs.scope(input.owner())), input);
             }
         }
@@ -58,45 +65,56 @@ final class TemplateQuery {
         SqlNode having = clauses.having() == null
                 ? null
                 : condition(
-                        "--having",
-                        clauses.having(),
+                        FragmentParser.single(fragment("--having", clauses.having())),
                         outputs.scope(input.owner()).orElse(input),
                         input);
         SqlNode grouped = select(outputs.selectList(), from, where, keys.isEmpty() ? null : keys, having);
         if (clauses.select() == null) {
             return new Named(grouped, outputs.names());
         }
-        return project(alias(grouped, GROUPS), null, outputs.resultScope(GROUPS), clauses.select());
+        return project(alias(grouped, GROUPS), null, selected(clauses.select(), outputs.resultScope(GROUPS)));
     }
 
-    private Named project(SqlNode from, @Nullable SqlNode where, Scope scope, @Nullable String select) {
-        Outputs outputs = new Outputs();
+    @Nullable
+    SqlNode where(@Nullable String text, Scope scope) {
+        return text == null ? null : condition(FragmentParser.single(fragment("--where", text)), scope, null);
+    }
+
+    /** The columns of {@code --select}, or without it all. */
+    Outputs selected(@Nullable String select, Scope scope) {
+        Outputs outputs = new Outputs(this);
         if (select == null) {
             outputs.addAll(SqlIdentifier.STAR, scope);
         } else {
-            for (Item item : FragmentParser.namedList(fragments.add("--select", tables, select))) {
+            for (Item item : FragmentParser.namedList(fragment("--select", select))) {
                 outputs.add(item, scope, null);
             }
         }
+        return outputs;
+    }
+
+    static Named project(SqlNode from, @Nullable SqlNode where, Outputs outputs) {
         return new Named(select(outputs.selectList(), from, where, null, null), outputs.names());
     }
 
-    /** The rows of a table that meet a condition. */
-    SqlNode filtered(CatalogTable table, String option, @Nullable String where) {
+    /** The rows of a join's side that meet a condition. */
+    SqlNode filtered(CatalogTable side, String option, @Nullable String where) {
         if (where == null) {
-            return table.rows();
+            return side.rows();
         }
-        SqlNode condition = condition(option, where, table.scope(), null);
-        return alias(select(SqlNodeList.of(SqlIdentifier.STAR), table.rows(), condition, null, null), table.alias());
+        Item item = FragmentParser.single(fragments.add(option, side.table().name(), where));
+        SqlNode condition = condition(item, side.sideScope(), null);
+        return alias(select(SqlNodeList.of(SqlIdentifier.STAR), side.rows(), condition, null, null), side.alias());
     }
 
-    private SqlNode condition(String option, String text, Scope scope, @Nullable Scope aggregated) {
-        return condition(FragmentParser.single(fragments.add(option, tables, text)), scope, aggregated);
+    /** The scopes are those of a {@link Binder}. */
+    SqlNode bind(Item item, Scope scope, @Nullable Scope aggregated) {
+        return new Binder(item.lifted(), aggregates, scope, aggregated).bind(item.expression());
     }
 
-    static SqlNode condition(Item item, Scope scope, @Nullable Scope aggregated) {
-        SqlNode bound = new Binder(item.lifted(), scope, aggregated).bind(item.expression());
-        return ScalarOperator.CONDITION.node(List.of(bound), item.expression().getParserPosition());
+    SqlNode condition(Item item, Scope scope, @Nullable Scope aggregated) {
+        return ScalarOperator.condition(
+                bind(item, scope, aggregated), item.expression().getParserPosition());
     }
 
     private static boolean hasAggregate(SqlNode node) {

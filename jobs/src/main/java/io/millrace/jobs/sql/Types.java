@@ -3,10 +3,12 @@ package io.millrace.jobs.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
 import java.nio.charset.Charset;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.sql.type.AbstractSqlType;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 
@@ -23,7 +25,6 @@ final class Types {
 
     private Types() {}
 
-    /** A nested type becomes ANY, which has no way back: it only keeps the place of a column that nothing reads. */
     static RelDataType toCalcite(DataType type) {
         RelDataType converted = switch (type.kind()) {
             case NULL -> FACTORY.createSqlType(SqlTypeName.NULL);
@@ -40,12 +41,15 @@ final class Types {
             case DATE -> FACTORY.createSqlType(SqlTypeName.DATE);
             case TIMESTAMP -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE, MICROSECOND_DIGITS);
             case TIMESTAMP_NTZ -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP, MICROSECOND_DIGITS);
-            case LIST, MAP, STRUCT -> FACTORY.createSqlType(SqlTypeName.ANY);
+            case LIST, MAP, STRUCT -> new Nested(type);
         };
         return FACTORY.createTypeWithNullability(converted, true);
     }
 
     static DataType fromCalcite(RelDataType type) {
+        if (type instanceof Nested nested) {
+            return nested.type;
+        }
         return switch (type.getSqlTypeName()) {
             case NULL -> DataType.NULL;
             case BOOLEAN -> DataType.BOOLEAN;
@@ -63,6 +67,35 @@ final class Types {
             case TIMESTAMP -> DataType.TIMESTAMP_NTZ;
             default -> throw new IllegalArgumentException("not one of our types: " + type);
         };
+    }
+
+    /** A list, map or struct, which Calcite carries without looking inside. */
+    private static final class Nested extends AbstractSqlType {
+        private static final long serialVersionUID = 1L;
+
+        private final DataType type;
+
+        Nested(DataType type) {
+            super(SqlTypeName.ANY, true, null);
+            this.type = type;
+            computeDigest();
+        }
+
+        @Override
+        protected void generateTypeString(StringBuilder text, boolean withDetail) {
+            spell(type, text);
+        }
+
+        /** Calcite takes types with the same text for the same, and a field's name may hold any character. */
+        private static void spell(DataType type, StringBuilder text) {
+            text.append(type.isNested() ? type.kind() : type).append('<');
+            for (Field child : type.children()) {
+                spell(
+                        child.type(),
+                        text.append(child.name().length()).append(' ').append(child.name()));
+            }
+            text.append('>');
+        }
     }
 
     /** Calcite would cut decimals to 19 digits and timestamps to milliseconds. */

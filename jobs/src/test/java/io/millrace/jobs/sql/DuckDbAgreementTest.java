@@ -16,6 +16,8 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DuckDbAgreementTest {
     private static final List<String> KEYS = List.of(
@@ -33,6 +35,7 @@ class DuckDbAgreementTest {
             "false",
             "null",
             "(l.j <> 0 and 6 / l.j > 1)",
+            "(r.j <> 0 and 6 / r.j > 1)",
             "l.d = 1");
 
     private final Random random = new Random(20);
@@ -96,18 +99,19 @@ class DuckDbAgreementTest {
         }
     }
 
-    @Test
-    void pushedDownConditionsKeepTheRowsOfAJoin() throws SQLException {
+    @ParameterizedTest
+    @EnumSource
+    void pushedDownConditionsKeepTheRowsOfAJoin(JoinType type) throws SQLException {
         try (RandomRows data = new RandomRows()) {
             Table left = data.create("a", RandomSql.COLUMNS, 40, random);
             Table right = data.create("c", RandomSql.COLUMNS, 30, random);
+            String keys = type.returnsPairs() ? "l.id, r.s, l.i, r.i" : "l.id, l.s, l.i";
             int rowsCompared = 0;
-            for (int attempt = 0; attempt < 400; attempt++) {
-                JoinType type = random.nextBoolean() ? JoinType.INNER : JoinType.LEFT;
-                String on = pick(KEYS) + " and " + (type == JoinType.LEFT ? pickOrTrue(ON_RIGHT) : condition());
-                String where = condition() + " and " + condition();
+            for (int attempt = 0; attempt < 200; attempt++) {
+                String on = pick(KEYS) + " and " + condition() + " and " + condition();
+                String where = visible(type, condition()) + " and " + visible(type, condition());
                 String rightWhere = pickOrTrue(ON_RIGHT);
-                String having = pickOrTrue(List.of("l.i > 0", "r.s is null", "count(*) > 1"));
+                String having = visible(type, pickOrTrue(List.of("l.i > 0", "r.s is null", "r.i < 3", "count(*) > 1")));
                 PlanNode plan = Options.join(
                         left,
                         right,
@@ -118,21 +122,45 @@ class DuckDbAgreementTest {
                         "--where",
                         where,
                         "--by",
-                        "l.id, r.s, l.i",
+                        keys,
                         "--agg",
                         "count(*)",
                         "--having",
                         having);
-                String sql = "SELECT l.id, r.s, l.i, count(*) FROM a l " + type + " JOIN (FROM c r WHERE " + rightWhere
-                        + ") r ON " + on + " WHERE " + where + " GROUP BY ALL HAVING " + having;
-                List<List<String>> found = Interpreter.rows(plan, data::batch).stream()
-                        .map(row -> row.stream().map(RandomRows::text).toList())
-                        .toList();
+                String filtered = "(FROM c r WHERE " + rightWhere + ") r";
+                String rows = type.returnsPairs()
+                        ? "a l " + type + " JOIN " + filtered + " ON " + on + " WHERE "
+                        : "a l WHERE " + (type == JoinType.ANTI ? "NOT " : "") + "EXISTS (FROM " + filtered + " WHERE "
+                                + on + ") AND ";
+                String sql = "SELECT " + keys + ", count(*) FROM " + rows + where + " GROUP BY ALL HAVING " + having;
+                List<List<String>> found = data.run(plan);
                 assertThat(found).as(sql).containsExactlyInAnyOrderElementsOf(data.query(sql));
                 rowsCompared += found.size();
             }
-            assertThat(rowsCompared).isGreaterThan(2000);
+            assertThat(rowsCompared).isGreaterThan(300);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void sharedKeysAreThoseOfUsing(JoinType type) throws SQLException {
+        try (RandomRows data = new RandomRows()) {
+            Table left = data.create("a", "i int, s string", 20, random);
+            Table right = data.create("c", "i bigint, s string", 20, random);
+            String select = "i, s, l.i as li, l.id" + (type.returnsPairs() ? ", r.i as ri, r.id as rid" : "");
+            for (String where : List.of("true", "i > 0", "i is null", "l.i is null", "l.i < 3", "s <> 'a'")) {
+                for (String on : List.of("i, s", "s, i, i")) {
+                    PlanNode plan = Options.join(left, right, type, on, "--where", where, "--select", select);
+                    String sql = "SELECT " + select + " FROM a l " + type + " JOIN c r USING (i, s) WHERE " + where;
+                    assertThat(data.run(plan)).as(sql).containsExactlyInAnyOrderElementsOf(data.query(sql));
+                }
+            }
+        }
+    }
+
+    /** After a semi or anti join, the same condition on the left side. */
+    private static String visible(JoinType type, String condition) {
+        return type.returnsPairs() ? condition : condition.replaceAll("\\br\\.", "l.");
     }
 
     private String condition() {

@@ -9,7 +9,6 @@ import static io.millrace.core.ErrorCode.UNSUPPORTED;
 import static io.millrace.jobs.sql.Options.aggregate;
 import static io.millrace.jobs.sql.Options.join;
 import static io.millrace.skewjoin.JoinType.INNER;
-import static io.millrace.skewjoin.JoinType.LEFT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -83,6 +82,10 @@ class ErrorsTest {
         fails("--agg", "sum(max(id))", SYNTAX_ERROR, 5, "outside any other aggregate");
         fails("--agg", "id + 1", SYNTAX_ERROR, 1, "needs an aggregate");
         fails("--agg", "sum(*)", SYNTAX_ERROR, 5, "count(*)");
+        fails("--agg", "count(distinct *)", SYNTAX_ERROR, 16, "\"*\"");
+        fails("--agg", "count(*) filter (id > 1)", SYNTAX_ERROR, 18, "FILTER (WHERE");
+        fails("--agg", "abs(id) filter (where id > 1)", SYNTAX_ERROR, 1, "Remove FILTER");
+        fails("--agg", "min(id) filter (where max(id) > 1)", SYNTAX_ERROR, 23, "outside any other aggregate");
         fails("--select", "id,", SYNTAX_ERROR, 4, "ends too soon");
         fails("--select", "cast(id as decimal(39))", SYNTAX_ERROR, 12, "no type");
         fails("--select", "cast(id, 1)", SYNTAX_ERROR, 1, "AS type");
@@ -103,21 +106,17 @@ class ErrorsTest {
     void types() {
         fails("--where", "id > 0 and day > id", TYPE_MISMATCH, 12, "day > id");
         fails("--where", "id + 1", TYPE_MISMATCH, 1, "must be boolean");
+        fails("--agg", "min(id) filter (where id)", TYPE_MISMATCH, 23, "must be boolean");
         fails("--agg", "count(*), sum(day)", TYPE_MISMATCH, 11, "date");
         fails("--select", "id + interval 1 day", TYPE_MISMATCH, 1, "interval");
     }
 
     @Test
     void unsupported() {
-        fails("--agg", "count(distinct id)", UNSUPPORTED, 1, "DISTINCT");
-        fails("--agg", "count(*) filter (where id > 1)", UNSUPPORTED, 10, "FILTER");
         fails("--select", "sum(id) over (order by day)", UNSUPPORTED, 9, "Window");
         fails("--where", "id in (select 1)", UNSUPPORTED, 8, "Subqueries");
         fails("--where", "(id, day) in ((1, 2))", UNSUPPORTED, 1, "one column at a time");
         fails("--select", "interval 1 day", UNSUPPORTED, 1, "interval");
-        fails("--by", "tags", UNSUPPORTED, 1, "nested type");
-        fails("--select", "tags.element", UNSUPPORTED, 1, "nested type");
-        assertThat(failure(UNSUPPORTED, () -> aggregate(ORDERS))).contains("\"tags\"", "--select");
     }
 
     @Test
@@ -144,10 +143,32 @@ class ErrorsTest {
         for (String on : List.of("l.id < r.id", "l.id = 1", "true", "l.id = r.id or day = born", "l.id <=> r.id")) {
             assertThat(joinFailure(UNSUPPORTED, INNER, on)).contains("needs an equality");
         }
-        assertThat(joinFailure(UNSUPPORTED, LEFT, "l.id = r.id and day < born")).contains("left join", "position 17");
-        assertThat(joinFailure(UNSUPPORTED, LEFT, "l.id = r.id and note = 'x'")).contains("left join");
+        assertThat(joinFailure(UNKNOWN_COLUMN, JoinType.ANTI, "id")).contains("keeps only the left side", "\"age\"");
         assertThat(failure(UNKNOWN_COLUMN, () -> join(ORDERS, USERS, INNER, "id", "--right-where", "note = ''")))
                 .contains("In --right-where on users.parquet");
+    }
+
+    @Test
+    void orders() {
+        assertThat(failure(SYNTAX_ERROR, () -> Options.ordered(ORDERS, "--by", "id, 2 desc")))
+                .contains("constant", "In --by on orders.parquet, at position 5");
+        assertThat(failure(SYNTAX_ERROR, () -> Options.ordered(ORDERS, "--by", "id nulls")))
+                .contains("FIRST or LAST");
+        assertThat(failure(SYNTAX_ERROR, () -> Options.ordered(ORDERS, "--by", "id descending")))
+                .contains("\"descending\"");
+        assertThat(failure(UNKNOWN_COLUMN, () -> Options.ordered(ORDERS, "--per", "dya", "--limit", "1")))
+                .contains("Did you mean \"day\"?", "In --per");
+    }
+
+    @Test
+    void nameThatNeedsBackticksIsOffered() {
+        Table sheet = FakeTable.of("t", "Unit Price int, a.b int, cost (net) int");
+        assertThat(failure(UNKNOWN_COLUMN, () -> aggregate(sheet, "--by", "unit price")))
+                .contains("Did you mean `Unit Price`, in backticks?");
+        assertThat(failure(UNKNOWN_COLUMN, () -> aggregate(sheet, "--by", "a.b")))
+                .contains("Did you mean `a.b`, in backticks?");
+        assertThat(failure(UNKNOWN_COLUMN, () -> join(sheet, USERS, INNER, "l.cost = id")))
+                .contains("Did you mean `cost (net)`, in backticks?");
     }
 
     @Test
@@ -199,6 +220,9 @@ class ErrorsTest {
                 "from",
                 "interval",
                 "distinct",
+                "tags",
+                "max(id)",
+                "filter (where",
                 "date");
         Random random = new Random(7);
         int planned = 0;

@@ -1,5 +1,6 @@
 package io.millrace.jobs.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
@@ -10,9 +11,15 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.formats.Table;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
+import io.millrace.skewjoin.Side;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,6 +41,9 @@ final class Interpreter {
         if (node instanceof PlanNode.Project project) {
             return new Projection(project.expressions()).apply(run(project.input(), tables));
         }
+        if (node instanceof PlanNode.Sort sort) {
+            return sort(sort, tables);
+        }
         return node instanceof PlanNode.Join join ? join(join, tables) : countRows((PlanNode.Aggregate) node, tables);
     }
 
@@ -43,18 +53,77 @@ final class Interpreter {
 
     private static Batch join(PlanNode.Join join, Function<Table, Batch> tables) {
         List<List<Object>> rightRows = rows(join.right(), tables);
-        List<Object> padding = Collections.nCopies(join.right().schema().size(), null);
+        List<Object> noLeft = Collections.nCopies(join.left().schema().size(), null);
+        List<Object> noRight = Collections.nCopies(join.right().schema().size(), null);
+        BitSet matchedRight = new BitSet();
         List<List<Object>> joined = new ArrayList<>();
         for (List<Object> left : rows(join.left(), tables)) {
-            List<Object> key = pick(left, join.leftKeys());
-            List<List<Object>> matches = rightRows.stream()
-                    .filter(right -> !key.contains(null) && key.equals(pick(right, join.rightKeys())))
-                    .toList();
-            for (List<Object> right : matches.isEmpty() && join.type() == JoinType.LEFT ? List.of(padding) : matches) {
-                joined.add(pick(Stream.concat(left.stream(), right.stream()).toList(), join.output()));
+            int[] matches = IntStream.range(0, rightRows.size())
+                    .filter(right -> matches(join, left, rightRows.get(right)))
+                    .toArray();
+            if (join.type().returnsPairs()) {
+                for (int right : matches) {
+                    matchedRight.set(right);
+                    joined.add(concat(left, rightRows.get(right)));
+                }
+            }
+            if (matches.length == 0 ? join.type().preserves(Side.LEFT) : join.type() == JoinType.SEMI) {
+                joined.add(join.type().returnsPairs() ? concat(left, noRight) : left);
             }
         }
-        return batch(join.schema(), joined);
+        for (int right = 0; right < rightRows.size(); right++) {
+            if (join.type().preserves(Side.RIGHT) && !matchedRight.get(right)) {
+                joined.add(concat(noLeft, rightRows.get(right)));
+            }
+        }
+        return batch(
+                join.schema(),
+                joined.stream().map(row -> pick(row, join.output())).toList());
+    }
+
+    private static boolean matches(PlanNode.Join join, List<Object> left, List<Object> right) {
+        List<Object> key = pick(left, join.leftKeys());
+        if (key.contains(null) || !key.equals(pick(right, join.rightKeys()))) {
+            return false;
+        }
+        Schema both = new Schema(
+                concat(join.left().schema().fields(), join.right().schema().fields()));
+        return join.condition() == null
+                || new RowFilter(join.condition())
+                                .apply(batch(both, List.of(concat(left, right))))
+                                .size()
+                        == 1;
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    private static Batch sort(PlanNode.Sort sort, Function<Table, Batch> tables) {
+        Comparator<List<Object>> order = (first, second) -> 0;
+        for (PlanNode.SortKey key : sort.keys()) {
+            Comparator<Object> ascending = Interpreter::compare;
+            Comparator<Object> values = key.descending() ? ascending.reversed() : ascending;
+            order = order.thenComparing(
+                    row -> row.get(key.column()),
+                    key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+        }
+        Map<List<Object>, Long> seen = new HashMap<>();
+        List<List<Object>> kept = new ArrayList<>();
+        for (List<Object> row :
+                rows(sort.input(), tables).stream().sorted(order).toList()) {
+            if (seen.merge(pick(row, sort.per()), 1L, Long::sum) <= sort.limit().orElse(Long.MAX_VALUE)) {
+                kept.add(row);
+            }
+        }
+        return batch(sort.schema(), kept);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static int compare(Object first, Object second) {
+        return first instanceof String text
+                ? Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) second).getBytes(UTF_8))
+                : ((Comparable<Object>) first).compareTo(second);
     }
 
     private static Batch countRows(PlanNode.Aggregate aggregate, Function<Table, Batch> tables) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.formats.Table;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.skewjoin.JoinType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -74,6 +75,27 @@ class NamesTest {
                 .containsExactly("unit price", "x, y", "it`s", "größe", "*", "2x");
         assertThat(aggregate(odd).schema()).isEqualTo(odd.schema());
         assertThat(aggregate(odd, "--by", "*", "--select", "*").schema()).isEqualTo(odd.schema());
+    }
+
+    @Test
+    void namesThatCalciteWouldReadInItsOwnWayAreOrdinary() {
+        Table odd = FakeTable.of("t", "** int, EXPR$0 int, $f1 int, 0 x int, a\nb int, \"q\" int, 日本 int");
+        assertThat(aggregate(odd, "--where", "`**` > 0", "--by", "*", "--select", "*")
+                        .schema())
+                .isEqualTo(odd.schema());
+        assertThat(join(odd, odd, JoinType.ANTI, "`0 x`, `a\nb`", "--left-where", "l.`\"q\"` = 日本")
+                        .schema())
+                .isEqualTo(odd.schema());
+    }
+
+    @Test
+    void sharedKeyHasTheTypeOfTheSideThatIsNeverMissing() {
+        assertThat(join(LEFT_SIDE, RIGHT_SIDE, JoinType.RIGHT, "k").schema())
+                .hasToString("K bigint, Name string, x int, name_right string, y date");
+        assertThat(join(LEFT_SIDE, RIGHT_SIDE, JoinType.FULL, "k", "--select", "l.*")
+                        .schema())
+                .hasToString("K int, Name string, x int");
+        assertThat(join(LEFT_SIDE, RIGHT_SIDE, JoinType.SEMI, "k").schema()).isEqualTo(LEFT_SIDE.schema());
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** Plans a template from options as they stand on the command line, and prints plans. */
 final class Options {
@@ -30,6 +31,20 @@ final class Options {
                 on,
                 type,
                 parsed.clauses());
+    }
+
+    static PlanNode ordered(Table table, String... options) {
+        Options parsed = new Options(options);
+        String limit = parsed.one("--limit");
+        return QueryPlanner.ordered(
+                table,
+                parsed.one("--where"),
+                parsed.one("--per"),
+                parsed.one("--by"),
+                limit == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(limit)),
+                parsed.one("--select"),
+                "--per",
+                "--by");
     }
 
     private Clauses clauses() {
@@ -63,8 +78,19 @@ final class Options {
                     + aggregate.input().schema().select(aggregate.keys()).names() + " " + aggregate.calls() + "\n"
                     + print(aggregate.input()).indent(2);
         }
+        if (node instanceof PlanNode.Sort sort) {
+            List<String> keys = sort.keys().stream()
+                    .map(key -> sort.schema().field(key.column()).name()
+                            + (key.descending() ? " desc" : "")
+                            + (key.nullsFirst() ? " nulls first" : " nulls last"))
+                    .toList();
+            return "Sort " + sort.schema().select(sort.per()).names() + " " + keys
+                    + (sort.limit().isPresent() ? " limit " + sort.limit().getAsLong() : "") + "\n"
+                    + print(sort.input()).indent(2);
+        }
         PlanNode.Join join = (PlanNode.Join) node;
-        return join.type() + " join " + join.leftKeys() + " = " + join.rightKeys() + " "
+        return join.type() + " join " + join.leftKeys() + " = " + join.rightKeys()
+                + (join.condition() == null ? " " : " if " + join.condition() + " ")
                 + join.schema().names() + "\n" + (print(join.left()) + print(join.right())).indent(2);
     }
 }

@@ -172,6 +172,39 @@ class PlanShapeTest {
     }
 
     @Test
+    void furtherConditionsStayInTheJoinUnlessASideMayLoseItsRows() {
+        String on = "l.customer = r.customer and qty > 1 and age > 30 and qty < age";
+        assertThat(join(JoinType.SEMI, on, "--select", "id"))
+                .contains(" if qty < age [id]", "skip qty > 1", "skip age > 30");
+        assertThat(join(JoinType.ANTI, on, "--select", "id"))
+                .contains(" if qty > 1 AND qty < age [id]", "skip age > 30");
+        assertThat(join(JoinType.RIGHT, on, "--select", "id"))
+                .contains(" if age > 30 AND qty < age [id]", "skip qty > 1");
+        assertThat(join(JoinType.FULL, on, "--select", "id")).isEqualTo("""
+                FULL join [1] = [0] if (qty > 1 AND age > 30) AND qty < age [id]
+                  Read orders [id, Customer, qty]
+                  Read customers [customer, age]
+                """);
+    }
+
+    @Test
+    void conditionsThatDropPaddedRowsNarrowAFullJoin() {
+        assertThat(join(JoinType.FULL, "customer", "--where", "qty > 1")).contains("LEFT join", "skip qty > 1");
+        assertThat(join(JoinType.FULL, "customer", "--where", "age > 1")).contains("RIGHT join", "skip age > 1");
+        assertThat(join(JoinType.FULL, "customer", "--where", "age > 1 and qty > 1"))
+                .contains("INNER join");
+    }
+
+    @Test
+    void plainRowsAreJustRead() {
+        assertThat(QueryPlanner.rows(ORDERS, null, null)).isEqualTo(aggregate(ORDERS));
+        assertThat(print(QueryPlanner.rows(ORDERS, "qty > 1", "qty"))).isEqualTo("""
+                Filter qty > 1
+                  Read orders [qty] skip qty > 1
+                """);
+    }
+
+    @Test
     void keysAreCastToOneTypeBelowTheJoin() {
         PlanNode plan = Options.join(ORDERS, CUSTOMERS, INNER, "r.age = l.id and amount = credit", "--select", "age");
         PlanNode.Join join = (PlanNode.Join) plan;

@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.formats.Table;
+import io.millrace.jobs.plan.PlanNode;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -82,6 +83,13 @@ final class RandomRows implements AutoCloseable {
 
     Batch batch(Table table) {
         return batches.get(table);
+    }
+
+    /** The rows of a plan over these tables, in the form of {@link #query}. */
+    List<List<String>> run(PlanNode plan) {
+        return Interpreter.rows(plan, this::batch).stream()
+                .map(row -> row.stream().map(RandomRows::text).toList())
+                .toList();
     }
 
     private void execute(String sql) throws SQLException {
