@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -22,31 +24,42 @@ final class InputListing {
     /** Folders that mark a table whose log says which files count, with the format's name. */
     private static final Map<String, String> TABLE_LOGS = Map.of("_delta_log", "Delta", ".hoodie", "Hudi");
 
-    private final FileSystem fileSystem;
-    private final List<FileStatus> files = new ArrayList<>();
-    private final Set<Path> checkedFolders = new HashSet<>();
+    private static final Pattern TRANSACTION_FOLDER =
+            Pattern.compile("(base_\\d{7}|(delete_)?delta_\\d{7}_\\d{7})(_v?\\d+)*");
+    private static final String SUCCESS = "_SUCCESS";
 
-    private InputListing(FileSystem fileSystem) {
+    /** @param partition the names of the {@code k=v} folders that lead to it from the path given, outermost first */
+    record Entry(FileStatus status, List<String> partition) {}
+
+    private final FileSystem fileSystem;
+    private final boolean requiresSuccess;
+    private final List<Entry> roots = new ArrayList<>();
+    private final Set<Path> searchedForLogs = new HashSet<>();
+    private final Set<Path> searchedForMarker = new HashSet<>();
+
+    private InputListing(FileSystem fileSystem, boolean requiresSuccess) {
         this.fileSystem = fileSystem;
+        this.requiresSuccess = requiresSuccess;
     }
 
     /** At least one file, in order by name within each folder. */
-    static List<FileStatus> list(Configuration conf, String text) throws IOException {
+    static List<Entry> list(Configuration conf, String text, boolean requiresSuccess) throws IOException {
         Path path = parse(text);
-        InputListing listing = new InputListing(path.getFileSystem(conf));
+        InputListing listing = new InputListing(path.getFileSystem(conf), requiresSuccess);
         boolean found = listing.addExisting(path) || listing.addMatches(listing.fileSystem.makeQualified(path));
         if (!found) {
             throw new MillraceException(
                     ErrorCode.PATH_NOT_FOUND,
                     "Nothing is at " + text + " on " + listing.fileSystem.getUri() + ". Check the path.");
         }
-        if (listing.files.isEmpty()) {
+        List<Entry> files = listing.descend();
+        if (files.isEmpty()) {
             throw new MillraceException(
                     ErrorCode.PATH_NOT_FOUND,
                     text + " holds no data files. Names that start with _ or . are skipped. Check the path, and that"
                             + " whatever writes it has finished.");
         }
-        return listing.files;
+        return files;
     }
 
     private static Path parse(String text) {
@@ -67,10 +80,10 @@ final class InputListing {
         } catch (FileNotFoundException e) {
             return false;
         }
-        if (isPartition(status)) {
+        if (status.isDirectory() && PartitionNames.isPartition(status.getPath().getName())) {
             refuseEnclosingTable(status.getPath());
         }
-        add(status);
+        addRoot(status, List.of());
         return true;
     }
 
@@ -114,52 +127,90 @@ final class InputListing {
 
     /** What a wildcard chose obeys the same rules as what is found in a folder. */
     private void addMatch(FileStatus match, int fixedDepth) throws IOException {
-        Path innermostFolder =
-                match.isDirectory() ? match.getPath() : match.getPath().getParent();
-        if (match.isFile() && isHidden(match.getPath().getName())) {
+        if (match.isFile() && PartitionNames.isHidden(match)) {
             return;
         }
-        Path partition = null;
-        for (Path folder = innermostFolder; folder.depth() > fixedDepth; folder = folder.getParent()) {
-            if (isPartitionName(folder.getName())) {
-                partition = folder;
-            } else if (isHidden(folder.getName())) {
+        List<String> partition = new ArrayList<>();
+        for (Path folder = folderOf(match); folder.depth() > fixedDepth; folder = folder.getParent()) {
+            if (PartitionNames.isPartition(folder.getName())) {
+                partition.add(0, folder.getName());
+            } else if (PartitionNames.isHidden(folder.getName())) {
                 return;
             }
         }
-        refuseEnclosingTable(match.getPath().getParent());
-        if (partition != null) {
-            throw partitioned(partition);
+        // A table's log lies above its partitions, so these need not be asked one by one.
+        Path enclosing = match.getPath().getParent();
+        while (PartitionNames.isPartition(enclosing.getName())) {
+            enclosing = enclosing.getParent();
         }
-        add(match);
+        refuseEnclosingTable(enclosing);
+        addRoot(match, partition);
     }
 
-    private void add(FileStatus status) throws IOException {
-        if (!status.isDirectory()) {
-            files.add(status);
-            return;
+    private void addRoot(FileStatus status, List<String> partition) throws IOException {
+        Path folder = folderOf(status);
+        refuseTransactions(folder);
+        if (requiresSuccess && searchedForMarker.add(folder) && !fileSystem.exists(new Path(folder, SUCCESS))) {
+            throw new MillraceException(
+                    ErrorCode.PATH_NOT_FOUND,
+                    folder + " has no " + SUCCESS + ", so it may be incomplete. Wait for whatever writes it, or leave"
+                            + " out --require-success.");
         }
-        FileStatus[] children = fileSystem.listStatus(status.getPath());
+        roots.add(new Entry(status, partition));
+    }
+
+    private static Path folderOf(FileStatus status) {
+        return status.isDirectory() ? status.getPath() : status.getPath().getParent();
+    }
+
+    /** Replaces folders by their content, a level at a time, with one call for each folder. */
+    private List<Entry> descend() throws IOException {
+        List<Entry> entries = roots;
+        while (true) {
+            List<Entry> folders = entries.stream()
+                    .filter(entry -> entry.status().isDirectory())
+                    .toList();
+            if (folders.isEmpty()) {
+                return entries;
+            }
+            Iterator<List<Entry>> contents = Parallel.map(folders, Parallel.WAITING_THREADS, this::children)
+                    .iterator();
+            List<Entry> deeper = new ArrayList<>();
+            for (Entry entry : entries) {
+                deeper.addAll(entry.status().isDirectory() ? contents.next() : List.of(entry));
+            }
+            entries = deeper;
+        }
+    }
+
+    private List<Entry> children(Entry folder) throws IOException {
+        FileStatus[] children = fileSystem.listStatus(folder.status().getPath());
         Arrays.sort(children);
+        List<Entry> visible = new ArrayList<>();
         for (FileStatus child : children) {
-            String format = TABLE_LOGS.get(child.getPath().getName());
+            String name = child.getPath().getName();
+            String format = TABLE_LOGS.get(name);
             if (format != null) {
-                throw loggedTable(status.getPath(), format);
+                throw loggedTable(folder.status().getPath(), format);
             }
+            if (PartitionNames.isHidden(child)) {
+                continue;
+            }
+            List<String> partition = folder.partition();
+            if (child.isDirectory() && PartitionNames.isPartition(name)) {
+                partition = new ArrayList<>(partition);
+                partition.add(name);
+            } else if (child.isDirectory()) {
+                refuseTransactions(child.getPath());
+            }
+            visible.add(new Entry(child, partition));
         }
-        for (FileStatus child : children) {
-            if (isPartition(child)) {
-                throw partitioned(child.getPath());
-            }
-            if (!isHidden(child.getPath().getName())) {
-                add(child);
-            }
-        }
+        return visible;
     }
 
     /** Looks for a log in a folder and, while that is a partition, in the folders above. */
     private void refuseEnclosingTable(Path folder) throws IOException {
-        if (!checkedFolders.add(folder)) {
+        if (!searchedForLogs.add(folder)) {
             return;
         }
         for (Map.Entry<String, String> log : TABLE_LOGS.entrySet()) {
@@ -167,21 +218,15 @@ final class InputListing {
                 throw loggedTable(folder, log.getValue());
             }
         }
-        if (isPartitionName(folder.getName())) {
+        if (PartitionNames.isPartition(folder.getName())) {
             refuseEnclosingTable(folder.getParent());
         }
     }
 
-    private static boolean isHidden(String name) {
-        return name.startsWith("_") || name.startsWith(".") || name.endsWith("._COPYING_");
-    }
-
-    private static boolean isPartition(FileStatus status) {
-        return status.isDirectory() && isPartitionName(status.getPath().getName());
-    }
-
-    private static boolean isPartitionName(String name) {
-        return name.indexOf('=') > 0 && !name.startsWith(".");
+    private static void refuseTransactions(Path folder) {
+        if (TRANSACTION_FOLDER.matcher(folder.getName()).matches()) {
+            throw loggedTable(folder.getParent(), "Hive transactional (ACID)");
+        }
     }
 
     private static MillraceException loggedTable(Path folder, String format) {
@@ -189,12 +234,5 @@ final class InputListing {
                 ErrorCode.UNSUPPORTED_FILE,
                 folder + " is a " + format + " table, whose files may hold rows that were deleted or replaced."
                         + " Export it to plain Parquet first.");
-    }
-
-    private static MillraceException partitioned(Path folder) {
-        return new MillraceException(
-                ErrorCode.UNSUPPORTED_FILE,
-                folder + " is a Hive-style partition folder, and the column in its name cannot be read. To read the"
-                        + " files without that column, name the innermost partition folders themselves.");
     }
 }

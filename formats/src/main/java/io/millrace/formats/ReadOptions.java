@@ -61,6 +61,20 @@ public record ReadOptions(
         });
     }
 
+    /** The first of these options that means nothing for a format. */
+    Optional<String> misfit(FileFormat format) {
+        List<String> fitting = switch (format) {
+            case PARQUET, ARROW -> List.of();
+            case CSV -> KEYS;
+            case JSONL -> List.of("schema", "encoding");
+            case TEXT -> List.of("encoding");
+        };
+        return KEYS.stream()
+                .filter(key -> values.containsKey(key) && !fitting.contains(key))
+                .filter(key -> !key.equals("input-format") && !key.equals("require-success"))
+                .findFirst();
+    }
+
     /** These options, with the given ones added or replaced. */
     public ReadOptions with(Map<String, String> more) {
         Map<String, String> merged = new HashMap<>(values);

@@ -1,11 +1,17 @@
 package io.millrace.formats;
 
+import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.parquet.read.ParquetTable;
+import io.millrace.formats.text.TextTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 
@@ -13,19 +19,80 @@ import org.apache.hadoop.fs.FileStatus;
 public final class Tables {
     private Tables() {}
 
+    /** Opens a table about which everything is inferred. */
+    public static Table open(Configuration conf, List<String> paths) throws IOException {
+        return open(conf, paths, ReadOptions.INFERRED);
+    }
+
     /**
-     * Lists the files of one table and reads their schemas.
+     * Lists the files of one table, finds their format and schema, and adds the columns of partition folders.
      *
      * @param paths Hadoop paths of files or folders, or globs
      */
-    public static Table open(Configuration conf, List<String> paths) throws IOException {
+    public static Table open(Configuration conf, List<String> paths, ReadOptions options) throws IOException {
         if (paths.isEmpty()) {
             throw new MillraceException(ErrorCode.INVALID_OPTION, "No input was given. Name a file or a folder.");
         }
-        List<FileStatus> files = new ArrayList<>();
-        for (String path : paths) {
-            files.addAll(InputListing.list(conf, path));
+        boolean requiresSuccess = options.flag("require-success").orElse(false);
+        List<InputListing.Entry> listed = new ArrayList<>();
+        for (List<InputListing.Entry> ofPath :
+                Parallel.map(paths, Parallel.WAITING_THREADS, path -> InputListing.list(conf, path, requiresSuccess))) {
+            listed.addAll(ofPath);
         }
-        return ParquetTable.open(conf, String.join(", ", paths), files);
+        if (listed.stream().anyMatch(entry -> entry.status().getLen() > 0)) {
+            listed.removeIf(entry -> FormatDetection.isPlaceholder(entry.status()));
+        }
+        List<FileStatus> files = listed.stream().map(InputListing.Entry::status).toList();
+        String name = String.join(", ", paths);
+        FileFormat format = FormatDetection.detect(conf, files, options);
+        Partitions layout = new Partitions(listed);
+        if (layout.columns().isEmpty()) {
+            return open(conf, name, files, format, options);
+        }
+        Map<Integer, DataType> declared = new HashMap<>();
+        ReadOptions ofFiles = takePartitionTypes(options, layout, declared);
+        return new PartitionedTable(conf, open(conf, name, files, format, ofFiles), layout, declared);
+    }
+
+    /** Opens files whose format is known. */
+    public static FileTable open(
+            Configuration conf, String name, List<FileStatus> files, FileFormat format, ReadOptions options)
+            throws IOException {
+        Optional<String> misfit = options.misfit(format);
+        if (misfit.isPresent()) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "The read option " + misfit.get() + " does not apply to " + name + ", which is "
+                            + FormatDetection.title(format) + ". Leave it out, or give it for another input alone.");
+        }
+        return switch (format) {
+            case PARQUET -> ParquetTable.open(conf, name, files, options);
+            case CSV, JSONL, ARROW ->
+                throw new MillraceException(
+                        ErrorCode.UNSUPPORTED_FILE,
+                        files.get(0).getPath() + " is not a Parquet file. Convert it first.");
+            case TEXT -> TextTable.open(conf, name, files, options);
+        };
+    }
+
+    /** Moves what a given schema says of partition columns into {@code types}, and returns the options that remain. */
+    private static ReadOptions takePartitionTypes(
+            ReadOptions options, Partitions layout, Map<Integer, DataType> types) {
+        Map<String, String> remaining = new HashMap<>(options.values());
+        String schema = remaining.remove("schema");
+        List<Field> inFiles = new ArrayList<>();
+        for (Field field :
+                schema == null ? List.<Field>of() : SchemaText.parse(schema).fields()) {
+            int level = layout.indexOf(field.name());
+            if (level < 0) {
+                inFiles.add(field);
+            } else {
+                types.put(level, field.type());
+            }
+        }
+        if (!inFiles.isEmpty()) {
+            remaining.put("schema", SchemaText.format(inFiles));
+        }
+        return new ReadOptions(remaining, options.scansBounds(), options.infersFromAll(), options.skipsBadRecords());
     }
 }

@@ -75,9 +75,9 @@ class HadoopStore implements Store {
     }
 
     @Override
-    public void write(Path file, String text) throws IOException {
+    public void write(Path file, byte[] content) throws IOException {
         try (OutputStream out = fs.create(file, true)) {
-            out.write(text.getBytes(UTF_8));
+            out.write(content);
         }
     }
 

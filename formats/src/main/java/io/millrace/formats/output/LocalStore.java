@@ -36,8 +36,8 @@ final class LocalStore extends HadoopStore {
     }
 
     @Override
-    public void write(Path file, String text) throws IOException {
-        Files.writeString(nio(file), text);
+    public void write(Path file, byte[] content) throws IOException {
+        Files.write(nio(file), content);
     }
 
     @Override

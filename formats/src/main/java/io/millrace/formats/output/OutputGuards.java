@@ -1,12 +1,11 @@
 package io.millrace.formats.output;
 
+import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
-import io.millrace.core.ErrorCode;
-import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -14,31 +13,44 @@ import org.apache.hadoop.fs.Path;
 
 /** The reasons to refuse an output. Nothing here changes a file. */
 final class OutputGuards {
-    private static final Pattern DATA_FILE = Pattern.compile(
-            "(?![._])(part-.*|\\d{6}_\\d+.*|.*\\.(parquet|arrow|csv|tsv|jsonl)(\\.(gz|bz2|zst|lz4|snappy))?)");
-    private static final Pattern BOOKKEEPING_FILE =
-            Pattern.compile("_SUCCESS|_metadata|_common_metadata|_(started|committed)_\\d+|\\..*\\.crc|\\.DS_Store");
-
     private final Configuration conf;
     private final Store store;
     private final OutputTarget target;
     private final Path folder;
+    private final List<Field> partitionFields;
+    private final Schema fileSchema;
+    private final KeptData kept;
 
     /** {@code folder} is the target's path, resolved. */
-    OutputGuards(Configuration conf, Store store, OutputTarget target, Path folder) {
+    OutputGuards(Configuration conf, Store store, OutputTarget target, Path folder, Schema result) {
         this.conf = conf;
         this.store = store;
         this.target = target;
         this.folder = folder;
+        List<Integer> partitionColumns = target.partitionColumns(result);
+        partitionFields = result.select(partitionColumns).fields();
+        fileSchema = result.select(PartitionedSink.dataColumns(result, partitionColumns));
+        kept = new KeptData(conf, target, fileSchema);
+    }
+
+    List<Field> partitionFields() {
+        return partitionFields;
+    }
+
+    Schema fileSchema() {
+        return fileSchema;
     }
 
     /** What is wrong with the place itself, whatever it holds. */
     void checkPlace(List<Path> inputs) throws IOException {
         if (folder.isRoot()) {
-            throw unsafe("is the root of its file system. Name a folder below it.");
+            throw target.unsafe("is the root of its file system. Name a folder below it.");
+        }
+        if (folder.getName().endsWith("=")) {
+            throw target.unsafe("names a partition without a value. Check that the variable in the path is set.");
         }
         if (target.mode() != OutputMode.ERROR && !store.renamesAtomically()) {
-            throw unsafe(
+            throw target.unsafe(
                     "is on a store (" + folder.toUri().getScheme() + ") that is not known to rename atomically, so"
                             + " a failure while replacing or appending could lose data. Write to a new folder, without --mode.");
         }
@@ -49,9 +61,9 @@ final class OutputGuards {
         }
         if (target.mode() == OutputMode.OVERWRITE) {
             FileSystem fs = folder.getFileSystem(conf);
-            for (Path kept : List.of(fs.getHomeDirectory(), fs.getWorkingDirectory())) {
-                if (store.exists(folder) && RealPaths.holds(conf, folder, RealPaths.resolve(conf, kept))) {
-                    throw unsafe(
+            for (Path own : List.of(fs.getHomeDirectory(), fs.getWorkingDirectory())) {
+                if (store.exists(folder) && RealPaths.holds(conf, folder, RealPaths.resolve(conf, own))) {
+                    throw target.unsafe(
                             "is or holds your home or working folder, which is never replaced. Name another folder.");
                 }
             }
@@ -63,7 +75,7 @@ final class OutputGuards {
         boolean insideInput = RealPaths.holds(conf, match, folder);
         if (holdsInput || insideInput) {
             String relation = !insideInput ? "holds" : holdsInput ? "is" : "lies inside";
-            throw unsafe(relation + " the input " + input + ". Write to a folder apart from the inputs.");
+            throw target.unsafe(relation + " the input " + input + ". Write to a folder apart from the inputs.");
         }
         if (target.mode() != OutputMode.ERROR) {
             for (Path linked : RealPaths.linkedFrom(match)) {
@@ -74,70 +86,50 @@ final class OutputGuards {
 
     private void checkLinkApartFrom(Path input, Path linked) throws IOException {
         if (RealPaths.holds(conf, folder, linked) || RealPaths.holds(conf, linked, folder)) {
-            throw unsafe("overlaps " + linked + ", which the input " + input
+            throw target.unsafe("overlaps " + linked + ", which the input " + input
                     + " links to. Write to a folder apart from the inputs.");
         }
     }
 
-    /** Whether the mode may act on what is there now. Returns the data files that are. */
-    List<Path> checkContent() throws IOException {
-        FileStatus status = store.status(folder);
-        if (status == null) {
-            return List.of();
+    /** Whether the result may join or replace what is there now. */
+    OutputContent checkContent() throws IOException {
+        OutputContent content = new OutputContent(
+                store, target, folder, partitionFields.stream().map(Field::name).toList());
+        if (target.keepsData()) {
+            kept.check(content.data());
         }
-        if (target.mode() == OutputMode.ERROR) {
-            throw new MillraceException(
-                    ErrorCode.OUTPUT_EXISTS,
-                    "The output " + target.path() + " already exists. Name a new folder, or add --mode overwrite or"
-                            + " --mode append.");
+        return content;
+    }
+
+    void checkRows(OutputContent content, long rowsWritten) {
+        if (!content.data().isEmpty()
+                && rowsWritten == 0
+                && target.mode() == OutputMode.OVERWRITE
+                && !target.allowEmpty()) {
+            throw target.unsafe("holds data, and the result has no rows. Check that the input is complete, or add"
+                    + " --allow-empty to "
+                    + (target.keepsData() ? "succeed without replacing a partition." : "replace it all the same."));
         }
-        if (!status.isDirectory()) {
-            refuseUnlessReplacingAll("is a file, not a folder");
-            return List.of(folder);
-        }
-        List<Path> data = new ArrayList<>();
-        for (FileStatus entry : store.list(folder)) {
-            String name = entry.getPath().getName();
-            if (entry.isDirectory()) {
-                refuseUnlessReplacingAll("holds the folder " + name);
-            } else if (BOOKKEEPING_FILE.matcher(name).matches()) {
-                continue;
-            } else if (target.mode() == OutputMode.OVERWRITE
-                    && !DATA_FILE.matcher(name).matches()) {
-                refuseUnlessReplacingAll("holds " + name + ", which is not a data file");
+    }
+
+    /** @param staged the names of the files written, by their partition */
+    List<PartitionMoves.Move> planMoves(OutputContent content, Map<String, List<String>> staged) {
+        FolderSpellings spellings = new FolderSpellings(
+                target, partitionFields, content.partitions().keySet());
+        List<PartitionMoves.Move> moves = new ArrayList<>();
+        staged.forEach((written, files) -> {
+            String partition = spellings.folderOf(written);
+            List<FileStatus> existing = content.partitions().get(partition);
+            PartitionMoves.Kind kind = PartitionMoves.Kind.NEW;
+            if (existing != null && target.mode() == OutputMode.OVERWRITE) {
+                content.checkReplaceable(partition);
+                kind = PartitionMoves.Kind.REPLACE;
+            } else if (existing != null) {
+                Staging.checkNamesFree(RealPaths.child(folder, partition), existing, files);
+                kind = PartitionMoves.Kind.ADD;
             }
-            data.add(entry.getPath());
-        }
-        return data;
-    }
-
-    /** Whether a result of this schema may join or replace what is there now. */
-    void checkFits(Schema schema) throws IOException {
-        List<Path> data = checkContent();
-        if (target.mode() == OutputMode.APPEND && !target.mergeSchema() && !data.isEmpty()) {
-            AppendedSchema.check(conf, target.path(), schema);
-        }
-    }
-
-    /** The last look before the renames: others may have written there while the job ran. */
-    void checkResult(long rowsWritten) throws IOException {
-        boolean holdsData = !checkContent().isEmpty();
-        if (holdsData && rowsWritten == 0 && target.mode() == OutputMode.OVERWRITE && !target.allowEmpty()) {
-            throw unsafe("holds data, and the result has no rows. Check that the input is complete, or add"
-                    + " --allow-empty to replace it all the same.");
-        }
-    }
-
-    private void refuseUnlessReplacingAll(String finding) {
-        if (target.mode() == OutputMode.APPEND) {
-            throw unsafe(finding + ". Append to a folder that holds only data files.");
-        }
-        if (!target.replaceAll()) {
-            throw unsafe(finding + ". Check the path, or add --replace-all to replace everything there.");
-        }
-    }
-
-    private MillraceException unsafe(String problem) {
-        return new MillraceException(ErrorCode.UNSAFE_OUTPUT, "The output " + target.path() + " " + problem);
+            moves.add(new PartitionMoves.Move(kind, written, partition, files));
+        });
+        return moves;
     }
 }

@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,27 +27,41 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one run at a time the right to an output folder.
+ * Gives one run at a time the right to change an output folder.
  *
- * <p>A run creates a lock file of its own beside the folder and then lists the others. Of two rivals at least one sees
- * the other and withdraws, so this needs neither an atomic create nor an atomic rename. A lock is dead when its process
- * is known to be gone, or when it has not been renewed for {@link #SILENCE_LIMIT} by the file system's clock.
+ * <p>A run creates a file of its own beside the folder and then lists the others. Of two rivals at least one sees the
+ * other and withdraws, so this needs neither an atomic create nor an atomic rename. A run is dead when its process is
+ * known to be gone, or when it has not renewed its file for {@link #SILENCE_LIMIT} by the file system's clock.
+ *
+ * <p>A run that needs the folder to itself holds a <em>lock</em> throughout. Runs that share it each hold a
+ * <em>lease</em> throughout, which shows that their staging folder is in use, and wait for a <em>turn</em> whenever they
+ * look at the output or change it.
  */
 final class OutputLock implements Closeable {
     static final Duration SILENCE_LIMIT = Duration.ofMinutes(2);
     private static final Duration RENEWAL_INTERVAL = Duration.ofSeconds(10);
     private static final int ATTEMPTS = 6;
-    private static final String SUFFIX = ".lock";
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
+    private static final String LOCK = ".lock";
+    private static final String LEASE = ".lease";
+    private static final String TURN = ".turn";
 
     private final Store store;
     private final Path folder;
     private final String prefix;
     private final String machine = machine();
     private final String name;
+    private final boolean shares;
+    /** The lock or the lease. */
     private final Path file;
+
     private final CountDownLatch released = new CountDownLatch(1);
 
-    OutputLock(Store store, Path folder, String runId) {
+    private boolean renewing;
+    private boolean hasTurnFile;
+
+    OutputLock(Store store, Path folder, String runId, boolean shares) {
+        this.shares = shares;
         this.store = store;
         this.folder = folder;
         prefix = ".millrace-" + digest(folder.getName()) + "-";
@@ -53,7 +69,7 @@ final class OutputLock implements Closeable {
         name = prefix + machine + "-" + ProcessHandle.current().pid() + "-"
                 + Integer.toHexString(ThreadLocalRandom.current().nextInt()) + "-"
                 + label.substring(0, Math.min(label.length(), 64));
-        file = ownPath(SUFFIX);
+        file = ownPath(shares ? LEASE : LOCK);
     }
 
     /** A hidden path beside the output that is known as this run's. */
@@ -72,22 +88,32 @@ final class OutputLock implements Closeable {
         return traces;
     }
 
-    /** Takes the lock and returns what dead runs have left. */
+    /** Takes the lock, or a turn, and returns what dead runs have left. */
     List<FileStatus> acquire() throws IOException {
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
         for (int attempt = 1; ; attempt++) {
             announce();
+            if (shares) {
+                hasTurnFile = true;
+                store.write(ownPath(TURN), "");
+            }
             List<FileStatus> others = traces();
-            long now = requireNonNull(store.status(file)).getModificationTime();
-            others.removeIf(trace -> trace.getPath().getName().startsWith(name));
-            Path rival = liveLock(others, now);
+            others.removeIf(trace -> owner(trace).equals(name));
+            Set<String> living = living(others);
+            Path holder = fileOf(living, others, LOCK);
+            Path rival = holder != null ? holder : fileOf(living, others, shares ? TURN : LEASE);
             if (rival == null) {
-                Thread renewer = new Thread(this::renewUntilReleased, "millrace-output-lock");
-                renewer.setDaemon(true);
-                renewer.start();
+                startRenewing();
+                others.removeIf(trace -> living.contains(owner(trace)));
                 return others;
             }
-            store.delete(file);
-            if (attempt == ATTEMPTS) {
+            endTurn();
+            if (!renewing) {
+                store.delete(file);
+            }
+            // A turn is short. Whoever has come second to a run that is under way withdraws soon, too.
+            boolean waits = shares && (holder == null || renewing);
+            if (waits ? System.nanoTime() - deadline > 0 : attempt >= ATTEMPTS) {
                 throw new MillraceException(
                         ErrorCode.OUTPUT_BUSY,
                         "Another run is writing " + folder + " (it holds " + rival + "). Try again when it has ended;"
@@ -95,11 +121,28 @@ final class OutputLock implements Closeable {
                                 + " minutes.");
             }
             // Both may have withdrawn.
-            pause(ThreadLocalRandom.current().nextLong(10L << attempt));
+            pause(ThreadLocalRandom.current().nextLong(10L << Math.min(attempt, ATTEMPTS)));
         }
     }
 
-    private void announce() throws IOException {
+    /** Lets the runs that share the folder go ahead. A lock is kept. */
+    void endTurn() throws IOException {
+        if (hasTurnFile) {
+            store.delete(ownPath(TURN));
+            hasTurnFile = false;
+        }
+    }
+
+    private void startRenewing() {
+        if (!renewing) {
+            renewing = true;
+            Thread renewer = new Thread(this::renewUntilReleased, "millrace-output-lock");
+            renewer.setDaemon(true);
+            renewer.start();
+        }
+    }
+
+    private synchronized void announce() throws IOException {
         store.makeFolder(folder.getParent());
         try {
             store.write(file, "");
@@ -110,12 +153,29 @@ final class OutputLock implements Closeable {
         }
     }
 
-    private @Nullable Path liveLock(List<FileStatus> traces, long now) {
+    /** The run that a trace belongs to. Its name has no dot but the first. */
+    private static String owner(FileStatus trace) {
+        String traceName = trace.getPath().getName();
+        int suffix = traceName.indexOf('.', 1);
+        return suffix < 0 ? traceName : traceName.substring(0, suffix);
+    }
+
+    private Set<String> living(List<FileStatus> traces) throws IOException {
+        long now = requireNonNull(store.status(file)).getModificationTime();
+        Set<String> living = new HashSet<>();
         for (FileStatus trace : traces) {
-            String traceName = trace.getPath().getName();
-            if (traceName.endsWith(SUFFIX)
+            if (trace.isFile()
                     && now - trace.getModificationTime() < SILENCE_LIMIT.toMillis()
-                    && !processIsGone(traceName)) {
+                    && !processIsGone(owner(trace))) {
+                living.add(owner(trace));
+            }
+        }
+        return living;
+    }
+
+    private static @Nullable Path fileOf(Set<String> runs, List<FileStatus> traces, String suffix) {
+        for (FileStatus trace : traces) {
+            if (trace.getPath().getName().endsWith(suffix) && runs.contains(owner(trace))) {
                 return trace.getPath();
             }
         }
@@ -152,7 +212,9 @@ final class OutputLock implements Closeable {
     @Override
     public synchronized void close() throws IOException {
         released.countDown();
+        // The turn goes last, so that the run which takes the next one finds this one's leftovers ownerless.
         store.delete(file);
+        endTurn();
     }
 
     private static void pause(long millis) throws InterruptedIOException {

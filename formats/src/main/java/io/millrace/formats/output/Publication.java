@@ -1,11 +1,17 @@
 package io.millrace.formats.output;
 
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.PartitionNames;
+import io.millrace.formats.parquet.write.ParquetBatchWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -13,7 +19,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One run's way to its output folder: {@link #begin}, let the job write {@link #dataFolder()}, {@link #publish}, and
- * {@link #close()} in any case. The run holds the output's lock from beginning to close.
+ * {@link #close()} in any case. A run has the output to itself from beginning to close, unless it adds or replaces
+ * partitions: such runs work side by side, and take turns to publish.
  *
  * <p>Whatever step fails, the output ends up as the old data or the new, whole: {@code close} undoes an unfinished
  * publication, and after a crash the next run does. {@code close} may be called from a shutdown hook.
@@ -21,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class Publication implements Closeable {
     private final Store store;
     private final Path folder;
-    private final OutputMode mode;
+    private final OutputTarget target;
     private final OutputGuards guards;
     private final OutputLock lock;
     private final Staging staging;
@@ -31,22 +38,27 @@ public final class Publication implements Closeable {
     private boolean published;
     private boolean closed;
 
-    private Publication(Store store, Path folder, OutputMode mode, OutputGuards guards, String runId) {
+    private Publication(Store store, Path folder, OutputTarget target, OutputGuards guards, String runId) {
         this.store = store;
         this.folder = folder;
-        this.mode = mode;
+        this.target = target;
         this.guards = guards;
-        lock = new OutputLock(store, folder, runId);
+        lock = new OutputLock(store, folder, runId, target.joinsPartitions());
         staging = new Staging(store, lock.ownPath(""), folder);
     }
 
-    /** Makes every refusal that can be known before the work, and changes nothing. Inputs may be globs. */
+    /**
+     * Makes every refusal that can be known before the work, and changes nothing.
+     *
+     * @param inputs may be globs
+     * @param schema of the result, with its partition columns
+     */
     public static void check(Configuration conf, OutputTarget target, List<Path> inputs, Schema schema)
             throws IOException {
         Path folder = RealPaths.resolve(conf, target.path());
-        OutputGuards guards = new OutputGuards(conf, HadoopStore.of(conf, folder), target, folder);
+        OutputGuards guards = new OutputGuards(conf, HadoopStore.of(conf, folder), target, folder, schema);
         guards.checkPlace(inputs);
-        guards.checkFits(schema);
+        guards.checkContent();
     }
 
     /** Takes the lock, recovers from crashed runs, makes the checks and creates the staging folder. */
@@ -66,9 +78,9 @@ public final class Publication implements Closeable {
             throws IOException {
         Path folder = RealPaths.resolve(conf, target.path());
         Store store = decorator.apply(HadoopStore.of(conf, folder));
-        OutputGuards guards = new OutputGuards(conf, store, target, folder);
+        OutputGuards guards = new OutputGuards(conf, store, target, folder, schema);
         guards.checkPlace(inputs);
-        Publication publication = new Publication(store, folder, target.mode(), guards, runId);
+        Publication publication = new Publication(store, folder, target, guards, runId);
         if (target.mode() == OutputMode.ERROR
                 && store.exists(folder)
                 && publication.lock.traces().isEmpty()) {
@@ -76,7 +88,7 @@ public final class Publication implements Closeable {
             guards.checkContent();
         }
         try {
-            publication.prepare(schema);
+            publication.prepare();
             return publication;
         } catch (IOException | RuntimeException failure) {
             try {
@@ -88,13 +100,14 @@ public final class Publication implements Closeable {
         }
     }
 
-    private void prepare(Schema schema) throws IOException {
+    private void prepare() throws IOException {
         for (Path parent = folder.getParent(); parent != null && !store.exists(parent); parent = parent.getParent()) {
             newParents.add(parent);
         }
         recover(lock.acquire());
-        guards.checkFits(schema);
+        guards.checkContent();
         staging.create();
+        lock.endTurn();
     }
 
     private void recover(List<FileStatus> leftovers) throws IOException {
@@ -114,7 +127,10 @@ public final class Publication implements Closeable {
         }
     }
 
-    /** The job's output folder, which does not exist yet. Tasks commit uniquely named files into it. */
+    /**
+     * The job's output folder, which does not exist yet. Tasks commit uniquely named files into it, or into the
+     * partition folders below it that {@link PartitionedSink} names.
+     */
     public Path dataFolder() {
         return staging.data();
     }
@@ -124,15 +140,60 @@ public final class Publication implements Closeable {
         return staging.scratch();
     }
 
-    /** Makes the files in {@link #dataFolder()} the output, or part of it, and marks it with {@code _SUCCESS}. */
-    public synchronized void publish(long rowsWritten) throws IOException {
+    /**
+     * Makes the files in {@link #dataFolder()} the output, or part of it, and marks it and each partition written with
+     * {@code _SUCCESS}. For a partitioned result without rows the job need write nothing.
+     *
+     * @return the partitions written, as paths below the output, in order
+     */
+    public synchronized List<String> publish(long rowsWritten) throws IOException {
         if (published || closed) {
             throw new IllegalStateException("already published or closed: " + folder);
         }
         staging.checkStillOurs();
-        guards.checkResult(rowsWritten);
-        staging.publish(mode);
+        int depth = target.partitionBy().size();
+        Map<String, List<String>> staged = depth == 0 || rowsWritten == 0 ? Map.of() : staging.markPartitions(depth);
+        if (target.joinsPartitions()) {
+            recover(lock.acquire());
+        }
+        // Others may have written there while the job ran.
+        OutputContent content = guards.checkContent();
+        guards.checkRows(content, rowsWritten);
+        boolean joinsData = target.joinsPartitions() && !content.data().isEmpty();
+        if (depth > 0 && rowsWritten == 0 && !joinsData) {
+            staged = stageSchema();
+        }
+        List<String> partitions;
+        if (target.joinsPartitions() && store.exists(folder)) {
+            List<PartitionMoves.Move> moves = guards.planMoves(content, staged);
+            staging.publishPartitions(moves);
+            partitions = moves.stream().map(PartitionMoves.Move::to).sorted().toList();
+        } else {
+            staging.publish(target.mode());
+            partitions = List.copyOf(staged.keySet());
+        }
         published = true;
+        try {
+            lock.endTurn();
+        } catch (IOException failure) {
+            // Closing tries again.
+        }
+        return rowsWritten == 0 ? List.of() : partitions;
+    }
+
+    /** A file without rows in the partition for null shows readers every column, and fits any later partition. */
+    private Map<String, List<String>> stageSchema() throws IOException {
+        String partition = guards.partitionFields().stream()
+                .map(column -> PartitionNames.of(column.name(), null))
+                .collect(Collectors.joining("/"));
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        new ParquetBatchWriter(content, guards.fileSchema(), target.write().codec(), 0).finish();
+        String name = "part-empty-" + UUID.randomUUID()
+                + ParquetBatchWriter.fileSuffix(target.write().codec());
+        store.delete(dataFolder());
+        store.makeFolder(RealPaths.child(dataFolder(), partition));
+        store.write(RealPaths.child(dataFolder(), partition + "/" + name), content.toByteArray());
+        return staging.markPartitions(target.partitionBy().size());
     }
 
     /** Removes all that the run has left. Once it has published this never fails, lest a retry add the rows twice. */

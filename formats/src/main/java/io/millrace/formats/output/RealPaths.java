@@ -33,7 +33,7 @@ final class RealPaths {
 
     /** Unlike Hadoop's constructor, this does not take a colon in the name for the end of a scheme. */
     static Path child(Path folder, String name) {
-        return new Path(folder, new Path(null, null, "./" + name));
+        return name.isEmpty() ? folder : new Path(folder, new Path(null, null, "./" + name));
     }
 
     /** The resolved files and folders that an input names, be it a path or a glob. */

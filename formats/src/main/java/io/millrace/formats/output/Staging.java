@@ -1,13 +1,19 @@
 package io.millrace.formats.output;
 
+import static io.millrace.formats.output.OutputContent.SUCCESS;
+
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.Parallel;
+import io.millrace.formats.PartitionNames;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -19,8 +25,6 @@ import org.apache.hadoop.fs.Path;
  * folder away, a run that was only thought dead can do no harm.
  */
 final class Staging {
-    private static final String SUCCESS = "_SUCCESS";
-
     private final Store store;
     private final Path root;
     private final Path output;
@@ -37,6 +41,10 @@ final class Staging {
     private final Path newMarker;
 
     private final Path oldMarker;
+    /** The moves of partitions that are part of the same commit. */
+    private final Path partitionIntent;
+
+    private final PartitionMoves partitions;
 
     Staging(Store store, Path root, Path output) {
         this.store = store;
@@ -48,6 +56,8 @@ final class Staging {
         intent = new Path(root, "intent");
         newMarker = new Path(root, "new-marker");
         oldMarker = new Path(root, "old-marker");
+        partitionIntent = new Path(root, "partition-intent");
+        partitions = new PartitionMoves(store, root, data, output);
     }
 
     Path data() {
@@ -82,7 +92,9 @@ final class Staging {
         }
         boolean outputExists = store.exists(output);
         if (!store.renamesAtomically() || (mode == OutputMode.APPEND && outputExists)) {
-            addFiles();
+            List<String> names = names(store.list(data));
+            checkNamesFree(output, store.list(output), names);
+            add(names, List.of());
             return;
         }
         store.write(new Path(data, SUCCESS), "");
@@ -93,16 +105,43 @@ final class Staging {
         store.rename(data, output);
     }
 
-    private void addFiles() throws IOException {
-        Set<String> taken = new HashSet<>(names(output));
-        List<String> names = names(data);
+    /** Gives each staged partition its marker, and returns the names of their files. */
+    Map<String, List<String>> markPartitions(int depth) throws IOException {
+        Map<String, List<String>> staged = new TreeMap<>();
+        PartitionFolders.list(store, data, depth, (entry, name, level) -> {
+                    if (!PartitionNames.isHidden(entry) && entry.isFile() != (level == depth)) {
+                        throw new IllegalStateException(name + " is not in a partition of depth " + depth);
+                    }
+                })
+                .forEach((partition, entries) -> staged.put(partition, names(entries)));
+        if (staged.isEmpty()) {
+            throw new FileNotFoundException("The job left no partition in " + data);
+        }
+        Parallel.change(
+                List.copyOf(staged.keySet()), name -> store.write(RealPaths.child(data, name + "/" + SUCCESS), ""));
+        return staged;
+    }
+
+    void publishPartitions(List<PartitionMoves.Move> moves) throws IOException {
+        if (!moves.isEmpty()) {
+            partitions.prepare(moves);
+            store.write(partitionIntent, PartitionMoves.toText(moves));
+            add(List.of(), moves);
+        }
+    }
+
+    static void checkNamesFree(Path folder, List<FileStatus> entries, List<String> names) {
+        Set<String> taken = new HashSet<>(names(entries));
         for (String name : names) {
             if (taken.contains(name)) {
                 throw new MillraceException(
                         ErrorCode.OUTPUT_EXISTS,
-                        "The output " + output + " already has a file " + name + ". Nothing was added; run again.");
+                        "The output " + folder + " already has a file " + name + ". Nothing was added; run again.");
             }
         }
+    }
+
+    private void add(List<String> names, List<PartitionMoves.Move> moves) throws IOException {
         store.write(newMarker, "");
         Path draft = new Path(root, "intent-draft");
         store.write(draft, String.join("\n", names));
@@ -118,12 +157,13 @@ final class Staging {
         for (String name : names) {
             store.rename(RealPaths.child(data, name), RealPaths.child(output, name));
         }
+        partitions.apply(moves);
         store.rename(newMarker, marker);
     }
 
-    private List<String> names(Path folder) throws IOException {
+    private static List<String> names(List<FileStatus> entries) {
         List<String> names = new ArrayList<>();
-        for (FileStatus entry : store.list(folder)) {
+        for (FileStatus entry : entries) {
             String name = entry.getPath().getName();
             if (!name.equals(SUCCESS) && !name.equals("." + SUCCESS + ".crc")) {
                 names.add(name);
@@ -136,18 +176,25 @@ final class Staging {
     void settle() throws IOException {
         if (store.exists(replaced)) {
             if (store.exists(data)) {
-                restoreReplaced();
+                restore(store, replaced, output);
             } else {
                 store.moveToTrash(replaced);
             }
         }
         if (store.exists(intent) && store.exists(newMarker)) {
+            if (store.exists(partitionIntent)) {
+                partitions.undo(PartitionMoves.fromText(store.read(partitionIntent)));
+            }
             removeAddedFiles();
+            // Undoing goes by what this folder holds, so it must not start again once that is partly deleted.
+            store.delete(intent);
+        } else if (store.exists(intent)) {
+            partitions.trashReplaced();
         }
         store.delete(root);
     }
 
-    private void restoreReplaced() throws IOException {
+    static void restore(Store store, Path replaced, Path output) throws IOException {
         if (store.exists(output)) {
             throw new MillraceException(
                     ErrorCode.UNSAFE_OUTPUT,

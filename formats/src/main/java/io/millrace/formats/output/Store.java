@@ -1,5 +1,7 @@
 package io.millrace.formats.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
@@ -24,7 +26,7 @@ interface Store {
     void makePrivateFolder(Path folder) throws IOException;
 
     /** Creates or replaces a small file. */
-    void write(Path file, String text) throws IOException;
+    void write(Path file, byte[] content) throws IOException;
 
     String read(Path file) throws IOException;
 
@@ -38,6 +40,10 @@ interface Store {
 
     /** Does nothing where the trash is off. */
     void moveToTrash(Path path) throws IOException;
+
+    default void write(Path file, String text) throws IOException {
+        write(file, text.getBytes(UTF_8));
+    }
 
     default boolean exists(Path path) throws IOException {
         return status(path) != null;

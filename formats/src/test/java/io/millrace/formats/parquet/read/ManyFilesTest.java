@@ -77,15 +77,6 @@ class ManyFilesTest {
     }
 
     @Test
-    void neverDropsAPartitionColumnUnasked() throws Exception {
-        write("t/k=1/a", "1 n");
-        for (String path : List.of("/t", "/t/*", "/t/k=*/a")) {
-            assertFails(() -> open(folder + path), ErrorCode.UNSUPPORTED_FILE, "k=1", "partition");
-        }
-        assertThat(rows(open(folder + "/t/k=1"), 1)).hasSize(1);
-    }
-
-    @Test
     void refusesOtherFormatsAndEncryptedFiles() throws Exception {
         litter("text.csv");
         assertFails(() -> open(folder), ErrorCode.UNSUPPORTED_FILE, "text.csv", "not a Parquet file");

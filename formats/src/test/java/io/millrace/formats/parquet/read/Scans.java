@@ -12,6 +12,7 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import io.millrace.formats.Table;
@@ -39,7 +40,10 @@ final class Scans {
     private Scans() {}
 
     static Table open(Object... paths) throws IOException {
-        return Tables.open(CONF, Stream.of(paths).map(Object::toString).toList());
+        return Tables.open(
+                CONF,
+                Stream.of(paths).map(Object::toString).toList(),
+                ReadOptions.INFERRED.with(Map.of("input-format", "parquet")));
     }
 
     static Scan all(Table table) throws IOException {

@@ -1,0 +1,160 @@
+package io.millrace.formats;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.core.MillraceException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** One scan for each partition that is left after pruning, presented as one. */
+final class PartitionedScan implements Scan {
+    /** Partitions are cut finer than the splits that they are packed into, so that those come out even. */
+    private static final int PIECES_PER_SPLIT = 8;
+
+    /** What opening a file costs, as bytes read. */
+    private static final long OPENING_BYTES = 32 << 10;
+
+    record Part(Scan scan, PartitionRows rows) {}
+
+    /** Plans the same read without regard to partitions. */
+    interface Whole {
+        Scan scan() throws IOException;
+    }
+
+    /** A scan of none of the partition columns, whose splits need not end where a partition does. */
+    record WithoutValues(Scan files, String pruning) implements Scan {
+        @Override
+        public long rows() {
+            return files.rows();
+        }
+
+        @Override
+        public long storedBytes() {
+            return files.storedBytes();
+        }
+
+        @Override
+        public long decodedBytes(int column) {
+            return files.decodedBytes(column);
+        }
+
+        @Override
+        public String describe() {
+            return files.describe() + ", " + pruning;
+        }
+
+        @Override
+        public List<Split> splits(long targetBytes) throws IOException {
+            return files.splits(targetBytes);
+        }
+
+        @Override
+        public List<Batch> sample(int rows) throws IOException {
+            return files.sample(rows);
+        }
+
+        @Override
+        public boolean isCertain() {
+            return files.isCertain();
+        }
+    }
+
+    private final Configuration conf;
+    private final List<PartitionRows.Source> sources;
+    private final List<Part> parts;
+    private final String pruning;
+    private final Whole whole;
+    private final long rows;
+    private final long storedBytes;
+
+    PartitionedScan(
+            Configuration conf, List<PartitionRows.Source> sources, List<Part> parts, String pruning, Whole whole) {
+        this.conf = conf;
+        this.sources = sources;
+        this.parts = parts;
+        this.pruning = pruning;
+        this.whole = whole;
+        this.rows = parts.stream().mapToLong(part -> part.scan().rows()).sum();
+        this.storedBytes =
+                parts.stream().mapToLong(part -> part.scan().storedBytes()).sum();
+    }
+
+    @Override
+    public long rows() {
+        return rows;
+    }
+
+    @Override
+    public long storedBytes() {
+        return storedBytes;
+    }
+
+    @Override
+    public long decodedBytes(int column) {
+        PartitionRows.Source source = sources.get(column);
+        return source.inValues() != PartitionRows.ABSENT
+                ? rows * Long.BYTES
+                : parts.stream()
+                        .mapToLong(part -> part.scan().decodedBytes(source.inFiles()))
+                        .sum();
+    }
+
+    @Override
+    public String describe() {
+        try {
+            return new WithoutValues(whole.scan(), pruning).describe();
+        } catch (IOException e) {
+            throw MillraceException.from(e);
+        }
+    }
+
+    @Override
+    public boolean isCertain() {
+        return parts.stream().allMatch(part -> part.scan().isCertain());
+    }
+
+    @Override
+    public List<Split> splits(long targetBytes) throws IOException {
+        long count = Math.max(1, Math.round((double) storedBytes / Math.max(1, targetBytes)));
+        long pieceBytes = count == 1 ? Long.MAX_VALUE : Math.max(1, targetBytes / PIECES_PER_SPLIT);
+        List<List<Split>> cut = Parallel.map(
+                parts, Parallel.WAITING_THREADS, part -> part.scan().splits(pieceBytes));
+        double totalWork = 0;
+        for (List<Split> ofPart : cut) {
+            for (Split split : ofPart) {
+                totalWork += work(split, ofPart.size());
+            }
+        }
+        List<Split> splits = new ArrayList<>();
+        List<PartitionedSplit.Piece> share = new ArrayList<>();
+        double workBefore = 0;
+        long shareNumber = 0;
+        for (int part = 0; part < parts.size(); part++) {
+            for (Split split : cut.get(part)) {
+                double work = work(split, cut.get(part).size());
+                long number = (long) ((workBefore + work / 2) / totalWork * count);
+                if (number != shareNumber && !share.isEmpty()) {
+                    splits.add(new PartitionedSplit(share));
+                    share.clear();
+                }
+                shareNumber = number;
+                workBefore += work;
+                share.add(new PartitionedSplit.Piece(split, parts.get(part).rows()));
+            }
+        }
+        if (!share.isEmpty()) {
+            splits.add(new PartitionedSplit(share));
+        }
+        return splits;
+    }
+
+    private static double work(Split piece, int piecesOfPartition) {
+        return piece.storedBytes() + (double) OPENING_BYTES / piecesOfPartition;
+    }
+
+    @Override
+    public List<Batch> sample(int wanted) throws IOException {
+        return new PartitionSampler(conf, parts, rows, wanted).sample();
+    }
+}

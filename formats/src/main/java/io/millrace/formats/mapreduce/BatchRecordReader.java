@@ -1,0 +1,63 @@
+package io.millrace.formats.mapreduce;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchReader;
+import java.io.IOException;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a map one record for each batch. */
+public final class BatchRecordReader extends RecordReader<NullWritable, Batch> {
+    /** Starts the read. */
+    public interface Source {
+        BatchReader open() throws IOException;
+    }
+
+    private final Source source;
+    private @Nullable BatchReader reader;
+    private @Nullable Batch current;
+
+    public BatchRecordReader(Source source) {
+        this.source = source;
+    }
+
+    /** Opening waits for the first read, where a mapper can catch its failure. */
+    @Override
+    public void initialize(InputSplit split, TaskAttemptContext context) {}
+
+    @Override
+    public boolean nextKeyValue() throws IOException {
+        if (reader == null) {
+            reader = source.open();
+        }
+        current = reader.next();
+        return current != null;
+    }
+
+    @Override
+    public NullWritable getCurrentKey() {
+        return NullWritable.get();
+    }
+
+    @Override
+    public Batch getCurrentValue() {
+        return requireNonNull(current);
+    }
+
+    @Override
+    public float getProgress() {
+        return reader == null ? 0 : (float) reader.progress();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (reader != null) {
+            reader.close();
+        }
+    }
+}
