@@ -39,6 +39,8 @@
     <hadoop.oldest.version>3.3.6</hadoop.oldest.version>
     <hadoop.newest.version>3.5.0</hadoop.newest.version>
     <parquet.version>1.18.2</parquet.version>
+    <arrow.version>18.3.0</arrow.version>
+    <jackson.version>2.18.6</jackson.version>
     <slf4j.version>1.7.36</slf4j.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <spark.version>4.3.0</spark.version>

@@ -14,7 +14,6 @@
   <properties>
     <!-- What bin/millrace puts on the classpath, and the source of both packages. -->
     <lib.directory>${project.build.directory}/lib</lib.directory>
-    <jackson.version>2.18.6</jackson.version>
     <reload4j.version>1.2.22</reload4j.version>
     <tarball.skip>false</tarball.skip>
   </properties>

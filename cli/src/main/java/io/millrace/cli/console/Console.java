@@ -7,6 +7,7 @@ import io.millrace.core.MillraceException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
@@ -75,7 +76,7 @@ public final class Console {
     /** Writes whole lines of text to stdout. */
     public void print(String text) throws IOException {
         byte[] bytes = (TerminalText.lines(text.stripTrailing()) + "\n").getBytes(UTF_8);
-        write(bytes, bytes.length);
+        send(ByteBuffer.wrap(bytes));
     }
 
     /** Writes whole lines of text to stderr. */
@@ -98,10 +99,24 @@ public final class Console {
         statusShown = true;
     }
 
-    void write(byte[] bytes, int length) throws IOException {
+    /** Stdout as a stream, whose closing does nothing. */
+    OutputStream results() {
+        return new OutputStream() {
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int from, int length) throws IOException {
+                send(ByteBuffer.wrap(bytes, from, length));
+            }
+        };
+    }
+
+    private void send(ByteBuffer pending) throws IOException {
         clearStatus();
         try {
-            ByteBuffer pending = ByteBuffer.wrap(bytes, 0, length);
             while (pending.hasRemaining()) {
                 if (out.write(pending) == 0) {
                     // A parent process left the pipe non-blocking, and it is full.

@@ -3,6 +3,7 @@ package io.millrace.cli.console;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.write.BatchWriters;
 import io.millrace.jobs.ResultHandler;
 import java.io.IOException;
 
@@ -19,7 +20,8 @@ public final class ResultPrinter implements ResultHandler {
 
     @Override
     public BatchSink open(Schema schema) throws IOException {
-        BatchSink printer = console.showsTables() ? new TablePrinter(schema, console) : new CsvPrinter(schema, console);
+        BatchSink printer =
+                console.showsTables() ? new TablePrinter(schema, console) : BatchWriters.csv(console.results(), schema);
         return new BatchSink() {
             @Override
             public void accept(Batch batch) throws IOException {

@@ -7,6 +7,7 @@ import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.write.TextColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -41,6 +41,10 @@ public final class TaskClasspath {
             "shaded.parquet.com.fasterxml.jackson.core.Version",
             "org.apache.datasketches.hll.TgtHllType",
             "org.apache.datasketches.memory.Memory",
+            "com.fasterxml.jackson.core.Version",
+            "org.apache.arrow.flatbuf.Type",
+            "com.google.flatbuffers.Constants",
+            "io.millrace.compression.SplittableCodecs",
             "org.xerial.snappy.SnappyErrorCode",
             "net.jpountz.lz4.LZ4Exception",
             "com.github.luben.zstd.ZstdException");

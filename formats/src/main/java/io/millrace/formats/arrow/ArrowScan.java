@@ -1,0 +1,142 @@
+package io.millrace.formats.arrow;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchReader;
+import io.millrace.columnar.type.DataType;
+import io.millrace.formats.BlockHosts;
+import io.millrace.formats.Scan;
+import io.millrace.formats.Split;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+
+/** Some columns of every record batch. */
+final class ArrowScan implements Scan {
+    private static final int SAMPLE_RUNS = 128;
+    private static final long SAMPLE_SEED = 0x5EED;
+    private static final int ROWS_FOR_SIZES = 256;
+
+    private final Configuration conf;
+    private final List<DataType> types;
+    private final List<FileStatus> files;
+    private final List<Piece> pieces;
+    private final double[] bytesPerRow;
+
+    ArrowScan(Configuration conf, List<DataType> types, List<FileStatus> files, List<Piece> pieces) throws IOException {
+        this.conf = conf;
+        this.types = types;
+        this.files = files;
+        this.pieces = pieces;
+        bytesPerRow = new double[types.size()];
+        List<Batch> some = sample(ROWS_FOR_SIZES, 4);
+        double rows = Math.min(ROWS_FOR_SIZES, rows());
+        for (Batch batch : some) {
+            for (int column = 0; column < bytesPerRow.length; column++) {
+                bytesPerRow[column] += batch.column(column).valueBytes(0, batch.size()) / rows;
+            }
+        }
+    }
+
+    @Override
+    public long rows() {
+        return Piece.rows(pieces);
+    }
+
+    @Override
+    public long storedBytes() {
+        return Piece.storedBytes(pieces);
+    }
+
+    @Override
+    public long decodedBytes(int column) {
+        return Math.round(bytesPerRow[column] * rows());
+    }
+
+    @Override
+    public String describe() {
+        return "Arrow, " + files.size() + (files.size() == 1 ? " file, " : " files, ") + types.size() + " columns, "
+                + pieces.size() + " record batches, " + rows() + " rows";
+    }
+
+    @Override
+    public List<Split> splits(long targetBytes) throws IOException {
+        BlockHosts hosts = new BlockHosts(conf, files);
+        long count = Math.max(1, Math.round((double) storedBytes() / Math.max(1, targetBytes)));
+        double shareBytes = (double) storedBytes() / count;
+        List<Split> splits = new ArrayList<>();
+        List<Piece> share = new ArrayList<>();
+        double room = shareBytes;
+        for (Piece piece : hosts.groupedByHost(pieces, piece -> piece.source().path())) {
+            for (long from = 0; from < piece.to(); ) {
+                boolean isLast = splits.size() + 1 == count;
+                long fitting = isLast ? piece.to() : (long) Math.ceil(room / piece.bytesPerRow());
+                Piece part = piece.withRows(from, Math.min(piece.to(), from + fitting));
+                share.add(part);
+                from = part.to();
+                room -= part.rows() * piece.bytesPerRow();
+                if (room <= 0 && !isLast) {
+                    splits.add(split(share, hosts));
+                    share.clear();
+                    room = shareBytes;
+                }
+            }
+        }
+        if (!share.isEmpty()) {
+            splits.add(split(share, hosts));
+        }
+        return splits;
+    }
+
+    private Split split(List<Piece> share, BlockHosts hosts) throws IOException {
+        List<BlockHosts.Extent> extents = new ArrayList<>();
+        for (Piece piece : share) {
+            extents.add(new BlockHosts.Extent(
+                    piece.source().path(), piece.block().offset(), piece.block().end()));
+        }
+        return new ArrowSplit(types, List.copyOf(share), hosts.holding(extents));
+    }
+
+    @Override
+    public List<Batch> sample(int rows) throws IOException {
+        return sample(rows, SAMPLE_RUNS);
+    }
+
+    private List<Batch> sample(int rows, int runs) throws IOException {
+        List<Batch> batches = new ArrayList<>();
+        try (BatchReader reader = new PiecesReader(conf, types, rows >= rows() ? pieces : runs(rows, runs))) {
+            reader.drainTo(batches::add);
+        }
+        return batches;
+    }
+
+    /** One run from a random place in each of so many equal strata. */
+    private List<Piece> runs(int rows, int most) {
+        int count = Math.min(most, rows);
+        long total = rows();
+        SplittableRandom random = new SplittableRandom(SAMPLE_SEED);
+        List<Piece> runs = new ArrayList<>();
+        int current = 0;
+        long rowsBefore = 0;
+        for (long run = 0; run < count; run++) {
+            long first = total * run / count;
+            long stratum = total * (run + 1) / count - first;
+            long wanted = Math.min(stratum, rows * (run + 1) / count - rows * run / count);
+            long at = first + random.nextLong(stratum - wanted + 1);
+            for (long end = at + wanted; at < end; ) {
+                Piece piece = pieces.get(current);
+                if (at >= rowsBefore + piece.rows()) {
+                    rowsBefore += piece.rows();
+                    current++;
+                } else {
+                    long to = Math.min(piece.rows(), end - rowsBefore);
+                    runs.add(piece.withRows(at - rowsBefore, to));
+                    at = rowsBefore + to;
+                }
+            }
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,106 @@
+package io.millrace.formats.write;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.type.DataType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Weaves columns of finished text into lines. */
+final class LineWriter implements BatchSink {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    /** {@link Bytes#append} is fastest with this much room after the value, on both sides. */
+    private static final int SLACK = 16;
+
+    private final OutputStream out;
+    private final LineFormat format;
+
+    /** The separators, then the text for null. */
+    private final BytesColumn constants;
+
+    private final byte[] buffer = new byte[BUFFER_BYTES + SLACK];
+    private boolean started;
+    private int used;
+
+    LineWriter(OutputStream out, LineFormat format) {
+        this.out = out;
+        this.format = format;
+        List<String> texts = new ArrayList<>(format.separators());
+        texts.add(format.nullText());
+        texts.add(" ".repeat(SLACK));
+        constants = (BytesColumn) Values.column(DataType.STRING, texts);
+    }
+
+    @Override
+    public void accept(Batch batch) throws IOException {
+        start();
+        PlainSize.inParts(batch, part -> write(format.fields(part), part.size()));
+    }
+
+    @Override
+    public void finish() throws IOException {
+        try (out) {
+            start();
+            flush();
+        }
+    }
+
+    private void start() throws IOException {
+        if (!started) {
+            started = true;
+            byte[] preamble = format.preamble();
+            append(preamble, 0, preamble.length);
+        }
+    }
+
+    private void write(BytesColumn[] fields, int rows) throws IOException {
+        for (int row = 0; row < rows; row++) {
+            writeLine(fields, row);
+        }
+    }
+
+    private void writeLine(BytesColumn[] fields, int row) throws IOException {
+        for (int column = 0; column < fields.length; column++) {
+            append(constants, column);
+            boolean isNull = fields[column].isNull(row);
+            append(isNull ? constants : fields[column], isNull ? fields.length + 1 : row);
+        }
+        append(constants, fields.length);
+    }
+
+    private void append(BytesColumn texts, int row) throws IOException {
+        append(texts.bytes(), texts.offsets()[row], texts.length(row));
+    }
+
+    private void append(byte[] bytes, int from, int length) throws IOException {
+        if (length > BUFFER_BYTES - used) {
+            spill(bytes, from, length);
+        } else {
+            Bytes.append(bytes, from, buffer, used, length);
+            used += length;
+        }
+    }
+
+    private void spill(byte[] bytes, int from, int length) throws IOException {
+        for (int at = from, end = from + length; at < end; ) {
+            if (used == BUFFER_BYTES) {
+                flush();
+            }
+            int count = Math.min(end - at, BUFFER_BYTES - used);
+            System.arraycopy(bytes, at, buffer, used, count);
+            used += count;
+            at += count;
+        }
+    }
+
+    private void flush() throws IOException {
+        out.write(buffer, 0, used);
+        used = 0;
+    }
+}
