@@ -10,6 +10,8 @@ public enum Metric {
     PARTIAL_ROWS_BYPASSED,
     /** Rows that crossed the shuffle, copies included. */
     SHUFFLED_ROWS,
+    /** Rows that a join's runtime filter dropped before the shuffle. */
+    PRUNED_ROWS,
     /** Rows whose key was split over several reducers. */
     HOT_KEY_ROWS,
     /** Rows that reducers wrote to disk because a bucket did not fit in memory. */

@@ -25,10 +25,17 @@ class JoinOracleTest {
     private static final List<String> KEY_TYPES =
             List.of("integer", "bigint", "double", "decimal(9,2)", "decimal(38,4)", "varchar", "date", "timestamp");
 
+    private static final List<String> CONDITIONS = List.of(
+            "",
+            "",
+            " and a_id < b_id",
+            " and (a_id + b_id) % 53 = 0",
+            " and (a_value is null or b_value is not null) and a_id % 5 <> 0");
+
     private record Case(
             String left, String right, String on, JoinType type, String rightWhere, Clauses clauses, String sql) {}
 
-    @Property(tries = 40, seed = "6")
+    @Property(tries = 72, seed = "6")
     void agreesWithDuckDb(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
@@ -51,7 +58,7 @@ class JoinOracleTest {
         }
     }
 
-    @Property(tries = 30, seed = "7")
+    @Property(tries = 60, seed = "7")
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
@@ -91,18 +98,25 @@ class JoinOracleTest {
     void oneKeyLargerThanMemoryOnBothSidesIsJoinedFromDisk(JoinType type) throws Exception {
         try (Oracle oracle = new Oracle()) {
             String left = oracle.table("a", "if(i < 600, 1, if(i % 2 = 0, null, i)) as k, i", 900);
-            String right = oracle.table("b", "1::bigint as k, i as j", 400);
+            String right = oracle.table("b", "if(i < 400, 1, -i) as k, i as j", 450);
             oracle.conf.set("millrace.task.memory", "8k");
 
-            RunRecord record = oracle.check(
-                    Millrace.join(oracle.conf, left, right)
-                            .on("k")
-                            .type(type)
-                            .strategy(JoinStrategy.HASH)
-                            .splitSize(1000),
-                    "select k, i, j from a " + type + " join b using (k)");
+            for (String on : List.of("l.k = r.k", "l.k = r.k and i - j > 350")) {
+                String columns = type.returnsPairs() ? "i, j" : "i";
+                RunRecord record = oracle.check(
+                        Millrace.join(oracle.conf, left, right)
+                                .on(on)
+                                .type(type)
+                                .select(columns)
+                                .strategy(JoinStrategy.HASH)
+                                .splitSize(1000),
+                        "select " + columns + " from a l " + type + " join b r on " + on);
 
-            assertThat(record.stages().get(0).counters().get("SPILLED_ROWS")).isGreaterThanOrEqualTo(1000);
+                if (type.returnsPairs() || on.contains("350")) {
+                    assertThat(record.stages().get(0).counters().get("SPILLED_ROWS"))
+                            .isGreaterThanOrEqualTo(1000);
+                }
+            }
         }
     }
 
@@ -122,6 +136,16 @@ class JoinOracleTest {
             oracle.check(
                     Millrace.join(oracle.conf, empty, full).on("k").strategy(strategy),
                     "select k, s, v from b join a using (k)");
+            for (JoinType type : JoinType.values()) {
+                oracle.check(
+                        Millrace.join(oracle.conf, full, full)
+                                .on("k")
+                                .type(type)
+                                .rightWhere("v % 20 = 19")
+                                .select("l.v")
+                                .strategy(strategy),
+                        "select l.v from a l " + type + " join (from a where false) r using (k)");
+            }
         }
     }
 
@@ -151,7 +175,7 @@ class JoinOracleTest {
             int rows = large ? 1 + random.nextInt(9000) : 1 + random.nextInt(1500);
             int hotRows = large
                     ? rows * List.of(0, 1, 8).get(random.nextInt(3)) / 10
-                    : List.of(0, 1, 25).get(random.nextInt(3));
+                    : List.of(0, 1, 40).get(random.nextInt(3));
             String key = "case when %s < %d then %s else %s end as k"
                     .formatted(
                             random.nextBoolean() ? "i" : Oracle.pick(1, rows),
@@ -165,12 +189,14 @@ class JoinOracleTest {
         oracle.conf.setInt(
                 "millrace.skew.sample-rows", List.of(10, 500, 100_000).get(random.nextInt(3)));
 
-        String on = random.nextInt(3) == 0 ? "l.k = r.k and l.k2 = r.k2" : "l.k = r.k";
+        String on = (random.nextInt(3) == 0 ? "l.k = r.k and l.k2 = r.k2" : "l.k = r.k")
+                + CONDITIONS.get(random.nextInt(CONDITIONS.size()));
         JoinType joinType = JoinType.values()[random.nextInt(JoinType.values().length)];
-        String rightWhere = random.nextBoolean() ? "true" : "b_id % 3 <> 0";
+        String rightWhere = List.of("true", "b_id % 3 <> 0", "b_id % 7 = 0").get(random.nextInt(3));
         String from = " from a l " + joinType + " join (from b where " + rightWhere + ") r on " + on;
-        String columns = "l.k, a_id, a_value, b_id, b_value";
-        String aggregates = "count(*) as n, sum(b_id) as total, min(b_value) as lowest";
+        String columns = "l.k, a_id, a_value" + (joinType.returnsPairs() ? ", b_id, b_value" : "");
+        String aggregates = "count(*) as n, "
+                + (joinType.returnsPairs() ? "sum(b_id) as total, min(b_value) as lowest" : "sum(a_id) as total");
         return random.nextInt(3) == 0
                 ? new Case(
                         paths.get(0),

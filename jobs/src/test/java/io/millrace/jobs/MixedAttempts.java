@@ -1,6 +1,7 @@
 package io.millrace.jobs;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.block.BlockDecoder;
@@ -22,10 +23,12 @@ import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.lower.StageRunner;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockFile;
+import io.millrace.jobs.stage.BlockSplit;
 import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.jobs.stage.Step;
 import io.millrace.jobs.stage.TaskResources;
+import io.millrace.skewjoin.JoinSpec;
 import io.millrace.skewjoin.JoinTable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,24 +53,35 @@ import org.apache.hadoop.fs.Path;
 final class MixedAttempts implements StageRunner {
     private final Configuration conf;
     private final Random random;
+    private final boolean mixes;
 
-    private MixedAttempts(Configuration conf, Random random) {
+    /** Each reducer's rows in plus rows out, in the last stage that shuffled. */
+    private long[] loads = new long[0];
+
+    private MixedAttempts(Configuration conf, Random random, boolean mixes) {
+        this.mixes = mixes;
         this.conf = conf;
         this.random = random;
     }
 
     static Path run(Oracle oracle, PlanNode plan, Overrides overrides, Random random) throws IOException {
         Path output = oracle.newOutput();
-        Machines machines = new Machines(true, 2, ByteSize.GIB, ByteSize.GIB);
-        new Lowering(
-                        oracle.conf,
-                        machines,
-                        overrides,
-                        "mixed",
-                        oracle.newOutput(),
-                        new MixedAttempts(oracle.conf, random))
+        new MixedAttempts(oracle.conf, random, true)
+                .lowering(oracle, overrides)
                 .toParquet(plan, FileCodec.NONE, output);
         return output;
+    }
+
+    /** Runs each map once, and returns each reducer's rows in plus rows out. */
+    static long[] reducerLoads(Oracle oracle, PlanNode plan, Overrides overrides) throws IOException {
+        MixedAttempts runner = new MixedAttempts(oracle.conf, new Random(0), false);
+        runner.lowering(oracle, overrides).toBlocks(plan);
+        return runner.loads;
+    }
+
+    private Lowering lowering(Oracle oracle, Overrides overrides) {
+        Machines machines = new Machines(true, 2, ByteSize.GIB, ByteSize.GIB);
+        return new Lowering(conf, machines, overrides, "mixed", oracle.newOutput(), this);
     }
 
     @Override
@@ -74,39 +89,67 @@ final class MixedAttempts implements StageRunner {
 
     @Override
     public StageResult run(Stage stage) throws IOException {
-        Shuffle shuffle = stage.plan().shuffle();
-        Map<Long, List<Batch>> fetched = new TreeMap<>();
-        for (StageSplit split : stage.splits()) {
-            BitSet fetchesFirst = new BitSet();
-            IntStream.range(0, shuffle.reducers()).forEach(reducer -> fetchesFirst.set(reducer, random.nextBoolean()));
-            map(stage.plan(), split, 1 + random.nextInt(20_000), fetchesFirst::get, fetched);
-            map(stage.plan(), split, ByteSize.GIB, reducer -> !fetchesFirst.get(reducer), fetched);
-        }
-
         Path file =
                 new Path(stage.outputFolder(), "part" + stage.plan().output().fileSuffix());
         FileSystem fs = file.getFileSystem(conf);
+        BatchSink writer = stage.plan().output().open(fs.create(file), 8 * ByteSize.MIB);
+        AtomicLong rows = new AtomicLong();
+        BatchSink output = batch -> {
+            rows.addAndGet(batch.size());
+            writer.accept(batch);
+        };
+        if (stage.plan().shuffle() == null) {
+            for (StageSplit split : stage.splits()) {
+                read(stage.plan(), split, new Task(conf, new MemoryBudget(100_000), new Metrics()), output);
+            }
+        } else {
+            reduce(stage.plan(), fetch(stage), output);
+        }
+        writer.finish();
+        return new StageResult(
+                List.of(new BlockFile(file.toUri(), fs.getFileStatus(file).getLen())), rows.get(), 1000, false);
+    }
+
+    private Map<Long, List<Batch>> fetch(Stage stage) throws IOException {
+        Map<Long, List<Batch>> fetched = new TreeMap<>();
+        for (StageSplit split : stage.splits()) {
+            BitSet fetchesFirst = new BitSet();
+            if (mixes) {
+                IntStream.range(0, stage.plan().shuffle().reducers())
+                        .forEach(reducer -> fetchesFirst.set(reducer, random.nextBoolean()));
+                map(stage.plan(), split, 1 + random.nextInt(20_000), fetchesFirst::get, fetched);
+            }
+            map(stage.plan(), split, ByteSize.GIB, reducer -> !fetchesFirst.get(reducer), fetched);
+        }
+        return fetched;
+    }
+
+    private void reduce(StagePlan plan, Map<Long, List<Batch>> fetched, BatchSink output) throws IOException {
+        Shuffle shuffle = plan.shuffle();
         Task task = new Task(conf, new MemoryBudget(100_000), new Metrics());
-        BatchSink results = Step.chain(
-                stage.plan().reduceSteps(), task, stage.plan().output().open(fs.create(file), 8 * ByteSize.MIB));
+        BatchSink results = Step.chain(plan.reduceSteps(), task, output);
         if (fetched.isEmpty()) {
             shuffle.reduceNothing(results);
         }
+        loads = new long[shuffle.reducers()];
         Map<Integer, List<Long>> keysOfBucket =
                 fetched.keySet().stream().collect(Collectors.groupingBy(ShuffleKey::bucket));
         for (Map.Entry<Integer, List<Long>> keys : keysOfBucket.entrySet()) {
-            Shuffle.Bucket bucket = shuffle.openBucket(keys.getKey(), ByteSize.GIB, task.spillSpace(), results);
+            int reducer = ShuffleKey.reducer(keys.getValue().get(0));
+            Shuffle.Bucket bucket = shuffle.openBucket(keys.getKey(), ByteSize.GIB, task.spillSpace(), batch -> {
+                loads[reducer] += batch.size();
+                results.accept(batch);
+            });
             for (long key : keys.getValue()) {
                 Collections.shuffle(fetched.get(key), random);
                 for (Batch batch : fetched.get(key)) {
+                    loads[reducer] += batch.size();
                     bucket.add(ShuffleKey.turn(key), batch);
                 }
             }
             bucket.end();
         }
         results.finish();
-        return new StageResult(
-                List.of(new BlockFile(file.toUri(), fs.getFileStatus(file).getLen())), 1000, 1000, false);
     }
 
     private void map(
@@ -125,7 +168,11 @@ final class MixedAttempts implements StageRunner {
                         split.index(),
                         types -> new BucketWriter(types, plan.shuffle().bucketCount(), budget, blocks),
                         task.metrics());
-        BatchSink first = Step.chain(plan.mapSteps().get(split.input()), task, router);
+        read(plan, split, task, router);
+    }
+
+    private void read(StagePlan plan, StageSplit split, Task task, BatchSink last) throws IOException {
+        BatchSink first = Step.chain(plan.mapSteps().get(split.input()), task, last);
         try (BatchReader reader = split.split().open(conf)) {
             reader.drainTo(first);
         }
@@ -139,8 +186,13 @@ final class MixedAttempts implements StageRunner {
         }
 
         @Override
-        public JoinTable broadcastTable(Step.BroadcastJoin join) {
-            throw new AssertionError("only shuffles mix attempts");
+        public JoinTable broadcastTable(Step.BroadcastJoin join) throws IOException {
+            JoinSpec.Input input = join.spec().input(join.buildSide());
+            BatchBuffer rows = new BatchBuffer(input.types());
+            try (BatchReader reader = new BlockSplit(join.files()).open(conf)) {
+                reader.drainTo(rows::add);
+            }
+            return new JoinTable(input, rows);
         }
     }
 }

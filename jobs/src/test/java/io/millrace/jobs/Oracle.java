@@ -3,6 +3,9 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.RunRecord;
+import io.millrace.formats.Table;
+import io.millrace.formats.Tables;
+import io.millrace.jobs.plan.PlanNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 
@@ -76,6 +80,13 @@ final class Oracle implements AutoCloseable {
         }
         execute("create view " + name + " as from '" + table + "/*.parquet'");
         return table.toString();
+    }
+
+    /** The plan that reads every column of a table. */
+    PlanNode read(String path) throws IOException {
+        Table table = Tables.open(conf, List.of(path));
+        return new PlanNode.Read(
+                table, IntStream.range(0, table.schema().size()).boxed().toList(), null);
     }
 
     org.apache.hadoop.fs.Path newOutput() {

@@ -2,12 +2,19 @@ package io.millrace.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.columnar.type.Schema;
 import io.millrace.core.Decision;
 import io.millrace.core.RunRecord;
+import io.millrace.jobs.lower.Overrides;
+import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
+import io.millrace.skewjoin.Side;
+import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,7 +56,7 @@ class SkewTest {
     }
 
     @ParameterizedTest
-    @EnumSource(JoinType.class)
+    @EnumSource(names = {"INNER", "LEFT", "RIGHT", "FULL"})
     void aKeyThatIsHotOnBothSidesGetsAGrid(JoinType type) throws Exception {
         try (Oracle oracle = new Oracle()) {
             String table = oracle.table("a", "7 as k, i", 1000);
@@ -108,6 +115,113 @@ class SkewTest {
         }
     }
 
+    @Test
+    void aRightJoinSpreadsAKeyThatIsHotOnTheLeftAndPadsTheOtherKeyOnce() throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String left = oracle.table("a", "0::bigint as k, i", 10_000);
+            String right = oracle.table("b", "i as k", 2);
+
+            RunRecord record = oracle.check(
+                    skewJoin(oracle, left, right, 4).type(JoinType.RIGHT), "select k, i from a right join b using (k)");
+
+            assertThat(record.rowsWritten()).isEqualTo(10_001);
+            assertThat(busiestOverMean(record, 4)).isLessThan(1.05);
+        }
+    }
+
+    @Test
+    void aCopiedRowIsPaddedOnceIfNoCellMatchesItAndElseNever() throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String left = oracle.table("a", "7 as k, i", 10_000);
+            String right = oracle.table("b", "7 as k, [1, 2, 3, 4, -5][i + 1] as j", 5);
+            String on = "l.k = r.k and i <= j and i >= j";
+            JoinTemplate join =
+                    skewJoin(oracle, left, right, 4).on(on).type(JoinType.FULL).select("i, j");
+
+            RunRecord record = oracle.check(join, "select i, j from a l full join b r on " + on);
+
+            assertThat(record.rowsWritten()).isEqualTo(10_001);
+            assertThat(decisions(record)).containsEntry("join.copy-check", "on");
+            assertThat(busiestOverMean(record, 4)).isLessThan(1.05);
+            assertThat(join.output(oracle.newOutput()).explain())
+                    .contains("Stage 1: check the copied rows", "Stage 2: join");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SEMI", "ANTI"})
+    void semiAndAntiJoinsShuffleEachLeftRowOnceAndFewRightRows(JoinType type) throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String left = oracle.table("a", "if(i % 10 = 0, 5, 1) as k, i", 200_000);
+            String right = oracle.table("b", "(i % 2)::integer as k", 200_000);
+
+            RunRecord record = oracle.check(
+                    skewJoin(oracle, left, right, 4).type(type),
+                    "from a " + type + " join (select distinct k from b) using (k)");
+
+            Map<String, Long> counters = record.stages().get(0).counters();
+            assertThat(counters.get("SHUFFLED_ROWS") + counters.getOrDefault("PRUNED_ROWS", 0L))
+                    .isBetween(200_000L, 200_020L);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(JoinType.class)
+    void aSelectiveSidePrunesTheOtherUnlessThatIsPreserved(JoinType type) throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String left = oracle.table("a", "'key ' || i as k, i", 5000);
+            String right = oracle.table("b", "'key ' || if(i % 2 = 0, 1, i // 10) as k", 40_000);
+
+            RunRecord record = oracle.check(
+                    skewJoin(oracle, left, right, 4)
+                            .on("l.k = r.k and length(r.k) < i")
+                            .type(type)
+                            .leftWhere("i % 10 = 0")
+                            .select("i"),
+                    "select i from (from a where i % 10 = 0) l " + type + " join b r on l.k = r.k and length(r.k) < i");
+
+            Map<String, Long> counters =
+                    record.stages().get(record.stages().size() - 1).counters();
+            if (type.preserves(Side.RIGHT)) {
+                assertThat(counters).doesNotContainKey("PRUNED_ROWS");
+            } else {
+                assertThat(decisions(record)).containsEntry("join.runtime-filter", "prunes the right side");
+                assertThat(counters.get("PRUNED_ROWS")).isBetween(37_000L, 38_000L);
+                assertThat(busiestOverMean(record, 4))
+                        .as("without the hot key, which was pruned")
+                        .isLessThan(1.2);
+            }
+        }
+    }
+
+    @Test
+    void theResultOfOneJoinIsSampledForTheNext() throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            PlanNode facts = oracle.read(oracle.table("a", "i, if(i % 10 < 8, 0, i) as k", 200_000));
+            PlanNode ids = oracle.read(oracle.table("b", "i", 200_000));
+            PlanNode first = new PlanNode.Join(
+                    facts,
+                    ids,
+                    JoinType.INNER,
+                    List.of(0),
+                    List.of(0),
+                    null,
+                    List.of(1),
+                    facts.schema().select(List.of(1)));
+            PlanNode second =
+                    new PlanNode.Join(first, ids, JoinType.FULL, List.of(0), List.of(0), null, List.of(), Schema.of());
+
+            // The first join is a stage of its own, and then a step in the second's maps.
+            for (JoinStrategy strategy : List.of(JoinStrategy.SKEW, JoinStrategy.AUTO)) {
+                LongSummaryStatistics loads = Arrays.stream(MixedAttempts.reducerLoads(
+                                oracle, second, new Overrides(strategy, OptionalInt.of(8), OptionalLong.empty())))
+                        .summaryStatistics();
+
+                assertThat(loads.getMax() / loads.getAverage()).isLessThan(1.2);
+            }
+        }
+    }
+
     private static JoinTemplate skewJoin(Oracle oracle, String left, String right, int reducers) {
         return Millrace.join(oracle.conf, left, right)
                 .on("k")
@@ -120,7 +234,7 @@ class SkewTest {
     }
 
     private static double busiestOverMean(RunRecord record, int reducers) {
-        LongSummaryStatistics loads = record.stages().get(0).tasks().stream()
+        LongSummaryStatistics loads = record.stages().get(record.stages().size() - 1).tasks().stream()
                 .filter(task -> task.type() == RunRecord.Phase.REDUCE)
                 .mapToLong(task -> task.rowsIn() + task.rowsOut())
                 .summaryStatistics();

@@ -1,5 +1,7 @@
 package io.millrace.skewjoin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Columns;
@@ -9,50 +11,42 @@ import io.millrace.columnar.shuffle.BucketWriter;
 import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Sends one side's rows to the buckets of a {@link SplitPlan}.
- *
- * <p>Rows of a planned key, and preserved rows with a null key, are dealt in turn. The turn follows from the row's
- * position in its split alone, so a second attempt of a map deals as the first did, whatever its memory.
- */
+/** Sends one side's rows to the buckets of a {@link SplitPlan}. */
 public final class JoinRouter implements BatchSink {
-    private final SplitPlan plan;
     private final Side side;
     private final List<Integer> keyColumns;
     private final boolean keepsNullKeys;
     private final KeyHasher hasher;
-    private final KeyTable.Cursor plannedKeys;
-    private final SplitPlan.Grid[] gridOfKey;
-    private final int[] nextPartOfKey;
+    private final KeyTable.@Nullable Cursor plannedKeys;
+    private final Dealer dealer;
     private final BucketWriter writer;
     private final Metrics metrics;
-    private int nextNullBucket;
 
-    /** {@code splitIndex} staggers the dealing, so that many small splits do not all start at one bucket. */
+    /** {@code splitIndex} numbers the splits of this side. */
     public JoinRouter(JoinSpec spec, Side side, SplitPlan plan, int splitIndex, BucketWriter writer, Metrics metrics) {
-        this.plan = plan;
         this.side = side;
         this.keyColumns = spec.input(side).keys();
         this.keepsNullKeys = spec.type().preserves(side);
         this.hasher = new KeyHasher(spec.input(side).keyTypes(), 0, plan.hashBuckets());
         this.writer = writer;
         this.metrics = metrics;
-        this.nextNullBucket = splitIndex % plan.hashBuckets();
 
         KeyTable table = new KeyTable(spec.input(side).keyTypes(), plan.grids().size());
-        gridOfKey = new SplitPlan.Grid[plan.grids().size()];
-        nextPartOfKey = new int[gridOfKey.length];
+        SplitPlan.Grid[] gridOfKey = new SplitPlan.Grid[plan.grids().size()];
         Iterator<SplitPlan.Grid> grids = plan.grids().iterator();
         for (Batch keys : plan.keys()) {
             for (int key : table.add(keys)) {
                 gridOfKey[key] = grids.next();
-                nextPartOfKey[key] = splitIndex % gridOfKey[key].parts(side);
             }
         }
-        plannedKeys = table.finder();
+        this.plannedKeys = gridOfKey.length == 0 ? null : table.finder();
+        this.dealer = new Dealer(side, plan.hashBuckets(), gridOfKey, splitIndex);
     }
 
     @Override
@@ -60,10 +54,12 @@ public final class JoinRouter implements BatchSink {
         Batch keys = batch.select(keyColumns);
         int[] buckets = hasher.buckets(keys);
         boolean[] nulls = Columns.anyNull(keys.columns());
-        if (nulls != null) {
-            dealNullKeys(nulls, buckets);
+        for (int row = 0; nulls != null && row < buckets.length; row++) {
+            if (nulls[row]) {
+                buckets[row] = keepsNullKeys ? dealer.nextNullBucket() : BucketWriter.DROP;
+            }
         }
-        if (gridOfKey.length > 0) {
+        if (plannedKeys != null) {
             dealPlannedKeys(batch, plannedKeys.ids(keys), buckets);
         }
         writer.add(batch, buckets);
@@ -75,13 +71,16 @@ public final class JoinRouter implements BatchSink {
         metrics.add(Metric.SHUFFLED_ROWS, writer.rows());
     }
 
-    private void dealNullKeys(boolean[] nulls, int[] buckets) {
-        for (int row = 0; row < buckets.length; row++) {
-            if (nulls[row]) {
-                buckets[row] = keepsNullKeys ? nextNullBucket : BucketWriter.DROP;
-                nextNullBucket = (nextNullBucket + 1) % plan.hashBuckets();
-            }
+    /** The numbers of the rows whose key has a grid that passes the test. */
+    int[] rowsIn(Batch batch, Predicate<SplitPlan.Grid> test) {
+        int[] keyOfRow = requireNonNull(plannedKeys).ids(batch.select(keyColumns));
+        int[] rows = new int[keyOfRow.length];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            rows[count] = row;
+            count += keyOfRow[row] >= 0 && test.test(dealer.grid(keyOfRow[row])) ? 1 : 0;
         }
+        return Arrays.copyOf(rows, count);
     }
 
     /** Sets the bucket of each planned row's first copy, and writes the others. */
@@ -92,10 +91,8 @@ public final class JoinRouter implements BatchSink {
         for (int row = 0; row < buckets.length; row++) {
             int key = keyOfRow[row];
             if (key >= 0) {
-                SplitPlan.Grid grid = gridOfKey[key];
-                int part = nextPartOfKey[key];
-                nextPartOfKey[key] = part + 1 == grid.parts(side) ? 0 : part + 1;
-                buckets[row] = grid.bucket(side, part, 0);
+                SplitPlan.Grid grid = dealer.grid(key);
+                buckets[row] = grid.bucket(side, dealer.nextPart(key), 0);
                 hotRows += grid.cells() > 1 ? 1 : 0;
                 if (grid.parts(side.other()) > 1) {
                     copiedRows[copied++] = row;
@@ -111,7 +108,7 @@ public final class JoinRouter implements BatchSink {
             int remaining = 0;
             for (int i = 0; i < copyBuckets.length; i++) {
                 int row = copiedRows[i];
-                SplitPlan.Grid grid = gridOfKey[keyOfRow[row]];
+                SplitPlan.Grid grid = dealer.grid(keyOfRow[row]);
                 copyBuckets[i] = buckets[row] + grid.bucket(side, 0, copy) - grid.firstBucket();
                 if (copy + 1 < grid.parts(side.other())) {
                     copiedRows[remaining++] = row;

@@ -1,15 +1,21 @@
 package io.millrace.skewjoin;
 
+import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An equi-join. The two sides' keys have the same types.
+ * An equi-join. The two sides' keys have the same types. Columns are numbered through the left input's, then the right's.
  *
- * @param output the result's columns, as indexes into the left input's columns followed by the right's
+ * @param condition what two rows must meet to match, besides having equal keys
+ * @param output the result's columns
  */
-public record JoinSpec(JoinType type, Input left, Input right, List<Integer> output) implements Serializable {
+public record JoinSpec(
+        JoinType type, Input left, Input right, @Nullable Expr condition, List<Integer> output)
+        implements Serializable {
     public JoinSpec {
         output = List.copyOf(output);
     }
@@ -30,7 +36,22 @@ public record JoinSpec(JoinType type, Input left, Input right, List<Integer> out
         return side.of(left, right);
     }
 
-    JoinSpec withType(JoinType newType) {
-        return new JoinSpec(newType, left, right, output);
+    /** Whether all that matters of the right side is which keys it has. */
+    public boolean needsOnlyRightKeys() {
+        return !type.returnsPairs() && condition == null;
+    }
+
+    int width() {
+        return left.types().size() + right.types().size();
+    }
+
+    DataType typeOf(int column) {
+        int leftWidth = left.types().size();
+        return column < leftWidth ? left.types().get(column) : right.types().get(column - leftWidth);
+    }
+
+    /** For {@code --explain}. */
+    public String describe() {
+        return type.name().toLowerCase(Locale.ROOT) + " join" + (condition == null ? "" : " where " + condition);
     }
 }

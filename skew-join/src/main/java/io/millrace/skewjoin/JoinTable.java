@@ -29,7 +29,7 @@ public final class JoinTable {
         for (Batch batch : buffer.batches()) {
             System.arraycopy(keys.add(batch.select(input.keys())), 0, keyOfRow, filled, batch.size());
             filled += batch.size();
-            wide |= JoinOutput.hasWideRows(batch);
+            wide |= PairColumns.hasWideRows(batch);
         }
         hasWideRows = wide;
         rows = buffer.drain(column -> column);

@@ -1,6 +1,5 @@
 package io.millrace.skewjoin;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
@@ -34,11 +33,5 @@ final class Packing {
 
     int[] reducerOfBucket() {
         return reducerOfBucket;
-    }
-
-    double busiestOverMean() {
-        return Arrays.stream(loads).max().orElseThrow()
-                * loads.length
-                / Arrays.stream(loads).sum();
     }
 }

@@ -10,6 +10,9 @@ import java.util.Arrays;
  * is added, any number of threads may call {@link #find}.
  */
 public final class BytesIndex {
+    /** An index of up to this many values stays in the processor's cache. */
+    private static final int CACHED_VALUES = 8192;
+
     private byte[] bytes = new byte[256];
     private int[] offsets;
     private int[] hashes;
@@ -41,23 +44,32 @@ public final class BytesIndex {
     /** Sets {@code ids[i]} to the id of each row's value, adding new ones. Null flags are ignored. */
     public void add(BytesColumn column, int[] ids) {
         int[] starts = column.offsets();
-        hashAll(column, ids);
-        for (int row = 0; row < column.size(); row++) {
-            ids[row] = add(column.bytes(), starts[row], starts[row + 1], ids[row]);
+        int[] hashOfRow = guess(column, ids);
+        for (int row = 0; row < hashOfRow.length; row++) {
+            if (ids[row] < 0) {
+                ids[row] = add(column.bytes(), starts[row], starts[row + 1], hashOfRow[row]);
+            }
         }
     }
 
     /** As {@link #add(BytesColumn, int[])}, but an unknown value gets -1. */
     public void find(BytesColumn column, int[] ids) {
         int[] starts = column.offsets();
-        hashAll(column, ids);
-        for (int row = 0; row < column.size(); row++) {
-            ids[row] = slots[probe(column.bytes(), starts[row], starts[row + 1], ids[row])] - 1;
+        int[] hashOfRow = guess(column, ids);
+        for (int row = 0; row < hashOfRow.length; row++) {
+            if (ids[row] < 0) {
+                ids[row] = slots[probe(column.bytes(), starts[row], starts[row + 1], hashOfRow[row])] - 1;
+            }
         }
     }
 
     public int add(byte[] source, int from, int to) {
         return add(source, from, to, (int) Hashing.ofBytes(source, from, to));
+    }
+
+    /** The id of one value, or -1. */
+    public int find(byte[] source, int from, int to) {
+        return slots[probe(source, from, to, (int) Hashing.ofBytes(source, from, to))] - 1;
     }
 
     /** The one id that no value has, for null. It counts towards the size from the first call. */
@@ -68,10 +80,47 @@ public final class BytesIndex {
         return reservedId;
     }
 
-    private static void hashAll(BytesColumn column, int[] hashOfRow) {
+    /**
+     * Gives the id of each value that is in its first slot and -1 for the rest, and returns the rows' hashes. A lookup is
+     * a chain of loads, so each link is a loop of its own, in which the cache misses of different rows overlap.
+     */
+    private int[] guess(BytesColumn column, int[] ids) {
+        int count = column.size();
         int[] starts = column.offsets();
-        for (int row = 0; row < column.size(); row++) {
-            hashOfRow[row] = (int) Hashing.ofBytes(column.bytes(), starts[row], starts[row + 1]);
+        byte[] source = column.bytes();
+        int[] hashOfRow = new int[count];
+        for (int row = 0; row < count; row++) {
+            hashOfRow[row] = (int) Hashing.ofBytes(source, starts[row], starts[row + 1]);
+        }
+        int mask = slots.length - 1;
+        for (int row = 0; row < count; row++) {
+            ids[row] = slots[hashOfRow[row] & mask] - 1;
+        }
+        if (size > CACHED_VALUES) {
+            ruleOut(column, hashOfRow, ids);
+        }
+        for (int row = 0; row < count; row++) {
+            int id = ids[row];
+            ids[row] = id >= 0 && holds(id, source, starts[row], starts[row + 1] - starts[row]) ? id : -1;
+        }
+        return hashOfRow;
+    }
+
+    /** Rules guesses out by their hash and their first byte, without a branch. That also fetches the others' bytes. */
+    private void ruleOut(BytesColumn column, int[] hashOfRow, int[] ids) {
+        int[] firstByteAt = new int[hashOfRow.length];
+        for (int row = 0; row < hashOfRow.length; row++) {
+            int id = Math.max(ids[row], 0);
+            int difference = hashes[id] ^ hashOfRow[row];
+            ids[row] |= (difference | -difference) >> 31;
+            firstByteAt[row] = Math.min(offsets[id], bytes.length - 1);
+        }
+        int[] starts = column.offsets();
+        byte[] source = column.bytes();
+        for (int row = 0; row < hashOfRow.length; row++) {
+            if (starts[row] < starts[row + 1]) {
+                ids[row] |= -((bytes[firstByteAt[row]] ^ source[starts[row]]) & 0xFF) >> 31;
+            }
         }
     }
 

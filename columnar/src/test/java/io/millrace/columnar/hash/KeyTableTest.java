@@ -3,6 +3,7 @@ package io.millrace.columnar.hash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.RandomColumns;
 import io.millrace.columnar.batch.Values;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -72,6 +74,25 @@ class KeyTableTest {
             counts[16 * first[row] + second[row]]++;
         }
         assertThat(Arrays.stream(counts).boxed()).allMatch(count -> count > 180 && count < 320);
+    }
+
+    @Test
+    void anIndexTooLargeForTheCacheFindsExactlyItsStrings() {
+        List<String> values = IntStream.range(0, 60_000)
+                .mapToObj(number -> number == 0 ? "" : number + "é".repeat(number % 12))
+                .toList();
+        BytesIndex index = new BytesIndex(0);
+        int[] ids = new int[values.size()];
+        index.add((BytesColumn) Values.column(DataType.STRING, values.subList(0, 30_000)), ids);
+        BytesColumn all = (BytesColumn) Values.column(DataType.STRING, values);
+
+        index.find(all, ids);
+        assertThat(ids)
+                .isEqualTo(IntStream.range(0, 60_000)
+                        .map(id -> id < 30_000 ? id : -1)
+                        .toArray());
+        index.add(all, ids);
+        assertThat(ids).isEqualTo(IntStream.range(0, 60_000).toArray());
     }
 
     private static List<List<Object>> canonical(List<DataType> types, Batch batch) {

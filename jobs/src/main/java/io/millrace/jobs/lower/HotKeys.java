@@ -4,9 +4,9 @@ import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.Decision;
 import io.millrace.skewjoin.JoinSpec;
-import io.millrace.skewjoin.KeySample;
+import io.millrace.skewjoin.Side;
 import io.millrace.skewjoin.SplitPlanner;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -21,21 +21,30 @@ final class HotKeys {
 
     private HotKeys() {}
 
-    static Decision describe(SplitPlanner.Result planned, JoinSpec spec, KeySample left, KeySample right) {
+    static Decision describe(SplitPlanner.Result planned, JoinSpec spec, SkewSurvey survey) throws IOException {
         String sampled = String.format(
-                Locale.ROOT, "in samples of %,d left and %,d right rows", left.sampledRows(), right.sampledRows());
+                Locale.ROOT,
+                "in samples of %,d left and %,d right rows",
+                survey.sample(Side.LEFT).sampledRows(),
+                survey.sample(Side.RIGHT).sampledRows());
         if (planned.hotKeys().isEmpty()) {
-            return new Decision(SETTING, "0", "no key would overload a reducer, " + sampled);
+            return new Decision(
+                    SETTING,
+                    "0",
+                    String.format(
+                            Locale.ROOT,
+                            "no key is split; the busiest reducer should carry %.2fx the mean, %s",
+                            planned.loads().busiestOverMean(),
+                            sampled));
         }
         List<DataType> types = spec.left().keyTypes();
-        List<List<@Nullable Object>> values = new ArrayList<>();
-        planned.plan().keys().forEach(keys -> values.addAll(Values.rows(types, keys)));
         String hottest = planned.hotKeys().stream()
                 .limit(KEYS_SHOWN)
                 .map(key -> String.format(
                         Locale.ROOT,
                         "key %s has about %,.0f left and %,.0f right rows, split %d x %d",
-                        text(values.get(key.index())),
+                        text(Values.rows(types, survey.histogram().keys(new int[] {key.key()}))
+                                .get(0)),
                         key.leftRows(),
                         key.rightRows(),
                         key.grid().leftParts(),
@@ -49,8 +58,8 @@ final class HotKeys {
                         "%s, %s; the busiest reducer should carry %.2fx the mean, against %.2fx unsplit",
                         sampled,
                         hottest,
-                        planned.busiestOverMean(),
-                        planned.busiestOverMeanUnsplit()));
+                        planned.loads().busiestOverMean(),
+                        planned.unsplitLoads().busiestOverMean()));
     }
 
     private static String text(List<@Nullable Object> key) {

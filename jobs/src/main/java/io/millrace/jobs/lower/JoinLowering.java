@@ -1,15 +1,22 @@
 package io.millrace.jobs.lower;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Expressions;
+import io.millrace.columnar.type.DataType;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
+import io.millrace.formats.Parallel;
 import io.millrace.jobs.JoinStrategy;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.stage.CopyCheckShuffle;
 import io.millrace.jobs.stage.JoinShuffle;
 import io.millrace.jobs.stage.Step;
+import io.millrace.skewjoin.CopyCheck;
+import io.millrace.skewjoin.Duties;
 import io.millrace.skewjoin.JoinSpec;
 import io.millrace.skewjoin.JoinTable;
-import io.millrace.skewjoin.KeyHistogram;
-import io.millrace.skewjoin.KeySample;
 import io.millrace.skewjoin.Side;
 import io.millrace.skewjoin.SplitPlan;
 import io.millrace.skewjoin.SplitPlanner;
@@ -18,14 +25,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses how the two sides of a join meet: by broadcast, or by a shuffle that splits hot keys. */
 final class JoinLowering {
     private static final String STRATEGY = "join.strategy";
 
-    /** The driver scans a broadcast side of up to this size sooner than a cluster could start a job for it. */
+    /** The driver scans a side of up to this size sooner than a cluster could start a job for it. */
     private static final long DRIVER_SCAN_BYTES = 256 * ByteSize.MIB;
 
     private final JoinStrategy strategy;
@@ -34,38 +42,6 @@ final class JoinLowering {
     private final KeySampler sampler;
     private final Stages stages;
     private final StageRunner runner;
-
-    /** One side, which is sampled at most once. */
-    private final class Operand {
-        final Side side;
-        final JoinSpec.Input input;
-        Flow flow;
-        private @Nullable KeySample sample;
-
-        Operand(Side side, JoinSpec spec, Flow flow) {
-            this.side = side;
-            this.input = spec.input(side);
-            this.flow = flow;
-        }
-
-        /** Also corrects the flow's estimate for its filters. */
-        KeySample sample() throws IOException {
-            if (sample == null) {
-                sample = sampler.sample(flow, input.keys());
-                flow = flow.withRows(sample.estimatedRows());
-            }
-            return sample;
-        }
-
-        boolean isFiltered() {
-            return flow.onlyInput().steps().stream().anyMatch(Step.Filter.class::isInstance);
-        }
-
-        long tableBytes() {
-            return JoinTable.peakBytes(
-                    input, (long) flow.estimate().rows(), (long) flow.estimate().bytes());
-        }
-    }
 
     JoinLowering(
             JoinStrategy strategy,
@@ -88,83 +64,164 @@ final class JoinLowering {
                 join.type(),
                 new JoinSpec.Input(join.left().schema().types(), join.leftKeys()),
                 new JoinSpec.Input(join.right().schema().types(), join.rightKeys()),
+                join.condition(),
                 join.output());
-        Operand left = new Operand(Side.LEFT, spec, leftFlow);
-        Operand right = new Operand(Side.RIGHT, spec, rightFlow);
-        String reason = "given by --strategy";
-        if (strategy == JoinStrategy.AUTO || strategy == JoinStrategy.BROADCAST) {
-            Operand small = broadcastCandidate(spec, left, right);
-            long limit = sizing.broadcastLimit();
-            long bytes = small.tableBytes();
-            if (bytes <= limit || strategy == JoinStrategy.BROADCAST) {
-                boolean inDriver = machines.local() || small.flow.storedBytes() <= DRIVER_SCAN_BYTES;
-                StageResult table = stages.toBlocks(small.flow.named("collect the " + small.side + " side"), inDriver);
-                bytes = JoinTable.peakBytes(small.input, table.rows(), table.blockBytes());
-                if (bytes <= limit) {
-                    runner.decided(new Decision(STRATEGY, "broadcast", sizeAgainstLimit(small, bytes, limit)));
-                    Flow probe = small.side.other().of(left, right).flow;
-                    return probe.then(
-                                    new Step.BroadcastJoin(spec, small.side, table.files()),
-                                    output(spec, left, right, probe.estimate().rows()))
-                            .holding(bytes)
-                            .named("join");
-                }
-            }
-            reason = sizeAgainstLimit(small, bytes, limit);
+        JoinOperand left = new JoinOperand(Side.LEFT, spec, leftFlow, sampler);
+        JoinOperand right = new JoinOperand(Side.RIGHT, spec, rightFlow, sampler);
+        if (strategy == JoinStrategy.HASH || strategy == JoinStrategy.SKEW) {
+            return shuffle(spec, left, right, "given by --strategy");
         }
-        return shuffle(spec, left, right, reason).named("join");
+        Optional<JoinOperand> candidate = broadcastCandidate(spec, left, right);
+        if (candidate.isEmpty()) {
+            return shuffle(
+                    spec,
+                    left,
+                    right,
+                    "a full join keeps the unmatched rows of both sides, so neither can be broadcast");
+        }
+
+        JoinOperand small = candidate.get();
+        Flow probe = small.side().other().of(left, right).flow();
+        long limit = Math.max(0, sizing.broadcastLimit() - probe.broadcastBytes());
+        if (small.tableBytes() <= limit || strategy == JoinStrategy.BROADCAST) {
+            StageResult table = small.store(stages, fitsDriver(small));
+            if (small.tableBytes() <= limit) {
+                runner.decided(new Decision(STRATEGY, "broadcast", sizeAgainstLimit(small, limit)));
+                return probe.then(
+                                new Step.BroadcastJoin(spec, small.side(), table.files(), false),
+                                output(spec, left, right, probe.estimate().rows()))
+                        .holding(small.tableBytes())
+                        .named("join");
+            }
+        }
+        return shuffle(spec, left, right, sizeAgainstLimit(small, limit));
     }
 
-    /** A map cannot tell that a broadcast row matches nowhere, so a preserved side is never broadcast. */
-    private Operand broadcastCandidate(JoinSpec spec, Operand left, Operand right) throws IOException {
-        List<Operand> candidates = Stream.of(right, left)
-                .filter(operand -> !spec.type().preserves(operand.side))
+    private boolean fitsDriver(JoinOperand operand) {
+        return machines.local() || operand.flow().storedBytes() <= DRIVER_SCAN_BYTES;
+    }
+
+    /** No map sees all the candidates of a broadcast row, so it cannot tell whether that row has a match. */
+    private Optional<JoinOperand> broadcastCandidate(JoinSpec spec, JoinOperand left, JoinOperand right)
+            throws IOException {
+        List<JoinOperand> candidates = Stream.of(right, left)
+                .filter(operand -> !Duties.of(spec.type()).judges(operand.side()))
                 .toList();
-        for (Operand candidate : candidates) {
-            if (candidate.isFiltered()
-                    && candidate.tableBytes() > sizing.broadcastLimit()
-                    && KeySampler.canSample(candidate.flow)) {
-                candidate.sample();
+        for (JoinOperand candidate : candidates) {
+            if ((candidate.isFiltered() || spec.needsOnlyRightKeys())
+                    && candidate.tableBytes() > sizing.broadcastLimit()) {
+                candidate.estimateFromSample();
             }
         }
-        return Collections.min(candidates, Comparator.comparingLong(Operand::tableBytes));
+        return candidates.stream().min(Comparator.comparingLong(JoinOperand::tableBytes));
     }
 
-    private static String sizeAgainstLimit(Operand operand, long bytes, long limit) {
-        return "the " + operand.side + " side takes " + ByteSize.format(bytes) + " as a hash table, "
+    private static String sizeAgainstLimit(JoinOperand operand, long limit) {
+        long bytes = operand.tableBytes();
+        return "the " + operand.side() + " side takes " + ByteSize.format(bytes) + " as a hash table, "
                 + (bytes <= limit ? "within" : "over") + " the " + ByteSize.format(limit) + " allowed for a broadcast";
     }
 
-    private Flow shuffle(JoinSpec spec, Operand left, Operand right, String reason) throws IOException {
-        boolean splitsKeys =
-                strategy != JoinStrategy.HASH && KeySampler.canSample(left.flow) && KeySampler.canSample(right.flow);
+    private Flow shuffle(JoinSpec spec, JoinOperand left, JoinOperand right, String reason) throws IOException {
+        SampledKeys leftKeys = strategy == JoinStrategy.HASH ? null : left.keys();
+        SampledKeys rightKeys = leftKeys == null ? null : right.keys();
+        boolean splitsKeys = rightKeys != null;
         runner.decided(new Decision(STRATEGY, splitsKeys ? "skew" : "hash", reason));
-        SplitPlanner planner = splitsKeys
-                ? new SplitPlanner(new KeyHistogram(spec.left().keyTypes(), left.sample(), right.sample()), spec.type())
-                : null;
-        double rows = planner == null
-                ? Math.max(left.flow.estimate().rows(), right.flow.estimate().rows())
-                : planner.estimatedOutputRows();
-        Estimate output = output(spec, left, right, rows);
+        if (splitsKeys || left.isFiltered() || right.isFiltered()) {
+            Parallel.map(List.of(left, right), 2, operand -> {
+                operand.estimateFromSample();
+                return operand;
+            });
+            JoinOperand small = left.rows() < right.rows() ? left : right;
+            new RuntimeFilter(sampler.conf(), sizing, stages, runner)
+                    .consider(spec.type(), small, small.side().other().of(left, right), fitsDriver(small));
+        }
 
-        Sizing.Choice choice = sizing.reducers(
-                Math.max(left.flow.estimate().bytes() + right.flow.estimate().bytes(), output.bytes()));
-        stages.decide("reducers", Long.toString(choice.value()), choice.reason());
+        SkewSurvey survey = splitsKeys
+                ? new SkewSurvey(
+                        sampler,
+                        spec.left().keyTypes(),
+                        Map.of(Side.LEFT, requireNonNull(leftKeys), Side.RIGHT, requireNonNull(rightKeys)),
+                        histogram -> new SplitPlanner(histogram, spec.type(), spec.condition() != null))
+                : null;
+        Estimate output = output(
+                spec, left, right, survey == null ? Math.max(left.rows(), right.rows()) : survey.estimatedOutputRows());
+        Sizing.Choice choice = sizing.reducers(Math.max(
+                left.flow().estimate().bytes() + right.flow().estimate().bytes(), output.bytes()));
         int reducers = (int) choice.value();
-        Operand build = left.tableBytes() < right.tableBytes() ? left : right;
+        JoinOperand build = left.tableBytes() < right.tableBytes() ? left : right;
         int buckets = sizing.bucketsPerReducer((double) build.tableBytes(), reducers);
-        SplitPlan plan = SplitPlan.unsplit(reducers, buckets, build.side);
-        if (planner != null) {
-            SplitPlanner.Result planned = planner.plan(reducers, buckets, build.side);
-            runner.decided(HotKeys.describe(planned, spec, left.sample(), right.sample()));
+        SplitPlan plan = SplitPlan.unsplit(reducers, buckets, build.side());
+        if (survey != null) {
+            SplitPlanner.Result planned = survey.plan(reducers, buckets, build.side());
+            runner.decided(HotKeys.describe(planned, spec, survey));
             plan = planned.plan();
         }
-        return Flow.shuffling(List.of(left.flow, right.flow), new JoinShuffle(spec, plan, reducers), output);
+
+        JoinShuffle shuffle = new JoinShuffle(spec, plan, reducers, null);
+        Flow joined = plan.needsCopyCheck()
+                ? withCopyCheck(shuffle, left, right, output)
+                : Flow.shuffling(List.of(left.flow(), right.flow()), shuffle, output);
+        stages.decide("reducers", Long.toString(choice.value()), choice.reason());
+        return joined.named("join");
     }
 
-    private static Estimate output(JoinSpec spec, Operand left, Operand right, double rows) {
-        List<Double> both = new ArrayList<>(left.flow.estimate().columnBytes());
-        both.addAll(right.flow.estimate().columnBytes());
+    /**
+     * Runs the check first, and gives the join its verdicts as two more inputs. So the joined rows, which may be very
+     * many, are never stored in between, and later steps still share the join's reducers.
+     */
+    private Flow withCopyCheck(JoinShuffle join, JoinOperand left, JoinOperand right, Estimate output)
+            throws IOException {
+        runner.decided(
+                new Decision(
+                        "join.copy-check",
+                        "on",
+                        "a copied row may meet the condition in one cell only, so a stage of its own finds those that meet it in none"));
+        for (JoinOperand operand : List.of(left, right)) {
+            if (operand.readsText()) {
+                operand.store(stages, false);
+            }
+        }
+        List<Double> verdictBytes = new ArrayList<>(output.columnBytes());
+        verdictBytes.addAll(Collections.nCopies(2, (double) Long.BYTES));
+        stages.decide("reducers", Integer.toString(join.reducers()), "those of the join");
+        Flow verdicts = stages.onMapSide(Flow.shuffling(
+                        List.of(left.flow(), right.flow()),
+                        new CopyCheckShuffle(join),
+                        new Estimate(Math.min(left.rows(), right.rows()), verdictBytes))
+                .named("check the copied rows"));
+
+        JoinSpec padding = new CopyCheck(join.spec(), join.plan()).suspectsNotCleared();
+        List<Expr> suspects = new ArrayList<>();
+        for (DataType type : padding.left().types()) {
+            suspects.add(new Expr.ColumnRef(
+                    suspects.size(),
+                    suspects.size() < padding.output().size() ? "column " + (suspects.size() + 1) : "unmatched row",
+                    type));
+        }
+        List<Expr> cleared = List.of(new Expr.ColumnRef(suspects.size(), "matched row", DataType.BIGINT));
+        int buckets = sizing.bucketsPerReducer(
+                (double) JoinTable.peakBytes(
+                        padding.right(), (long) verdicts.estimate().rows(), 0),
+                join.reducers());
+        JoinShuffle unmatched = new JoinShuffle(
+                padding, SplitPlan.unsplit(join.reducers(), buckets, Side.RIGHT), join.reducers(), null);
+        return Flow.shuffling(
+                List.of(left.flow(), right.flow(), withId(verdicts, suspects), withId(verdicts, cleared)),
+                new JoinShuffle(join.spec(), join.plan(), join.reducers(), unmatched),
+                output);
+    }
+
+    /** These columns of the verdicts in which the last of them is not null. */
+    private static Flow withId(Flow verdicts, List<Expr> columns) {
+        Expr hasId = Expressions.call("is_not_null", List.of(columns.get(columns.size() - 1)));
+        return verdicts.then(new Step.Filter(hasId), verdicts.estimate())
+                .then(new Step.Project(columns), verdicts.estimate().project(columns));
+    }
+
+    private static Estimate output(JoinSpec spec, JoinOperand left, JoinOperand right, double rows) {
+        List<Double> both = new ArrayList<>(left.flow().estimate().columnBytes());
+        both.addAll(right.flow().estimate().columnBytes());
         return new Estimate(rows, spec.output().stream().map(both::get).toList());
     }
 }

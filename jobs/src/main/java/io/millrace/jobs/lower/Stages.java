@@ -37,7 +37,11 @@ final class Stages {
         if (flow.shuffle() == null) {
             return flow;
         }
-        StageResult result = toBlocks(flow, false);
+        return readBack(flow, toBlocks(flow, false));
+    }
+
+    /** A flow that reads the blocks which the last stage made of this one. */
+    Flow readBack(Flow flow, StageResult result) {
         return Flow.reading(new Source.OfStage(count, result), flow.estimate().withRows((double) result.rows()));
     }
 

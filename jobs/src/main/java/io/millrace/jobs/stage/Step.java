@@ -8,15 +8,20 @@ import io.millrace.columnar.expr.RowFilter;
 import io.millrace.combiners.Aggregation;
 import io.millrace.combiners.Lanes;
 import io.millrace.core.ByteSize;
+import io.millrace.skewjoin.BloomFilter;
+import io.millrace.skewjoin.DistinctKeys;
+import io.millrace.skewjoin.Duties;
 import io.millrace.skewjoin.HashJoin;
 import io.millrace.skewjoin.JoinSpec;
+import io.millrace.skewjoin.JoinTable;
+import io.millrace.skewjoin.JoinType;
 import io.millrace.skewjoin.Side;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** An operator that works within one task. Its {@code toString} is its line in {@code --explain}. */
 public sealed interface Step extends Serializable {
@@ -85,20 +90,64 @@ public sealed interface Step extends Serializable {
         }
     }
 
-    /** Joins with a side that every map holds whole. That side is never a preserved one. */
-    record BroadcastJoin(JoinSpec spec, Side buildSide, List<BlockFile> files) implements Step {
+    /**
+     * Joins with a side that every map holds whole. That side is never a preserved one.
+     *
+     * @param approximate makes it a semi join that may let other rows through too: the files hold a Bloom filter
+     */
+    record BroadcastJoin(JoinSpec spec, Side buildSide, List<BlockFile> files, boolean approximate) implements Step {
         public BroadcastJoin {
             files = List.copyOf(files);
         }
 
+        /** Drops most rows whose key is not in the filter that a {@link BuildBloomFilter} wrote to these files. */
+        public static BroadcastJoin pruning(JoinSpec.Input input, List<BlockFile> files) {
+            List<Integer> columns =
+                    IntStream.range(0, input.types().size()).boxed().toList();
+            return new BroadcastJoin(
+                    new JoinSpec(JoinType.SEMI, input, BloomFilter.WORDS, null, columns), Side.RIGHT, files, true);
+        }
+
         @Override
         public BatchSink open(TaskResources task, BatchSink next) throws IOException {
-            return new HashJoin(spec, buildSide, task.broadcastTable(this), next);
+            JoinTable table = task.broadcastTable(this);
+            return approximate
+                    ? new BloomFilter(spec.left().keyTypes(), table)
+                            .pruning(spec.left().keys(), task.metrics(), next)
+                    : new HashJoin(spec, Duties.of(spec.type()), buildSide, table, next);
         }
 
         @Override
         public String toString() {
-            return spec.type().name().toLowerCase(Locale.ROOT) + " join with the broadcast " + buildSide + " side";
+            return approximate
+                    ? "prune by the runtime filter"
+                    : spec.describe() + " with the broadcast " + buildSide + " side";
+        }
+    }
+
+    /** Turns rows into the words of a Bloom filter of their keys. */
+    record BuildBloomFilter(JoinSpec.Input input, int words) implements Step {
+        @Override
+        public BatchSink open(TaskResources task, BatchSink next) {
+            return BloomFilter.builder(input, words, next);
+        }
+
+        @Override
+        public String toString() {
+            return "build a Bloom filter of the keys";
+        }
+    }
+
+    /** Drops most rows whose key came before. How many depends on memory, so they may only be routed by key. */
+    record DropRepeats(JoinSpec.Input input) implements Step {
+        @Override
+        public BatchSink open(TaskResources task, BatchSink next) {
+            return new DistinctKeys(input, task.budget().claim(0.5, 256 * ByteSize.MIB), next);
+        }
+
+        @Override
+        public String toString() {
+            return "drop repeated keys";
         }
     }
 

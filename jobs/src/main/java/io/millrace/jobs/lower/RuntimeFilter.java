@@ -1,0 +1,145 @@
+package io.millrace.jobs.lower;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchBuffer;
+import io.millrace.core.ByteSize;
+import io.millrace.core.Decision;
+import io.millrace.formats.Split;
+import io.millrace.jobs.stage.Step;
+import io.millrace.skewjoin.BloomFilter;
+import io.millrace.skewjoin.JoinSpec;
+import io.millrace.skewjoin.JoinTable;
+import io.millrace.skewjoin.JoinType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * Lets a selective side of a shuffled join prune the other before the shuffle. The filter is complete before any map
+ * starts, so routing still depends on the input alone.
+ */
+final class RuntimeFilter {
+    private static final String SETTING = "join.runtime-filter";
+
+    /** Collecting the selective side costs a pass over it, which pays when much of a larger side can go. */
+    private static final double MAX_PASSING_SHARE = 0.5;
+
+    private static final double MIN_SIZE_RATIO = 2;
+
+    /** Beside a side this many times larger, building the filter is a cheap way to learn what it prunes. */
+    private static final double WORTH_TRYING_RATIO = 32;
+
+    /** A filter that passes more of the other side's sample than this is thrown away. */
+    private static final double USELESS_PASSING_SHARE = 0.9;
+
+    private static final long MAX_FILTER_BYTES = 64 * ByteSize.MIB;
+
+    /** One thread of the driver reads the selective side. */
+    private static final long MAX_SELECTIVE_BYTES = 2 * ByteSize.GIB;
+
+    private final Configuration conf;
+    private final Sizing sizing;
+    private final Stages stages;
+    private final StageRunner runner;
+
+    /** A stage's result for a single map, since each map would make a filter of its own. */
+    private record Undivided(Source source) implements Source {
+        @Override
+        public long storedBytes() {
+            return source.storedBytes();
+        }
+
+        @Override
+        public List<Split> splits(long targetBytes) throws IOException {
+            return source.splits(Long.MAX_VALUE);
+        }
+
+        @Override
+        public String describe() {
+            return source.describe();
+        }
+    }
+
+    RuntimeFilter(Configuration conf, Sizing sizing, Stages stages, StageRunner runner) {
+        this.conf = conf;
+        this.sizing = sizing;
+        this.stages = stages;
+        this.runner = runner;
+    }
+
+    /** {@code inDriver} says where the small side is collected. */
+    void consider(JoinType type, JoinOperand small, JoinOperand large, boolean inDriver) throws IOException {
+        SampledKeys smallKeys = small.keys();
+        SampledKeys largeKeys = large.keys();
+        long budget = Math.min(MAX_FILTER_BYTES, sizing.mapBudget(large.flow()) / 4);
+        if (type.preserves(large.side())
+                || smallKeys == null
+                || largeKeys == null
+                || small.rows() * MIN_SIZE_RATIO > large.rows()
+                || small.rows() * BloomFilter.MIN_BITS_PER_KEY > (double) budget * Byte.SIZE
+                || small.flow().estimate().bytes() > MAX_SELECTIVE_BYTES) {
+            return;
+        }
+        boolean isKnown = smallKeys.sample().isComplete();
+        double passing = isKnown
+                ? largeKeys
+                        .sample()
+                        .shareFoundIn(smallKeys.sample(), small.input().keyTypes())
+                : smallKeys.selectivity();
+        if (passing > MAX_PASSING_SHARE && (isKnown || small.rows() * WORTH_TRYING_RATIO > large.rows())) {
+            return;
+        }
+
+        long keyCount = small.store(stages, inDriver).rows();
+        long bytes = Math.min(budget, keyCount * BloomFilter.WANTED_BITS_PER_KEY / Byte.SIZE);
+        int words = (int) (bytes / Long.BYTES) + 1;
+        StageResult built = build(small, words);
+        if (!built.isEstimate()) {
+            UnaryOperator<Batch> filter = load(built, large.input());
+            passing = largeKeys.sample().filtered(filter).estimatedRows()
+                    / Math.max(largeKeys.sample().estimatedRows(), 1);
+            if (passing > USELESS_PASSING_SHARE) {
+                runner.decided(new Decision(
+                        SETTING, "off", "nearly every sampled " + large.side() + " row has a key of the other side"));
+                return;
+            }
+            largeKeys.filter(filter);
+        }
+        large.prune(
+                Step.BroadcastJoin.pruning(large.input(), built.files()),
+                2L * words * Long.BYTES,
+                Math.min(passing, 1));
+        runner.decided(new Decision(
+                SETTING,
+                "prunes the " + large.side() + " side",
+                String.format(
+                        Locale.ROOT,
+                        "a Bloom filter of %s over %,d %s rows should pass about %.0f%% of it",
+                        ByteSize.format((long) words * Long.BYTES),
+                        keyCount,
+                        small.side(),
+                        100 * passing)));
+    }
+
+    private StageResult build(JoinOperand small, int words) throws IOException {
+        Flow keys = Flow.reading(
+                new Undivided(small.flow().onlyInput().source()), small.flow().estimate());
+        return stages.toBlocks(
+                keys.then(new Step.BuildBloomFilter(small.input(), words), new Estimate(words, List.of((double)
+                                Long.BYTES)))
+                        .named("build the runtime filter"),
+                true);
+    }
+
+    /** The filter as an operator on keys alone. */
+    private UnaryOperator<Batch> load(StageResult built, JoinSpec.Input input) throws IOException {
+        BatchBuffer words = new BatchBuffer(BloomFilter.WORDS.types());
+        new BlockRows(conf, built, List.of(0)).readAll(words::add);
+        BloomFilter filter = new BloomFilter(input.keyTypes(), new JoinTable(BloomFilter.WORDS, words));
+        List<Integer> all = IntStream.range(0, input.keys().size()).boxed().toList();
+        return keys -> filter.keep(keys, all);
+    }
+}
