@@ -1,0 +1,105 @@
+package io.millrace.formats.json;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.core.MillraceException;
+import io.millrace.formats.ReadLog;
+import io.millrace.formats.ReadOptions;
+import io.millrace.formats.Scan;
+import io.millrace.formats.Split;
+import io.millrace.formats.text.LineTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A scan of lines, of which some keys are wanted. */
+final class JsonScan implements Scan {
+    private static final int ROWS_FOR_SIZES = 64;
+
+    private final Scan lines;
+    private final Slot record;
+    private final List<Integer> columns;
+    private final ReadLog sampleLog;
+    private double @Nullable [] sharesOfText;
+
+    JsonScan(Scan lines, Slot record, List<Integer> columns, ReadOptions options) {
+        this.lines = lines;
+        this.record = record;
+        this.columns = columns;
+        sampleLog = options.skipsBadRecords() ? bad -> {} : ReadLog.STRICT;
+    }
+
+    @Override
+    public long rows() {
+        return lines.rows();
+    }
+
+    @Override
+    public boolean isCertain() {
+        return false;
+    }
+
+    @Override
+    public long storedBytes() {
+        return lines.storedBytes();
+    }
+
+    @Override
+    public synchronized long decodedBytes(int column) {
+        if (sharesOfText == null) {
+            try {
+                sharesOfText = measureShares();
+            } catch (IOException e) {
+                throw MillraceException.from(e);
+            }
+        }
+        return Math.round(sharesOfText[column] * lines.decodedBytes(LineTable.LINE));
+    }
+
+    private double[] measureShares() throws IOException {
+        List<Batch> sampled = lines.sample(ROWS_FOR_SIZES);
+        double textBytes = 1;
+        for (Batch batch : sampled) {
+            textBytes += batch.column(LineTable.LINE).valueBytes(0, batch.size());
+        }
+        double[] shares = new double[columns.size()];
+        for (Batch batch : parse(sampled)) {
+            for (int column = 0; column < shares.length; column++) {
+                shares[column] += batch.column(column).valueBytes(0, batch.size()) / textBytes;
+            }
+        }
+        return shares;
+    }
+
+    @Override
+    public String describe() {
+        return "JSON Lines, " + columns.size() + " of " + record.children().size() + " columns, read as "
+                + lines.describe();
+    }
+
+    @Override
+    public List<Split> splits(long targetBytes) throws IOException {
+        List<Split> splits = new ArrayList<>();
+        for (Split split : lines.splits(targetBytes)) {
+            splits.add(new JsonSplit(split, record, columns));
+        }
+        return splits;
+    }
+
+    @Override
+    public List<Batch> sample(int rows) throws IOException {
+        return parse(lines.sample(rows));
+    }
+
+    private List<Batch> parse(List<Batch> sampled) throws IOException {
+        RowParser parser = new RowParser(record, columns, sampleLog);
+        List<Batch> batches = new ArrayList<>();
+        for (Batch some : sampled) {
+            parser.feed(some);
+            for (Batch batch = parser.next(); batch != null; batch = parser.next()) {
+                batches.add(batch);
+            }
+        }
+        return batches;
+    }
+}
