@@ -14,6 +14,10 @@ record FileVersion(Path path, long length, long modifiedSeconds) {
         return new FileVersion(status.getPath(), status.getLen(), status.getModificationTime() / 1000);
     }
 
+    boolean matches(long otherLength, long modifiedMillis) {
+        return length == otherLength && modifiedSeconds == modifiedMillis / 1000;
+    }
+
     boolean isSmall() {
         return length <= SMALL_BYTES;
     }

@@ -2,26 +2,31 @@ package io.millrace.formats.parquet.read;
 
 import java.io.Closeable;
 import java.io.IOException;
-import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Reads at given offsets of a file. */
 final class OpenFile implements Closeable {
+    interface Source {
+        void readFully(long offset, byte[] target, int at, int length) throws IOException;
+    }
+
     private final FileVersion version;
-    private final FSDataInputStream stream;
+    private final Source source;
+    private final Closeable handle;
 
     private byte[] fetched = new byte[0];
     private long fetchedStart;
 
-    OpenFile(FileVersion version, FSDataInputStream stream) {
+    OpenFile(FileVersion version, Source source, Closeable handle) {
         this.version = version;
-        this.stream = stream;
+        this.source = source;
+        this.handle = handle;
     }
 
     /** Fetches a short stretch at once, so that the many small reads within it need not each ask storage. */
     void prefetch(long from, long to) throws IOException {
         fetched = new byte[(int) (to - from)];
         fetchedStart = from;
-        stream.readFully(from, fetched);
+        source.readFully(from, fetched, 0, fetched.length);
     }
 
     FileVersion version() {
@@ -32,7 +37,7 @@ final class OpenFile implements Closeable {
         if (offset >= fetchedStart && offset + length <= fetchedStart + fetched.length) {
             System.arraycopy(fetched, (int) (offset - fetchedStart), target, at, length);
         } else {
-            stream.readFully(offset, target, at, length);
+            source.readFully(offset, target, at, length);
         }
     }
 
@@ -46,6 +51,6 @@ final class OpenFile implements Closeable {
 
     @Override
     public void close() throws IOException {
-        stream.close();
+        handle.close();
     }
 }

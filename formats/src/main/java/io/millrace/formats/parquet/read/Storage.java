@@ -2,18 +2,26 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.URI;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
-/** Opens files, for any number of threads. It remembers their file system, which Hadoop is slow to look up. */
+/**
+ * Opens files, for any number of threads. It remembers their file system, which Hadoop is slow to look up, and opens
+ * small local files itself, since Hadoop takes longer to open and close one than we take to read it.
+ */
 final class Storage {
-    private record Mount(URI someFile, FileSystem fileSystem) {
+    private record Mount(URI someFile, FileSystem fileSystem, FileSystem.@Nullable Statistics localStatistics) {
         boolean holds(URI file) {
             return Objects.equals(file.getScheme(), someFile.getScheme())
                     && Objects.equals(file.getRawAuthority(), someFile.getRawAuthority());
@@ -29,29 +37,58 @@ final class Storage {
 
     /** Opens a file that was listed a moment ago. */
     OpenFile open(FileVersion version) throws IOException {
-        return new OpenFile(version, fileSystem(version.path()).open(version.path()));
+        Mount mount = mount(version.path());
+        FileSystem.Statistics statistics = mount.localStatistics();
+        if (statistics == null || !version.isSmall()) {
+            FSDataInputStream stream = mount.fileSystem().open(version.path());
+            return new OpenFile(version, stream::readFully, stream);
+        }
+        RandomAccessFile file = new RandomAccessFile(local(version), "r");
+        OpenFile.Source source = (offset, target, at, length) -> {
+            file.seek(offset);
+            file.readFully(target, at, length);
+            statistics.incrementBytesRead(length);
+        };
+        return new OpenFile(version, source, file);
     }
 
     /** Opens a file whose footer was read earlier, unless it has changed since. */
     OpenFile reopen(FileVersion version) throws IOException {
-        FileVersion now = FileVersion.of(fileSystem(version.path()).getFileStatus(version.path()));
-        if (now.length() != version.length() || now.modifiedSeconds() != version.modifiedSeconds()) {
-            throw new MillraceException(
-                    ErrorCode.IO_ERROR,
-                    version.path() + " changed after the job was planned. Run again once nothing is writing to it.");
+        Mount mount = mount(version.path());
+        boolean plainlySame = mount.localStatistics() != null
+                && version.matches(local(version).length(), local(version).lastModified());
+        if (!plainlySame) {
+            FileStatus now = mount.fileSystem().getFileStatus(version.path());
+            if (!version.matches(now.getLen(), now.getModificationTime())) {
+                throw new MillraceException(
+                        ErrorCode.IO_ERROR,
+                        version.path()
+                                + " changed after the job was planned. Run again once nothing is writing to it.");
+            }
         }
         return open(version);
     }
 
-    private FileSystem fileSystem(Path file) throws IOException {
+    /** The paths of a listing are absolute. */
+    private static File local(FileVersion version) {
+        return new File(version.path().toUri().getPath());
+    }
+
+    @SuppressWarnings("deprecation") // A task's counters of bytes read still come from these statistics.
+    private Mount mount(Path file) throws IOException {
         Mount mount = latest;
         if (mount == null || !mount.holds(file.toUri())) {
             FileSystem found = file.getFileSystem(conf);
             // The checksumming wrapper would open the file and its .crc again for every read. Pages carry their own
             // CRCs.
-            mount = new Mount(file.toUri(), found instanceof LocalFileSystem local ? local.getRaw() : found);
+            FileSystem direct = found instanceof LocalFileSystem local ? local.getRaw() : found;
+            boolean plainDisk = direct.getClass() == RawLocalFileSystem.class;
+            mount = new Mount(
+                    file.toUri(),
+                    direct,
+                    plainDisk ? FileSystem.getStatistics("file", RawLocalFileSystem.class) : null);
             latest = mount;
         }
-        return mount.fileSystem();
+        return mount;
     }
 }

@@ -1,12 +1,9 @@
 package io.millrace.formats.parquet.read;
 
-import java.io.ByteArrayInputStream;
 import org.jspecify.annotations.Nullable;
 import shaded.parquet.org.apache.thrift.TBase;
-import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
-import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /**
  * Parses parquet-java's Thrift structures. Its own {@code Util} would let a damaged length allocate hundreds of
@@ -25,15 +22,13 @@ final class Thrift {
 
     /** Fills {@code structure} from the start of {@code source}, and returns how many bytes it took. */
     static int read(Slice source, TBase<?, ?> structure) {
-        ByteArrayInputStream in = source.stream();
-        TConfiguration limits = new TConfiguration();
-        limits.setMaxMessageSize(Integer.MAX_VALUE);
+        SliceTransport in = new SliceTransport(source);
         try {
-            structure.read(new TCompactProtocol(new TIOStreamTransport(limits, in), source.length(), source.length()));
+            structure.read(new TCompactProtocol(in, source.length(), source.length()));
         } catch (TException | RuntimeException | StackOverflowError e) {
             // Thrift skips unknown fields by recursion, as deep as the bytes tell it to.
             throw new MalformedException("its metadata cannot be parsed", e);
         }
-        return source.length() - in.available();
+        return source.length() - in.getBytesRemainingInBuffer();
     }
 }
