@@ -1,10 +1,13 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.Format;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /** Connections to an in-memory DuckDB, and the pieces of its SQL that carry paths. */
 final class DuckDb {
@@ -22,7 +25,35 @@ final class DuckDb {
         return "'" + path.toString().replace("'", "''") + "'";
     }
 
-    static String parquetIn(Path folder) {
-        return "read_parquet(" + literal(folder.resolve("*.parquet")) + ", hive_partitioning = false)";
+    /**
+     * The rows of a folder's data files, as they stand in a FROM clause.
+     *
+     * @param columnTypes may be empty; a CSV file's columns are then text
+     */
+    static String rowsIn(Path folder, Format format, Map<String, String> columnTypes) {
+        String files = literal(folder.resolve("[!_.]*")) + ", hive_partitioning = false";
+        String columns = columnTypes.entrySet().stream()
+                .map(column -> "'" + column.getKey() + "': '" + column.getValue() + "'")
+                .collect(Collectors.joining(", ", ", columns = {", "}"));
+        return switch (format) {
+            case PARQUET -> "read_parquet(" + files + ")";
+            case CSV ->
+                "read_csv(" + files + ", header = true, delim = ',', quote = '\"', escape = '\"'"
+                        + (columnTypes.isEmpty() ? ", all_varchar = true" : ", auto_detect = false" + columns) + ")";
+            case JSONL -> "read_ndjson(" + files + (columnTypes.isEmpty() ? "" : columns) + ")";
+            case TEXT ->
+                "read_csv(" + files + ", header = false, delim = e'\\x01', quote = '', escape = '', auto_detect = false,"
+                        + " columns = {'line': 'string'})";
+        };
+    }
+
+    /** The options of COPY that write a format. */
+    static String writing(Format format) {
+        return switch (format) {
+            case PARQUET -> "format parquet, compression snappy";
+            case CSV -> "format csv, header";
+            case JSONL -> "format json";
+            case TEXT -> "format csv, header false, quote ''";
+        };
     }
 }

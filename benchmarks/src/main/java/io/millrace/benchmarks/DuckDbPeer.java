@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.File;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.duckdb.DuckDBDriver;
 
-/** Runs one query on DuckDB, in a process of its own, and writes the result as Parquet. */
+/** Runs one query on DuckDB, in a process of its own. */
 final class DuckDbPeer {
     private DuckDbPeer() {}
 
@@ -24,10 +25,13 @@ final class DuckDbPeer {
                     "set temp_directory = " + DuckDb.literal(trial.spillFolder())));
             for (GeneratedTable<?> table : trial.tables()) {
                 statements.add("create view " + table.name() + " as from "
-                        + DuckDb.parquetIn(table.folderIn(trial.dataFolder())));
+                        + DuckDb.rowsIn(table.folderIn(trial.dataFolder()), table.format(), table.columnTypes()));
             }
-            statements.add("copy (" + sql + ") to " + DuckDb.literal(trial.output())
-                    + " (format parquet, compression snappy, per_thread_output)");
+            // Only a single file keeps an order.
+            String target = trial.result().order().isEmpty()
+                    ? DuckDb.literal(trial.output()) + " (per_thread_output, "
+                    : DuckDb.literal(Files.createDirectory(trial.output()).resolve("data")) + " (";
+            statements.add("copy (" + sql + ") to " + target + DuckDb.writing(trial.result().format()) + ")");
             // Opening Spark's two hundred jars would count against DuckDB's time.
             String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
             return Trial.java(List.of(), classPath, DuckDbPeer.class, statements);

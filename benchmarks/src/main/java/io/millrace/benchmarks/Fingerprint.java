@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.Format;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -11,18 +12,19 @@ import java.util.TreeMap;
 
 /** What two results must share to agree, whatever their order of rows and columns, their files and their widths. */
 record Fingerprint(List<String> columns, long rows, String checksum) {
-    static Fingerprint of(Path folder) throws SQLException {
+    static Fingerprint of(Path folder, Format format) throws SQLException {
+        String rows = DuckDb.rowsIn(folder, format, Map.of());
         try (Connection connection = DuckDb.connect();
                 Statement statement = connection.createStatement()) {
             Map<String, String> values = new TreeMap<>();
-            try (ResultSet columns = statement.executeQuery("describe from " + DuckDb.parquetIn(folder))) {
+            try (ResultSet columns = statement.executeQuery("describe from " + rows)) {
                 while (columns.next()) {
                     String name = columns.getString("column_name");
                     values.put(name, comparable(name, columns.getString("column_type")));
                 }
             }
             try (ResultSet totals = statement.executeQuery("select count(*), coalesce(sum(hash(hash("
-                    + String.join(", ", values.values()) + "))), 0) from " + DuckDb.parquetIn(folder))) {
+                    + String.join(", ", values.values()) + "))), 0) from " + rows)) {
                 totals.next();
                 return new Fingerprint(List.copyOf(values.keySet()), totals.getLong(1), totals.getString(2));
             }
@@ -35,6 +37,6 @@ record Fingerprint(List<String> columns, long rows, String checksum) {
         if (type.startsWith("DECIMAL") || type.equals("DOUBLE")) {
             return column + "::decimal(38, 6)";
         }
-        return type.equals("INTEGER") ? column + "::bigint" : column;
+        return List.of("TINYINT", "SMALLINT", "INTEGER").contains(type) ? column + "::bigint" : column;
     }
 }

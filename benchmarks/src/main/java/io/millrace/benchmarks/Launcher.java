@@ -1,8 +1,10 @@
 package io.millrace.benchmarks;
 
+import java.io.IOException;
+
 /** How one contender does one workload. */
 @FunctionalInterface
 interface Launcher {
     /** A process that leaves its result in {@link Trial#output}. */
-    ProcessBuilder command(Trial trial);
+    ProcessBuilder command(Trial trial) throws IOException;
 }

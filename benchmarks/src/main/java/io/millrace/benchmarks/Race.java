@@ -22,7 +22,7 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
         for (GeneratedTable<?> table : workload.tables()) {
             table.generateIn(dataFolder);
             // Whoever runs first should not be the one to pay for a cold page cache.
-            for (Path file : parquetFiles(table.folderIn(dataFolder))) {
+            for (Path file : dataFiles(table.folderIn(dataFolder))) {
                 Files.copy(file, OutputStream.nullOutputStream());
             }
         }
@@ -38,7 +38,7 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                 }
                 String label = workload.name() + ", run " + round + ", " + contender;
                 Trial trial = new Trial(
-                        workload.tables(), dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
+                        workload.tables(), workload.result(), dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
                 try {
                     Timing timing = time(contender, launcher, trial);
                     System.err.printf(
@@ -52,7 +52,7 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                     outcomes.put(
                             contender,
                             earlier == null ? inspect(workload, contender, trial, timing) : earlier.plus(timing));
-                } catch (Timing.ProcessFailedException | SQLException e) {
+                } catch (Timing.ProcessFailedException | Result.DisorderException | SQLException e) {
                     System.err.println(label + " failed: " + e.getMessage());
                     outcomes.remove(contender);
                     failed.add(contender);
@@ -82,10 +82,11 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
     }
 
     private static Outcome inspect(Workload workload, Contender contender, Trial trial, Timing timing)
-            throws IOException, SQLException {
-        Fingerprint fingerprint = Fingerprint.of(trial.output());
+            throws IOException, SQLException, Result.DisorderException {
+        workload.result().checkOrder(trial.output());
+        Fingerprint fingerprint = Fingerprint.of(trial.output(), workload.result().format());
         long bytes = 0;
-        for (Path file : parquetFiles(trial.output())) {
+        for (Path file : dataFiles(trial.output())) {
             bytes += Files.size(file);
         }
         Optional<JoinBalance> balance = workload.isSkewed() && contender.engine() == Engine.MILLRACE
@@ -94,9 +95,9 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
         return new Outcome(List.of(timing), fingerprint, bytes, balance);
     }
 
-    private static List<Path> parquetFiles(Path folder) throws IOException {
+    private static List<Path> dataFiles(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+            return files.filter(file -> !file.getFileName().toString().matches("[_.].*")).toList();
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.List;
  * @param dataFolder holds a folder for each table
  * @param folder empty at the start, and deleted after the run
  */
-record Trial(List<GeneratedTable<?>> tables, Path dataFolder, Path folder, int heapMegabytes) {
+record Trial(List<GeneratedTable<?>> tables, Result result, Path dataFolder, Path folder, int heapMegabytes) {
     Path output() {
         return folder.resolve("output");
     }

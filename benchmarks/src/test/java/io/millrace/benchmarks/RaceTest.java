@@ -22,6 +22,7 @@ class RaceTest {
         Workload workload = new Workload(
                 "copy",
                 List.of(SkewTables.narrow(Size.TINY).facts()),
+                Result.PARQUET,
                 Map.of(
                         Contender.MILLRACE, trial -> new ProcessBuilder("false"),
                         Contender.SPARK, DuckDbPeer.query("from facts where id > 0"),

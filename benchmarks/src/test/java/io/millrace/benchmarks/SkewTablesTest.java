@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.Size;
 import io.millrace.benchmarks.data.SkewTables;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.util.Map;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalInputFile;
@@ -62,14 +64,14 @@ class SkewTablesTest {
     @Test
     void onlyAnIncompleteTableIsWrittenAgainAndWithTheSameRows() throws Exception {
         Path folder = tables.facts().folderIn(data);
-        Fingerprint original = Fingerprint.of(folder);
+        Fingerprint original = Fingerprint.of(folder, Format.PARQUET);
         Files.writeString(firstFile(), "cut short");
         tables.facts().generateIn(data);
         assertThat(firstFile()).hasContent("cut short");
 
         Files.delete(folder.resolve("_SUCCESS"));
         tables.facts().generateIn(data);
-        assertThat(Fingerprint.of(folder)).isEqualTo(original);
+        assertThat(Fingerprint.of(folder, Format.PARQUET)).isEqualTo(original);
     }
 
     private Path firstFile() {
@@ -80,9 +82,9 @@ class SkewTablesTest {
         try (Connection connection = DuckDb.connect();
                 Statement statement = connection.createStatement()) {
             statement.execute("create view facts as from "
-                    + DuckDb.parquetIn(tables.facts().folderIn(data)));
+                    + DuckDb.rowsIn(tables.facts().folderIn(data), Format.PARQUET, Map.of()));
             statement.execute("create view customers as from "
-                    + DuckDb.parquetIn(tables.customers().folderIn(data)));
+                    + DuckDb.rowsIn(tables.customers().folderIn(data), Format.PARQUET, Map.of()));
             try (ResultSet result = statement.executeQuery(query)) {
                 result.next();
                 return result.getDouble(1);

@@ -3,7 +3,6 @@ package io.millrace.benchmarks.data;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class ParquetFiles {
     private ParquetFiles() {}
 
-    static <R> void write(Path file, List<TableColumn<R>> columns, Iterable<R> rows) {
+    static <R> void write(Path file, List<TableColumn<R>> columns, Iterable<R> rows) throws IOException {
         try (ParquetWriter<R> writer = new WriterBuilder<>(file, columns)
+                .withConf(new Configuration(false))
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
                 .withCompressionCodec(CompressionCodecName.SNAPPY)
                 .build()) {
             for (R row : rows) {
                 writer.write(row);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot write " + file, e);
         }
     }
 

@@ -1,0 +1,47 @@
+package io.millrace.benchmarks;
+
+import io.millrace.benchmarks.data.Format;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a workload must leave in its output folder.
+ *
+ * @param order the columns by which the rows must ascend, through the files in the order of their names; or none
+ */
+record Result(Format format, List<String> order) {
+    static final Result PARQUET = new Result(Format.PARQUET, List.of());
+
+    /** The rows of a result are not in the order that the workload asks for. */
+    static final class DisorderException extends Exception {
+        private static final long serialVersionUID = 1;
+
+        DisorderException(String message) {
+            super(message);
+        }
+    }
+
+    void checkOrder(Path folder) throws SQLException, DisorderException {
+        if (order.isEmpty()) {
+            return;
+        }
+        String key = "row(" + String.join(", ", order) + ")";
+        // A window without ORDER BY sees the rows as the scan yields them, and the scan takes files by name.
+        String descents = "select count(*) from (select " + key + " < lag(" + key + ") over () as descends from "
+                + DuckDb.rowsIn(folder, format, Map.of()) + ") where descends";
+        try (Connection connection = DuckDb.connect();
+                Statement statement = connection.createStatement();
+                ResultSet count = statement.executeQuery(descents)) {
+            count.next();
+            if (count.getLong(1) > 0) {
+                throw new DisorderException(
+                        count.getLong(1) + " rows sort before the row above them by " + String.join(", ", order));
+            }
+        }
+    }
+}
