@@ -42,7 +42,8 @@ final class DuckDb {
                         + (columnTypes.isEmpty() ? ", all_varchar = true" : ", auto_detect = false" + columns) + ")";
             case JSONL -> "read_ndjson(" + files + (columnTypes.isEmpty() ? "" : columns) + ")";
             case TEXT ->
-                "read_csv(" + files + ", header = false, delim = e'\\x01', quote = '', escape = '', auto_detect = false,"
+                "read_csv(" + files
+                        + ", header = false, delim = e'\\x01', quote = '', escape = '', auto_detect = false,"
                         + " columns = {'line': 'string'})";
         };
     }

@@ -31,7 +31,8 @@ final class DuckDbPeer {
             String target = trial.result().order().isEmpty()
                     ? DuckDb.literal(trial.output()) + " (per_thread_output, "
                     : DuckDb.literal(Files.createDirectory(trial.output()).resolve("data")) + " (";
-            statements.add("copy (" + sql + ") to " + target + DuckDb.writing(trial.result().format()) + ")");
+            statements.add("copy (" + sql + ") to " + target
+                    + DuckDb.writing(trial.result().format()) + ")");
             // Opening Spark's two hundred jars would count against DuckDB's time.
             String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
             return Trial.java(List.of(), classPath, DuckDbPeer.class, statements);

@@ -33,7 +33,12 @@ record MillraceCommand(List<String> arguments) implements Launcher {
                             : argument);
         }
         command.addAll(List.of(
-                "--format", trial.result().format().toString(), "-o", trial.output().toString(), "--report", trial.report().toString()));
+                "--format",
+                trial.result().format().toString(),
+                "-o",
+                trial.output().toString(),
+                "--report",
+                trial.report().toString()));
         ProcessBuilder process = new ProcessBuilder(command);
         process.environment().put("MILLRACE_OPTS", "-Xmx" + trial.heapMegabytes() + "m");
         // A configured cluster would replace the local runner, and with it the cores that the peers get.

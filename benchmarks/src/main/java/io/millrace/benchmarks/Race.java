@@ -38,7 +38,11 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                 }
                 String label = workload.name() + ", run " + round + ", " + contender;
                 Trial trial = new Trial(
-                        workload.tables(), workload.result(), dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
+                        workload.tables(),
+                        workload.result(),
+                        dataFolder,
+                        Files.createTempDirectory(scratchFolder, "run"),
+                        heapMegabytes);
                 try {
                     Timing timing = time(contender, launcher, trial);
                     System.err.printf(
@@ -84,7 +88,8 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
     private static Outcome inspect(Workload workload, Contender contender, Trial trial, Timing timing)
             throws IOException, SQLException, Result.DisorderException {
         workload.result().checkOrder(trial.output());
-        Fingerprint fingerprint = Fingerprint.of(trial.output(), workload.result().format());
+        Fingerprint fingerprint =
+                Fingerprint.of(trial.output(), workload.result().format());
         long bytes = 0;
         for (Path file : dataFiles(trial.output())) {
             bytes += Files.size(file);
@@ -97,7 +102,8 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
 
     private static List<Path> dataFiles(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> !file.getFileName().toString().matches("[_.].*")).toList();
+            return files.filter(file -> !file.getFileName().toString().matches("[_.].*"))
+                    .toList();
         }
     }
 }

@@ -40,10 +40,14 @@ final class SparkPeer {
                 options.add("-Dspark.sql.adaptive.skewJoin.enabled=false");
                 options.add("-Dspark.sql.autoBroadcastJoinThreshold=-1");
             }
-            List<String> arguments = new ArrayList<>(List.of(sql, trial.output().toString(), trial.result().format().name()));
+            List<String> arguments = new ArrayList<>(List.of(
+                    sql, trial.output().toString(), trial.result().format().name()));
             for (GeneratedTable<?> table : trial.tables()) {
-                arguments.addAll(
-                        List.of(table.name(), table.folderIn(trial.dataFolder()).toString(), table.format().name(), table.schema()));
+                arguments.addAll(List.of(
+                        table.name(),
+                        table.folderIn(trial.dataFolder()).toString(),
+                        table.format().name(),
+                        table.schema()));
             }
             ProcessBuilder process =
                     Trial.java(options, System.getProperty("java.class.path"), SparkPeer.class, arguments);

@@ -52,7 +52,8 @@ class FormatsTest {
         sorted.checkOrder(write("sorted", low, high));
         assertThatThrownBy(() -> sorted.checkOrder(write("files swapped", high, low)))
                 .isInstanceOf(Result.DisorderException.class);
-        assertThatThrownBy(() -> sorted.checkOrder(write("rows swapped", low + " order by a, b desc", high + " order by b")))
+        assertThatThrownBy(() ->
+                        sorted.checkOrder(write("rows swapped", low + " order by a, b desc", high + " order by b")))
                 .isInstanceOf(Result.DisorderException.class);
     }
 

@@ -23,8 +23,8 @@ public final class TpchTables {
         double scale = FULL_SCALE * size.fraction(FULL_SCALE * LINE_ITEMS_PER_SCALE);
         return new GeneratedTable<>(
                 source.getTableName(),
-Format.PARQUET,
-GeneratedTable.FILES,
+                Format.PARQUET,
+                GeneratedTable.FILES,
                 source.getColumns().stream().map(TpchTables::column).toList(),
                 file -> source.createGenerator(scale, file + 1, GeneratedTable.FILES));
     }

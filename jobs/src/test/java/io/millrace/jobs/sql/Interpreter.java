@@ -100,7 +100,8 @@ final class Interpreter {
     }
 
     private static Batch sort(PlanNode.Sort sort, Function<Table, Batch> tables) {
-        Comparator<List<Object>> order = (first, second) -> 0;
+        // All rows tie on this, and the keys refine it.
+        Comparator<List<Object>> order = Comparator.comparingInt(List::size);
         for (PlanNode.SortKey key : sort.keys()) {
             Comparator<Object> ascending = Interpreter::compare;
             Comparator<Object> values = key.descending() ? ascending.reversed() : ascending;

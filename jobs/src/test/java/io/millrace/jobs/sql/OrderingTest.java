@@ -106,10 +106,10 @@ class OrderingTest {
                         + " QUALIFY row_number() OVER (" + (per == null ? "" : "PARTITION BY " + per) + " ORDER BY "
                         + order + ") <= " + limit + " ORDER BY " + order;
                 if (per == null) {
-assertThat(data.run(plan)).as(sql).isNotEmpty().isEqualTo(data.query(sql));
-} else {
-assertThat(data.run(plan)).as(sql).containsExactlyInAnyOrderElementsOf(data.query(sql));
-}
+                    assertThat(data.run(plan)).as(sql).isNotEmpty().isEqualTo(data.query(sql));
+                } else {
+                    assertThat(data.run(plan)).as(sql).containsExactlyInAnyOrderElementsOf(data.query(sql));
+                }
             }
         }
     }
