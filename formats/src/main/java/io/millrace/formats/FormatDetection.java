@@ -70,7 +70,7 @@ public final class FormatDetection {
                 .toList();
         List<Optional<FileFormat>> found = new ArrayList<>(named);
         found.set(0, first);
-        List<Optional<FileFormat>> seen = Parallel.map(doubtful, Parallel.WAITING_THREADS, look);
+        List<Optional<FileFormat>> seen = Parallel.map(doubtful, Parallel.threadsFor(files), look);
         for (int i = 0; i < doubtful.size(); i++) {
             found.set(doubtful.get(i), seen.get(i));
         }

@@ -173,7 +173,8 @@ final class InputListing {
             if (folders.isEmpty()) {
                 return entries;
             }
-            Iterator<List<Entry>> contents = Parallel.map(folders, Parallel.WAITING_THREADS, this::children)
+            int threads = Parallel.threadsFor(List.of(folders.get(0).status()));
+Iterator<List<Entry>> contents = Parallel.map(folders, threads, this::children)
                     .iterator();
             List<Entry> deeper = new ArrayList<>();
             for (Entry entry : entries) {

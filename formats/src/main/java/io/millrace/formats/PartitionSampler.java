@@ -21,13 +21,15 @@ final class PartitionSampler {
     private static final int STARTS_PER_RUN = 16;
 
     private final Configuration conf;
+    private final int threads;
     private final List<PartitionedScan.Part> parts;
     private final int[] quotas;
     private final int[] runs;
 
     /** @param rows of all the parts together */
-    PartitionSampler(Configuration conf, List<PartitionedScan.Part> parts, long rows, int wanted) {
+    PartitionSampler(Configuration conf, int threads, List<PartitionedScan.Part> parts, long rows, int wanted) {
         this.conf = conf;
+        this.threads = threads;
         this.parts = parts;
         quotas = new int[parts.size()];
         runs = new int[parts.size()];
@@ -62,7 +64,7 @@ final class PartitionSampler {
         List<Batch> sample = new ArrayList<>();
         for (List<Batch> batches : Parallel.map(
                 chosen,
-                Parallel.WAITING_THREADS,
+                threads,
                 part -> sampleFiles(part).stream()
                         .map(parts.get(part).rows().completer())
                         .toList())) {

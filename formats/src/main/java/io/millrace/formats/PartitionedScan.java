@@ -61,6 +61,7 @@ final class PartitionedScan implements Scan {
     }
 
     private final Configuration conf;
+    private final int threads;
     private final List<PartitionRows.Source> sources;
     private final List<Part> parts;
     private final String pruning;
@@ -69,8 +70,9 @@ final class PartitionedScan implements Scan {
     private final long storedBytes;
 
     PartitionedScan(
-            Configuration conf, List<PartitionRows.Source> sources, List<Part> parts, String pruning, Whole whole) {
+            Configuration conf, int threads, List<PartitionRows.Source> sources, List<Part> parts, String pruning, Whole whole) {
         this.conf = conf;
+        this.threads = threads;
         this.sources = sources;
         this.parts = parts;
         this.pruning = pruning;
@@ -119,7 +121,7 @@ final class PartitionedScan implements Scan {
         long count = Math.max(1, Math.round((double) storedBytes / Math.max(1, targetBytes)));
         long pieceBytes = count == 1 ? Long.MAX_VALUE : Math.max(1, targetBytes / PIECES_PER_SPLIT);
         List<List<Split>> cut = Parallel.map(
-                parts, Parallel.WAITING_THREADS, part -> part.scan().splits(pieceBytes));
+                parts, threads, part -> part.scan().splits(pieceBytes));
         double totalWork = 0;
         for (List<Split> ofPart : cut) {
             for (Split split : ofPart) {
@@ -155,6 +157,6 @@ final class PartitionedScan implements Scan {
 
     @Override
     public List<Batch> sample(int wanted) throws IOException {
-        return new PartitionSampler(conf, parts, rows, wanted).sample();
+        return new PartitionSampler(conf, threads, parts, rows, wanted).sample();
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Files in Hive-style folders. The columns in the folders' names follow those of the files. */
 final class PartitionedTable implements Table {
     private final Configuration conf;
+    private final int threads;
     private final FileTable files;
     private final List<Partitions.Partition> partitions;
     private final Schema schema;
@@ -27,8 +28,9 @@ final class PartitionedTable implements Table {
     private final Map<Integer, Column> values = new HashMap<>();
 
     /** @param declared the types that the user gave to partition columns, by their level */
-    PartitionedTable(Configuration conf, FileTable files, Partitions layout, Map<Integer, DataType> declared) {
+    PartitionedTable(Configuration conf, int threads, FileTable files, Partitions layout, Map<Integer, DataType> declared) {
         this.conf = conf;
+        this.threads = threads;
         this.files = files;
         this.partitions = layout.all();
         List<Field> fields = new ArrayList<>(files.schema().fields());
@@ -111,12 +113,12 @@ final class PartitionedTable implements Table {
             return new PartitionedScan.WithoutValues(whole.scan(), pruning);
         }
         List<PartitionedScan.Part> parts =
-                Parallel.map(Arrays.stream(kept).boxed().toList(), Parallel.WAITING_THREADS, index -> {
+                Parallel.map(Arrays.stream(kept).boxed().toList(), threads, index -> {
                     Partitions.Partition partition = partitions.get(index);
                     return new PartitionedScan.Part(
                             files.only(partition.files()).scan(fileColumns, fileFilter),
                             PartitionRows.of(name(), partition.folders(), sources, scannedValues, index));
                 });
-        return new PartitionedScan(conf, sources, parts, pruning, whole);
+        return new PartitionedScan(conf, threads, sources, parts, pruning, whole);
     }
 }

@@ -51,7 +51,7 @@ public final class Tables {
         }
         Map<Integer, DataType> declared = new HashMap<>();
         ReadOptions ofFiles = takePartitionTypes(options, layout, declared);
-        return new PartitionedTable(conf, open(conf, name, files, format, ofFiles), layout, declared);
+        return new PartitionedTable(conf, Parallel.threadsFor(files), open(conf, name, files, format, ofFiles), layout, declared);
     }
 
     /** Opens files whose format is known. */
@@ -67,10 +67,7 @@ public final class Tables {
         }
         return switch (format) {
             case PARQUET -> ParquetTable.open(conf, name, files, options);
-            case CSV, JSONL, ARROW ->
-                throw new MillraceException(
-                        ErrorCode.UNSUPPORTED_FILE,
-                        files.get(0).getPath() + " is not a Parquet file. Convert it first.");
+ case CSV, JSONL, ARROW -> throw new MillraceException(ErrorCode.UNSUPPORTED_FILE, files.get(0).getPath() + " is not a Parquet file. Convert it first.");
             case TEXT -> TextTable.open(conf, name, files, options);
         };
     }

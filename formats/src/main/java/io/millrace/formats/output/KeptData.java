@@ -81,7 +81,8 @@ final class KeptData {
         WriteOptions write = target.write();
         ReadOptions options = new ReadOptions(given, false, false, true);
         if (write.format() == FileFormat.CSV) {
-            options = options.with(Map.of("delimiter", write.options().getOrDefault("delimiter", ",")));
+            options = options.with(
+                    Map.of("delimiter", write.options().getOrDefault("delimiter", ",")));
         }
         return Tables.open(conf, target.path().toString(), files, write.format(), options)
                 .schema();

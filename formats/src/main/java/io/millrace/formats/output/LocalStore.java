@@ -1,12 +1,16 @@
 package io.millrace.formats.output;
 
+import io.millrace.formats.Parallel;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -47,6 +51,31 @@ final class LocalStore extends HadoopStore {
             throw new FileAlreadyExistsException(to + " already exists");
         }
         Files.move(nio(from), nio(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        delete(nio(path));
+    }
+
+    /** Each removal may wait for the disk, so those of many partitions overlap. A link is removed, never followed. */
+    private static void delete(java.nio.file.Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            List<java.nio.file.Path> children;
+            try (Stream<java.nio.file.Path> listing = Files.list(path)) {
+                children = listing.toList();
+            } catch (NoSuchFileException justRemoved) {
+                return;
+            }
+            if (children.size() > Parallel.WAITING_THREADS) {
+                Parallel.change(children, LocalStore::delete);
+            } else {
+                for (java.nio.file.Path child : children) {
+                    delete(child);
+                }
+            }
+        }
+        Files.deleteIfExists(path);
     }
 
     @Override

@@ -38,7 +38,8 @@ public final class Publication implements Closeable {
     private boolean published;
     private boolean closed;
 
-    private Publication(Store store, Path folder, OutputTarget target, OutputGuards guards, String runId) {
+    private Publication(
+            Store store, Path folder, OutputTarget target, OutputGuards guards, String runId) {
         this.store = store;
         this.folder = folder;
         this.target = target;
@@ -188,8 +189,7 @@ public final class Publication implements Closeable {
                 .collect(Collectors.joining("/"));
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         new ParquetBatchWriter(content, guards.fileSchema(), target.write().codec(), 0).finish();
-        String name = "part-empty-" + UUID.randomUUID()
-                + ParquetBatchWriter.fileSuffix(target.write().codec());
+        String name = "part-empty-" + UUID.randomUUID() + ParquetBatchWriter.fileSuffix(target.write().codec());
         store.delete(dataFolder());
         store.makeFolder(RealPaths.child(dataFolder(), partition));
         store.write(RealPaths.child(dataFolder(), partition + "/" + name), content.toByteArray());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
+import io.millrace.formats.TestTables;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -37,6 +38,17 @@ class LocalPublicationTest extends PublicationContract {
             assertRefused(
                     ErrorCode.UNSAFE_OUTPUT, target(OutputMode.OVERWRITE), List.of(new Path(base, input)), SCHEMA);
         }
+    }
+
+    @Test
+    void replacingAFolderSparesWhatItsLinksLeadTo() throws IOException {
+        java.nio.file.Path kept = TestTables.write(folder.resolve("elsewhere/part-0"), "kept");
+        for (int day = 0; day < 20; day++) {
+            Files.createSymbolicLink(Files.createDirectories(folder.resolve("out")).resolve("day=" + day), kept.getParent());
+        }
+        run(new OutputTarget(out, OutputMode.OVERWRITE, true, false, false), "new");
+        assertThat(names(base)).containsExactly("elsewhere", "out");
+        assertThat(kept).hasContent("kept");
     }
 
     @Test
