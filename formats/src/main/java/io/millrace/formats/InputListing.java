@@ -174,8 +174,8 @@ final class InputListing {
                 return entries;
             }
             int threads = Parallel.threadsFor(List.of(folders.get(0).status()));
-Iterator<List<Entry>> contents = Parallel.map(folders, threads, this::children)
-                    .iterator();
+            Iterator<List<Entry>> contents =
+                    Parallel.map(folders, threads, this::children).iterator();
             List<Entry> deeper = new ArrayList<>();
             for (Entry entry : entries) {
                 deeper.addAll(entry.status().isDirectory() ? contents.next() : List.of(entry));

@@ -70,7 +70,12 @@ final class PartitionedScan implements Scan {
     private final long storedBytes;
 
     PartitionedScan(
-            Configuration conf, int threads, List<PartitionRows.Source> sources, List<Part> parts, String pruning, Whole whole) {
+            Configuration conf,
+            int threads,
+            List<PartitionRows.Source> sources,
+            List<Part> parts,
+            String pruning,
+            Whole whole) {
         this.conf = conf;
         this.threads = threads;
         this.sources = sources;
@@ -120,8 +125,7 @@ final class PartitionedScan implements Scan {
     public List<Split> splits(long targetBytes) throws IOException {
         long count = Math.max(1, Math.round((double) storedBytes / Math.max(1, targetBytes)));
         long pieceBytes = count == 1 ? Long.MAX_VALUE : Math.max(1, targetBytes / PIECES_PER_SPLIT);
-        List<List<Split>> cut = Parallel.map(
-                parts, threads, part -> part.scan().splits(pieceBytes));
+        List<List<Split>> cut = Parallel.map(parts, threads, part -> part.scan().splits(pieceBytes));
         double totalWork = 0;
         for (List<Split> ofPart : cut) {
             for (Split split : ofPart) {

@@ -28,7 +28,8 @@ final class PartitionedTable implements Table {
     private final Map<Integer, Column> values = new HashMap<>();
 
     /** @param declared the types that the user gave to partition columns, by their level */
-    PartitionedTable(Configuration conf, int threads, FileTable files, Partitions layout, Map<Integer, DataType> declared) {
+    PartitionedTable(
+            Configuration conf, int threads, FileTable files, Partitions layout, Map<Integer, DataType> declared) {
         this.conf = conf;
         this.threads = threads;
         this.files = files;

@@ -4,6 +4,9 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.arrow.ArrowTable;
+import io.millrace.formats.csv.CsvTable;
+import io.millrace.formats.json.JsonTable;
 import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.formats.text.TextTable;
 import java.io.IOException;
@@ -51,7 +54,8 @@ public final class Tables {
         }
         Map<Integer, DataType> declared = new HashMap<>();
         ReadOptions ofFiles = takePartitionTypes(options, layout, declared);
-        return new PartitionedTable(conf, Parallel.threadsFor(files), open(conf, name, files, format, ofFiles), layout, declared);
+        return new PartitionedTable(
+                conf, Parallel.threadsFor(files), open(conf, name, files, format, ofFiles), layout, declared);
     }
 
     /** Opens files whose format is known. */
@@ -67,7 +71,9 @@ public final class Tables {
         }
         return switch (format) {
             case PARQUET -> ParquetTable.open(conf, name, files, options);
- case CSV, JSONL, ARROW -> throw new MillraceException(ErrorCode.UNSUPPORTED_FILE, files.get(0).getPath() + " is not a Parquet file. Convert it first.");
+            case CSV -> CsvTable.open(conf, name, files, options);
+            case JSONL -> JsonTable.open(conf, name, files, options);
+            case ARROW -> ArrowTable.open(conf, name, files, options);
             case TEXT -> TextTable.open(conf, name, files, options);
         };
     }

@@ -11,6 +11,7 @@ import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Tables;
 import io.millrace.formats.Widening;
 import io.millrace.formats.WriteOptions;
+import io.millrace.formats.write.BatchWriters;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -81,8 +82,9 @@ final class KeptData {
         WriteOptions write = target.write();
         ReadOptions options = new ReadOptions(given, false, false, true);
         if (write.format() == FileFormat.CSV) {
+            boolean tabs = BatchWriters.suffix(write).startsWith(".tsv");
             options = options.with(
-                    Map.of("delimiter", write.options().getOrDefault("delimiter", ",")));
+                    Map.of("delimiter", tabs ? "\t" : write.options().getOrDefault("delimiter", ",")));
         }
         return Tables.open(conf, target.path().toString(), files, write.format(), options)
                 .schema();

@@ -2,7 +2,7 @@ package io.millrace.formats.output;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.formats.PartitionNames;
-import io.millrace.formats.parquet.write.ParquetBatchWriter;
+import io.millrace.formats.write.BatchWriters;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
  * publication, and after a crash the next run does. {@code close} may be called from a shutdown hook.
  */
 public final class Publication implements Closeable {
+    private final Configuration conf;
     private final Store store;
     private final Path folder;
     private final OutputTarget target;
@@ -39,7 +40,8 @@ public final class Publication implements Closeable {
     private boolean closed;
 
     private Publication(
-            Store store, Path folder, OutputTarget target, OutputGuards guards, String runId) {
+            Configuration conf, Store store, Path folder, OutputTarget target, OutputGuards guards, String runId) {
+        this.conf = conf;
         this.store = store;
         this.folder = folder;
         this.target = target;
@@ -81,7 +83,7 @@ public final class Publication implements Closeable {
         Store store = decorator.apply(HadoopStore.of(conf, folder));
         OutputGuards guards = new OutputGuards(conf, store, target, folder, schema);
         guards.checkPlace(inputs);
-        Publication publication = new Publication(store, folder, target, guards, runId);
+        Publication publication = new Publication(conf, store, folder, target, guards, runId);
         if (target.mode() == OutputMode.ERROR
                 && store.exists(folder)
                 && publication.lock.traces().isEmpty()) {
@@ -188,8 +190,8 @@ public final class Publication implements Closeable {
                 .map(column -> PartitionNames.of(column.name(), null))
                 .collect(Collectors.joining("/"));
         ByteArrayOutputStream content = new ByteArrayOutputStream();
-        new ParquetBatchWriter(content, guards.fileSchema(), target.write().codec(), 0).finish();
-        String name = "part-empty-" + UUID.randomUUID() + ParquetBatchWriter.fileSuffix(target.write().codec());
+        BatchWriters.open(content, guards.fileSchema(), target.write(), 0, conf).finish();
+        String name = "part-empty-" + UUID.randomUUID() + BatchWriters.suffix(target.write());
         store.delete(dataFolder());
         store.makeFolder(RealPaths.child(dataFolder(), partition));
         store.write(RealPaths.child(dataFolder(), partition + "/" + name), content.toByteArray());

@@ -44,7 +44,8 @@ class LocalPublicationTest extends PublicationContract {
     void replacingAFolderSparesWhatItsLinksLeadTo() throws IOException {
         java.nio.file.Path kept = TestTables.write(folder.resolve("elsewhere/part-0"), "kept");
         for (int day = 0; day < 20; day++) {
-            Files.createSymbolicLink(Files.createDirectories(folder.resolve("out")).resolve("day=" + day), kept.getParent());
+            Files.createSymbolicLink(
+                    Files.createDirectories(folder.resolve("out")).resolve("day=" + day), kept.getParent());
         }
         run(new OutputTarget(out, OutputMode.OVERWRITE, true, false, false), "new");
         assertThat(names(base)).containsExactly("elsewhere", "out");
