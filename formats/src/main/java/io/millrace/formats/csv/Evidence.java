@@ -10,9 +10,6 @@ final class Evidence {
     /** Fractions that are longer than this, and vary in length, are measurements rather than amounts. */
     private static final int LONGEST_AMOUNT_SCALE = 9;
 
-    /** Enough digits to tell any two doubles apart. */
-    private static final int DOUBLE_DIGITS = 17;
-
     /** Whole digits kept free in a narrow decimal, for larger values than were seen. */
     private static final int SPARE_DIGITS = 3;
 
@@ -41,8 +38,10 @@ final class Evidence {
         }
 
         DataType type() {
-            boolean measured =
-                    scale > LONGEST_AMOUNT_SCALE && leastScale < scale && significant <= DOUBLE_DIGITS && !longInteger;
+            boolean measured = scale > LONGEST_AMOUNT_SCALE
+                    && leastScale < scale
+                    && significant <= NumberText.DOUBLE_DIGITS
+                    && !longInteger;
             if (floating || measured || whole + scale > DataType.MAX_PRECISION) {
                 return longInteger ? DataType.STRING : DataType.DOUBLE;
             }
@@ -189,7 +188,7 @@ final class Evidence {
                 given != null || !hasUnquoted,
                 decimalMark,
                 numbers.grouped || (given != null && spellings.decimalMarks().length() == 1),
-                Math.max(DOUBLE_DIGITS, numbers.significant),
+                Math.max(NumberText.DOUBLE_DIGITS, numbers.significant),
                 order,
                 isText() ? null : ambiguity);
     }

@@ -14,6 +14,8 @@ final class NumberParser extends ColumnParser {
     /** Stands for a value that the short way cannot read. As a double it is -0.0, which takes the long way. */
     private static final long UNUSUAL = Long.MIN_VALUE;
 
+    private static final int DOUBLE_BITS = 53;
+
     private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
             .limit(DataType.MAX_LONG_PRECISION + 1)
             .toArray();
@@ -89,7 +91,7 @@ final class NumberParser extends ColumnParser {
         int fraction = 0;
         if (at < to) {
             fraction = to - at - 1;
-            if (bytes[at] != mark || fraction > (floating ? safeWholeDigits - whole : scale)) {
+            if (bytes[at] != mark || fraction > (floating ? DataType.MAX_LONG_PRECISION - whole : scale)) {
                 return UNUSUAL;
             }
             for (at++; at < to; at++) {
@@ -100,11 +102,32 @@ final class NumberParser extends ColumnParser {
             }
         }
         if (floating) {
-            // Both operands are exact, so the quotient is rounded correctly.
-            double value = (double) digits / POWERS_OF_TEN[fraction];
-            return Double.doubleToRawLongBits(negative ? -value : value);
+            double value = quotient(digits, fraction);
+            return digits < POWERS_OF_TEN[NumberText.DOUBLE_DIGITS]
+                    ? Double.doubleToRawLongBits(negative ? -value : value)
+                    : UNUSUAL;
         }
         return (negative ? -digits : digits) * POWERS_OF_TEN[scale - fraction];
+    }
+
+    /** The double nearest to {@code digits / 10^fraction}. */
+    private static double quotient(long digits, int fraction) {
+        if (digits < 1L << DOUBLE_BITS) {
+            // Both operands are exact, so the division rounds once.
+            return (double) digits / POWERS_OF_TEN[fraction];
+        }
+        // Long division by 5^fraction, to two more bits than a double keeps. The last bit also marks any remainder.
+        long divisor = POWERS_OF_TEN[fraction] >> fraction;
+        long quotient = digits / divisor;
+        long remainder = digits % divisor;
+        int exponent = -fraction;
+        while (quotient < 1L << (DOUBLE_BITS + 1)) {
+            int shift = Long.numberOfLeadingZeros(quotient | divisor) - 1;
+            quotient = (quotient << shift) + (remainder << shift) / divisor;
+            remainder = (remainder << shift) % divisor;
+            exponent -= shift;
+        }
+        return Math.scalb((double) (quotient | Long.signum(remainder)), exponent);
     }
 
     private Column mend(Records records, int field, long[] values, Misfits misfits) {

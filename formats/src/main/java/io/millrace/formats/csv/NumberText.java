@@ -12,6 +12,9 @@ final class NumberText {
     /** A double holds every whole number of this many digits. */
     static final int EXACT_DOUBLE_DIGITS = 15;
 
+    /** Enough digits to tell any two doubles apart. */
+    static final int DOUBLE_DIGITS = 17;
+
     private static final int MAX_LENGTH = 400;
     private static final int LEAST_PHONE_DIGITS = 8;
 

@@ -9,11 +9,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.ReadOptions;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -190,6 +192,21 @@ class CsvTableTest {
                     text.toString());
             assertThat(driver.options.infersFromAll()).isFalse();
         }
+    }
+
+    @Test
+    void roundsDoublesAsTheJdkDoes() throws IOException {
+        Random random = new Random(7);
+        List<String> numbers = random.longs(200_000, -110_000_000_000_000_000L, 110_000_000_000_000_000L)
+                .mapToObj(digits -> BigDecimal.valueOf(digits >> random.nextInt(6), 1 + random.nextInt(18))
+                        .toPlainString())
+                .toList();
+        FileStatus file =
+                write(folder.resolve("a.csv"), String.join("\n", numbers).getBytes(UTF_8));
+        List<List<Object>> rows = new Driver(options("schema", "x double")).read(List.of(file), Long.MAX_VALUE);
+        assertThat(IntStream.range(0, numbers.size())
+                        .filter(row -> !rows.get(row).get(0).equals(Double.valueOf(numbers.get(row)))))
+                .isEmpty();
     }
 
     @Test
