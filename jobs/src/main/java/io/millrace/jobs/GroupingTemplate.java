@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.combiners.AggregateFunction;
 import io.millrace.jobs.sql.Clauses;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class GroupingTemplate<T extends GroupingTemplate<T>> extends Template<T> {
     private final List<String> by = new ArrayList<>();
     private final List<String> aggregates = new ArrayList<>();
+    private final List<AggregateFunction> functions = new ArrayList<>();
     private @Nullable String having;
 
     GroupingTemplate(Configuration conf, String command) {
@@ -32,6 +34,12 @@ public abstract class GroupingTemplate<T extends GroupingTemplate<T>> extends Te
         return self();
     }
 
+    /** Lets the aggregates call a function of your own by its name. */
+    public T function(AggregateFunction function) {
+        functions.add(function);
+        return self();
+    }
+
     /** Keeps the groups for which this condition is true. */
     public T having(String condition) {
         having = condition;
@@ -39,6 +47,6 @@ public abstract class GroupingTemplate<T extends GroupingTemplate<T>> extends Te
     }
 
     final Clauses clauses() {
-        return new Clauses(where(), by, aggregates, having, select());
+        return new Clauses(where(), by, aggregates, having, select(), functions);
     }
 }

@@ -119,7 +119,7 @@ final class JobRunner implements StageRunner {
                 monitor.runLocally();
             } else {
                 stage.plan().broadcastFiles().forEach(file -> job.addCacheFile(file.uri()));
-                TaskClasspath.ship(job);
+                TaskClasspath.ship(job, StageJob.userClasses(stage.plan()));
                 monitor.runOnCluster(reports);
             }
             tasks = reports.summaries();

@@ -58,10 +58,10 @@ public final class TaskClasspath {
     private TaskClasspath() {}
 
     /**
-     * Adds the jars to the job's {@code -libjars} and has containers prefer them to Hadoop's own libraries. Does nothing
-     * under the local runner. Call it last before submitting.
+     * Adds our jars and those of the user's classes to the job's {@code -libjars}, and has containers prefer them to
+     * Hadoop's own libraries. Does nothing under the local runner. Call it last before submitting.
      */
-    public static void ship(Job job) throws IOException {
+    public static void ship(Job job, List<Class<?>> userClasses) throws IOException {
         Configuration conf = job.getConfiguration();
         if (MRConfig.LOCAL_FRAMEWORK_NAME.equals(conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME))) {
             return;
@@ -71,7 +71,7 @@ public final class TaskClasspath {
         for (String jar : conf.getTrimmedStringCollection(LIBJARS)) {
             jarsByName.put(jar.substring(jar.lastIndexOf('/') + 1), jar);
         }
-        for (java.nio.file.Path source : codeSources()) {
+        for (java.nio.file.Path source : codeSources(userClasses)) {
             java.nio.file.Path jar = Files.isDirectory(source) ? packed(source) : source;
             jarsByName.putIfAbsent(
                     jar.getFileName().toString(), jar.toUri().toString().replace(",", "%2C"));
@@ -81,14 +81,12 @@ public final class TaskClasspath {
         FastLocalFileSystem.uninstall(conf);
     }
 
-    private static Set<java.nio.file.Path> codeSources() throws IOException {
+    private static Set<java.nio.file.Path> codeSources(List<Class<?>> userClasses) throws IOException {
         Set<java.nio.file.Path> sources = new LinkedHashSet<>();
         for (String marker :
                 Stream.concat(MARKERS.stream(), OPTIONAL_MARKERS.stream()).toList()) {
             try {
-                Class<?> type = Class.forName(marker, false, TaskClasspath.class.getClassLoader());
-                sources.add(java.nio.file.Path.of(
-                        type.getProtectionDomain().getCodeSource().getLocation().toURI()));
+                sources.add(codeSource(Class.forName(marker, false, TaskClasspath.class.getClassLoader())));
             } catch (ClassNotFoundException e) {
                 if (MARKERS.contains(marker)) {
                     throw new MillraceException(
@@ -97,11 +95,20 @@ public final class TaskClasspath {
                                     + " millrace-jobs in your program, under their own package names.",
                             e);
                 }
-            } catch (URISyntaxException e) {
-                throw new IOException("Cannot locate the jar of " + marker, e);
             }
         }
+        for (Class<?> type : userClasses) {
+            sources.add(codeSource(type));
+        }
         return sources;
+    }
+
+    private static java.nio.file.Path codeSource(Class<?> type) throws IOException {
+        try {
+            return java.nio.file.Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        } catch (URISyntaxException e) {
+            throw new IOException("Cannot locate the jar of " + type.getName(), e);
+        }
     }
 
     /** Classes come from a folder in an IDE, and when RunJar has unpacked a program's all-in-one jar. */

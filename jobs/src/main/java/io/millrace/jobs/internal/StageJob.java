@@ -3,6 +3,7 @@ package io.millrace.jobs.internal;
 import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -36,6 +37,11 @@ public final class StageJob {
         job.setOutputFormatClass(StageOutputFormat.class);
         FileOutputFormat.setOutputPath(job, outputFolder);
         conf.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
+    }
+
+    /** The user's classes that the plan's tasks will load. */
+    public static List<Class<?>> userClasses(StagePlan plan) throws IOException {
+        return Serialized.write(plan, OutputStream.nullOutputStream());
     }
 
     /** Submits the job with one map for each split. */

@@ -19,7 +19,7 @@ class TaskClasspathTest {
     void leavesALocalJobAlone() throws IOException {
         Job job = Job.getInstance(new Configuration());
         FastLocalFileSystem.install(job.getConfiguration());
-        TaskClasspath.ship(job);
+        TaskClasspath.ship(job, List.of(TaskClasspathTest.class));
         assertThat(job.getConfiguration().get("tmpjars")).isNull();
         assertThat(FileSystem.getLocal(job.getConfiguration())).isInstanceOf(FastLocalFileSystem.class);
     }
@@ -32,8 +32,8 @@ class TaskClasspathTest {
         conf.set("tmpjars", "file:/opt/theirs.jar");
         FastLocalFileSystem.install(conf);
 
-        TaskClasspath.ship(job);
-        TaskClasspath.ship(job);
+        TaskClasspath.ship(job, List.of(TaskClasspathTest.class));
+        TaskClasspath.ship(job, List.of(TaskClasspathTest.class));
 
         List<String> jars = List.of(conf.getStrings("tmpjars"));
         assertThat(jars)
@@ -50,6 +50,8 @@ class TaskClasspathTest {
         try (URLClassLoader container = new URLClassLoader(urls, null)) {
             assertThat(container.getResource("io/millrace/jobs/plan/PlanNode.class"))
                     .isNotNull();
+            assertThat(container.getResource("io/millrace/jobs/cluster/TaskClasspathTest.class")).isNotNull();
+            assertThat(container.getResource("org/apache/datasketches/memory/Memory.class")).isNotNull();
             assertThat(container.getResource("org/xerial/snappy/Snappy.class")).isNotNull();
             assertThat(container.getResource("org/apache/calcite/rel/RelNode.class"))
                     .isNull();
