@@ -10,7 +10,7 @@ import java.util.List;
  * Numbers distinct keys from zero, with SQL's equality: NaN equals NaN and -0.0 equals 0.0.
  *
  * <p>Each key column has an index of its own. A key of several columns is numbered by pairing those ids, two at a time,
- * in a {@link LongIndex}. A key of no columns is the one key that every row has.
+ * in a {@link PairIndex}. A key of no columns is the one key that every row has.
  */
 public final class KeyTable {
     enum Access {
@@ -20,7 +20,7 @@ public final class KeyTable {
 
     private final List<DataType> types;
     private final List<PartIndex> parts = new ArrayList<>();
-    private final List<LongIndex> pairs = new ArrayList<>();
+    private final List<PairIndex> pairs = new ArrayList<>();
     private final Cursor adder;
     private boolean anyRow;
 
@@ -30,7 +30,7 @@ public final class KeyTable {
         for (int part = 0; part < partTypes.size(); part++) {
             parts.add(new PartIndex(partTypes.get(part), partTypes.size() == 1 ? expectedKeys : 0));
             if (part > 0) {
-                pairs.add(new LongIndex(part == partTypes.size() - 1 ? expectedKeys : 0));
+                pairs.add(new PairIndex(part == partTypes.size() - 1 ? expectedKeys : 0));
             }
         }
         adder = new Cursor(Access.ADD);
@@ -69,14 +69,7 @@ public final class KeyTable {
         Column[] columns = new Column[parts.size()];
         int[] prefixIds = ids.clone();
         for (int part = parts.size() - 1; part > 0; part--) {
-            long[] packed = pairs.get(part - 1).values();
-            int[] partIds = new int[ids.length];
-            for (int i = 0; i < ids.length; i++) {
-                long pair = packed[prefixIds[i]];
-                partIds[i] = (int) pair;
-                prefixIds[i] = (int) (pair >>> 32);
-            }
-            columns[part] = parts.get(part).values(partIds);
+            columns[part] = parts.get(part).values(pairs.get(part - 1).unpair(prefixIds));
         }
         if (columns.length > 0) {
             columns[0] = parts.get(0).values(prefixIds);
@@ -89,7 +82,7 @@ public final class KeyTable {
         for (PartIndex part : parts) {
             bytes += part.retainedBytes();
         }
-        for (LongIndex pair : pairs) {
+        for (PairIndex pair : pairs) {
             bytes += pair.retainedBytes();
         }
         return bytes;
@@ -116,25 +109,15 @@ public final class KeyTable {
             List<Column> columns = KeyParts.split(types, keys.columns());
             int[] ids = cursors.get(0).ids(columns.get(0));
             for (int part = 1; part < cursors.size(); part++) {
-                pack(ids, cursors.get(part).ids(columns.get(part)));
+                int[] partIds = cursors.get(part).ids(columns.get(part));
                 if (access == Access.ADD) {
-                    pairs.get(part - 1).add(packed, count, ids);
-                } else {
-                    pairs.get(part - 1).find(packed, count, ids);
+                    int prefixes = part == 1 ? parts.get(0).size() : pairs.get(part - 2).size();
+                    pairs.get(part - 1).reserve(prefixes, parts.get(part).size());
                 }
+                packed = packed.length < count ? new long[count] : packed;
+                pairs.get(part - 1).pair(access, ids, partIds, packed);
             }
             return ids;
-        }
-
-        /** A -1 on either side makes the pair negative, and no stored pair is. */
-        private void pack(int[] first, int[] second) {
-            if (packed.length < first.length) {
-                packed = new long[first.length];
-            }
-            long[] target = packed;
-            for (int row = 0; row < first.length; row++) {
-                target[row] = (long) first[row] << 32 | second[row];
-            }
         }
     }
 }
