@@ -46,14 +46,6 @@ public final class Aggregates {
     }
 
     /** Throws {@code TYPE_MISMATCH} if the function does not take such arguments. */
-    public static DataType resultType(String function, List<DataType> argumentTypes) {
-        List<Expr.ColumnRef> arguments = argumentTypes.stream()
-                .map(type -> new Expr.ColumnRef(0, type.toString(), type))
-                .toList();
-        return resultType(new AggregateCall(function, arguments));
-    }
-
-    /** Throws {@code TYPE_MISMATCH} if the function does not take such arguments. */
     public static DataType resultType(AggregateCall call) {
         if (needsDistinctValues(call)) {
             IntStream.range(0, call.arguments().size()).forEach(new Arguments(call)::flat);

@@ -27,7 +27,10 @@ public record Longest(Object ties) implements AggregateFunction {
     @Override
     public Tuple merge(Tuple left, Tuple right) {
         Comparator<String> order = Comparator.comparingInt(String::length)
-                .thenComparing(ties.equals(Ties.LEAST) ? Comparator.<String>reverseOrder() : Comparator.<String>naturalOrder());
+                .thenComparing(
+                        ties.equals(Ties.LEAST)
+                                ? Comparator.<String>reverseOrder()
+                                : Comparator.<String>naturalOrder());
         return order.compare(left.get(0, String.class), right.get(0, String.class)) >= 0 ? left : right;
     }
 }

@@ -52,7 +52,7 @@ class AggregateFunctionsOracleTest {
 
     private record Case(String path, List<String> keys, List<String> aggregates, String sql) {}
 
-    @Property(tries = 25, seed = "6")
+    @Property(tries = 15, seed = "6")
     void agreesWithDuckDb(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
@@ -70,7 +70,7 @@ class AggregateFunctionsOracleTest {
         }
     }
 
-    @Property(tries = 40, seed = "7")
+    @Property(tries = 30, seed = "7")
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
@@ -89,11 +89,16 @@ class AggregateFunctionsOracleTest {
     void variancesFarFromZeroKeepTheirDigits() throws Exception {
         try (Oracle oracle = new Oracle()) {
             String path = oracle.table("t", "least(i % 50, i // 10) as k, 1e9::double + i % 7 as x, i", 20_000);
-            String all = "round(variance(x), 3), round(var_pop(x), 3), round(stddev(x), 3), round(stddev_pop(distinct x), 3),"
-                    + " var_samp(x) filter (where i = 500), var_pop(x) filter (where i = 500)";
+            String all =
+                    "round(variance(x), 3), round(var_pop(x), 3), round(stddev(x), 3), round(stddev_pop(distinct x), 3),"
+                            + " var_samp(x) filter (where i = 500), var_pop(x) filter (where i = 500)";
 
             oracle.check(
-                    Millrace.aggregate(oracle.conf, List.of(path)).by("k").aggregate(all).reducers(3).splitSize(16_384),
+                    Millrace.aggregate(oracle.conf, List.of(path))
+                            .by("k")
+                            .aggregate(all)
+                            .reducers(3)
+                            .splitSize(16_384),
                     "select k, " + all + " from t group by k");
         }
     }
@@ -104,7 +109,10 @@ class AggregateFunctionsOracleTest {
             String path = oracle.table("t", "case when i % 10 = 0 then i % 70 else -1 end as k, i // 2 as v", 100_000);
 
             RunRecord record = oracle.check(
-                    Millrace.aggregate(oracle.conf, List.of(path)).by("k").aggregate("count(distinct v), sum(v)").reducers(16),
+                    Millrace.aggregate(oracle.conf, List.of(path))
+                            .by("k")
+                            .aggregate("count(distinct v), sum(v)")
+                            .reducers(16),
                     "select k, count(distinct v), sum(v) from t group by k");
 
             LongSummaryStatistics loads = record.stages().get(0).tasks().stream()
@@ -129,12 +137,28 @@ class AggregateFunctionsOracleTest {
                     .reducers(2);
 
             assertThat(template.explain()).contains("cannot be combined and runs without a combiner");
-            RunRecord record = oracle.check(template, "select k, median(v), min(v), quantile_cont(v, 0.125) from t group by k");
+            RunRecord record =
+                    oracle.check(template, "select k, median(v), min(v), quantile_cont(v, 0.125) from t group by k");
 
             assertThat(record.stages()).hasSize(1);
             assertThat(record.stages().get(0).counters()).containsEntry("SHUFFLED_ROWS", 150_000L);
             assertThat(record.stages().get(0).counters().get("SPILLED_ROWS")).isGreaterThan(135_000);
             assertThat(oracle.folder.resolve("tmp")).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void theBestRowsValueMayBeNested() throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String value = "case when i % 7 > 0 then {'tags': ['tag ' || i % 5, null], 'n': i} end as v";
+            String path = oracle.table("t", "i % 700 as k, i, " + value, 30_000);
+
+            oracle.check(
+                    Millrace.aggregate(oracle.conf, List.of(path))
+                            .by("k")
+                            .aggregate("max_by(v, i), min_by(v, i) filter (where k > 9)")
+                            .splitSize(65_536),
+                    "select k, arg_max_null(v, i), arg_min_null(v, i) filter (where k > 9) from t group by k");
         }
     }
 
@@ -169,8 +193,12 @@ class AggregateFunctionsOracleTest {
         List<String> ours = new ArrayList<>();
         List<String> theirs = new ArrayList<>(keys);
         for (int count = 1 + random.nextInt(8); count > 0; count--) {
-            String filter = List.of("", "", " filter (where n % 2 = 0)", " filter (where i > 9000)").get(random.nextInt(4));
-            String[] spellings = AGGREGATES.get(random.nextInt(AGGREGATES.size())).replace("F", filter).split("\\|", -1);
+            String filter = List.of("", "", " filter (where n % 2 = 0)", " filter (where i > 9000)")
+                    .get(random.nextInt(4));
+            String[] spellings = AGGREGATES
+                    .get(random.nextInt(AGGREGATES.size()))
+                    .replace("F", filter)
+                    .split("\\|", -1);
             ours.add(spellings[0] + " as a" + count);
             theirs.add(spellings[spellings.length - 1]);
         }

@@ -51,7 +51,8 @@ class UserAggregateTest {
     void usersFunctionsCombineSpillAndTakeDistinctAndFilter() throws Exception {
         AggregateLaws.check(new Longest(Longest.Ties.GREATEST), DataType.STRING);
         try (Oracle oracle = new Oracle()) {
-            String path = oracle.table("t", "i % 3001 as k, nullif(i % 13 - 1, 5) as n, repeat('x', i % 9) || i as s", 30_000);
+            String path = oracle.table(
+                    "t", "i % 3001 as k, nullif(i % 13 - 1, 5) as n, repeat('x', i % 9) || i as s", 30_000);
             oracle.conf.set("millrace.task.memory", "256k");
 
             RunRecord record = oracle.check(
@@ -82,7 +83,8 @@ class UserAggregateTest {
             assertThatThrownBy(() -> computing.apply("mine(n)").run())
                     .hasMessageContainingAll("INVALID_ARGUMENT", "Mean.start", "negative");
             assertThatThrownBy(() -> computing.apply("longest(s)").run())
-                    .hasMessageContainingAll("INVALID_OPTION", "Longest", "java.lang.Object, which is not Serializable");
+                    .hasMessageContainingAll(
+                            "INVALID_OPTION", "Longest", "java.lang.Object, which is not Serializable");
         }
     }
 }

@@ -111,7 +111,9 @@ public final class KeyTable {
             for (int part = 1; part < cursors.size(); part++) {
                 int[] partIds = cursors.get(part).ids(columns.get(part));
                 if (access == Access.ADD) {
-                    int prefixes = part == 1 ? parts.get(0).size() : pairs.get(part - 2).size();
+                    int prefixes = part == 1
+                            ? parts.get(0).size()
+                            : pairs.get(part - 2).size();
                     pairs.get(part - 1).reserve(prefixes, parts.get(part).size());
                 }
                 packed = packed.length < count ? new long[count] : packed;

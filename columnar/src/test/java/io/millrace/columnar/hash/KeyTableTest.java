@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.RandomColumns;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -50,6 +52,27 @@ class KeyTableTest {
                 .isEqualTo(canonical(types, probe).stream()
                         .mapToInt(key -> key.contains(null) ? -1 : idOfKey.getOrDefault(key, -1))
                         .toArray());
+    }
+
+    @Test
+    void keysKeepTheirIdsWhileEitherColumnGainsValues() {
+        List<DataType> types = List.of(DataType.BIGINT, DataType.BIGINT);
+        KeyTable table = new KeyTable(types, 0);
+        List<List<Object>> added = new ArrayList<>();
+        for (long step = 0; step < 300; step++) {
+            List<Object> key = List.of(step < 20 ? step : step / 3 + 20, step < 20 ? 0L : step);
+            added.add(key);
+            Batch row = new Batch(
+                    1,
+                    key.stream()
+                            .map(value -> Values.column(DataType.BIGINT, List.of(value)))
+                            .toList());
+
+            assertThat(table.add(row)).containsExactly((int) step);
+            int[] ids = Columns.range(0, added.size());
+            assertThat(Values.rows(types, table.keys(ids))).isEqualTo(added);
+            assertThat(table.add(table.keys(ids))).isEqualTo(ids);
+        }
     }
 
     @Test

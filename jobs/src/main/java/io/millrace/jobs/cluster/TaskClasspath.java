@@ -105,7 +105,8 @@ public final class TaskClasspath {
 
     private static java.nio.file.Path codeSource(Class<?> type) throws IOException {
         try {
-            return java.nio.file.Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return java.nio.file.Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
         } catch (URISyntaxException e) {
             throw new IOException("Cannot locate the jar of " + type.getName(), e);
         }

@@ -69,7 +69,8 @@ final class Serialized {
 
         PlanInput(byte[] bytes) throws IOException {
             super(new ByteArrayInputStream(bytes));
-            setObjectInputFilter(found -> hasUserCode ? ObjectInputFilter.Status.ALLOWED : PLAN_CLASSES.checkInput(found));
+            setObjectInputFilter(
+                    found -> hasUserCode ? ObjectInputFilter.Status.ALLOWED : PLAN_CLASSES.checkInput(found));
         }
 
         @Override
@@ -79,7 +80,8 @@ final class Serialized {
                 type = super.resolveClass(description);
             } catch (ClassNotFoundException notBesideOurs) {
                 // Under RunJar, a program's classes may be in a loader below the one that has Millrace.
-                type = Class.forName(description.getName(), false, Thread.currentThread().getContextClassLoader());
+                type = Class.forName(
+                        description.getName(), false, Thread.currentThread().getContextClassLoader());
             }
             hasUserCode |= AggregateFunction.class.isAssignableFrom(type);
             return type;

@@ -50,8 +50,10 @@ class TaskClasspathTest {
         try (URLClassLoader container = new URLClassLoader(urls, null)) {
             assertThat(container.getResource("io/millrace/jobs/plan/PlanNode.class"))
                     .isNotNull();
-            assertThat(container.getResource("io/millrace/jobs/cluster/TaskClasspathTest.class")).isNotNull();
-            assertThat(container.getResource("org/apache/datasketches/memory/Memory.class")).isNotNull();
+            assertThat(container.getResource("io/millrace/jobs/cluster/TaskClasspathTest.class"))
+                    .isNotNull();
+            assertThat(container.getResource("org/apache/datasketches/memory/Memory.class"))
+                    .isNotNull();
             assertThat(container.getResource("org/xerial/snappy/Snappy.class")).isNotNull();
             assertThat(container.getResource("org/apache/calcite/rel/RelNode.class"))
                     .isNull();
