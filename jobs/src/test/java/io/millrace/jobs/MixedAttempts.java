@@ -1,5 +1,7 @@
 package io.millrace.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchReader;
@@ -32,10 +34,14 @@ import io.millrace.skewjoin.JoinSpec;
 import io.millrace.skewjoin.JoinTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -72,11 +78,15 @@ final class MixedAttempts implements StageRunner {
         return output;
     }
 
-    /** Runs each map once, and returns each reducer's rows in plus rows out. */
-    static long[] reducerLoads(Oracle oracle, PlanNode plan, Overrides overrides) throws IOException {
+    /** Runs each map once, and compares the reducers' rows in plus rows out. */
+    static double busiestOverMean(Oracle oracle, PlanNode plan, JoinStrategy strategy, int reducers)
+            throws IOException {
         MixedAttempts runner = new MixedAttempts(oracle.conf, new Random(0), false);
-        runner.lowering(oracle, overrides).toBlocks(plan);
-        return runner.loads;
+        runner.lowering(oracle, new Overrides(strategy, OptionalInt.of(reducers), OptionalLong.empty()))
+                .toBlocks(plan);
+        LongSummaryStatistics loads = Arrays.stream(runner.loads).summaryStatistics();
+        assertThat(loads.getCount()).isEqualTo(reducers);
+        return loads.getMax() / loads.getAverage();
     }
 
     private Lowering lowering(Oracle oracle, Overrides overrides) {

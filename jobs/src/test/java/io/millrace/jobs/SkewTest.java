@@ -5,16 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.Decision;
 import io.millrace.core.RunRecord;
-import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import io.millrace.skewjoin.Side;
-import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,11 +209,8 @@ class SkewTest {
 
             // The first join is a stage of its own, and then a step in the second's maps.
             for (JoinStrategy strategy : List.of(JoinStrategy.SKEW, JoinStrategy.AUTO)) {
-                LongSummaryStatistics loads = Arrays.stream(MixedAttempts.reducerLoads(
-                                oracle, second, new Overrides(strategy, OptionalInt.of(8), OptionalLong.empty())))
-                        .summaryStatistics();
-
-                assertThat(loads.getMax() / loads.getAverage()).isLessThan(1.2);
+                assertThat(MixedAttempts.busiestOverMean(oracle, second, strategy, 8))
+                        .isLessThan(1.2);
             }
         }
     }

@@ -81,7 +81,7 @@ public final class BytesIndex {
     }
 
     /**
-     * Gives the id of each value that is in its first slot and -1 for the rest, and returns the rows' hashes. A lookup is
+     * Gives the id of most known values and -1 for the rest, and returns the rows' hashes. A lookup is
      * a chain of loads, so each link is a loop of its own, in which the cache misses of different rows overlap.
      */
     private int[] guess(BytesColumn column, int[] ids) {
@@ -97,7 +97,8 @@ public final class BytesIndex {
             ids[row] = slots[hashOfRow[row] & mask] - 1;
         }
         if (size > CACHED_VALUES) {
-            ruleOut(column, hashOfRow, ids);
+            followCollisions(hashOfRow, ids);
+            compareFirstBytes(column, ids);
         }
         for (int row = 0; row < count; row++) {
             int id = ids[row];
@@ -106,18 +107,34 @@ public final class BytesIndex {
         return hashOfRow;
     }
 
-    /** Rules guesses out by their hash and their first byte, without a branch. That also fetches the others' bytes. */
-    private void ruleOut(BytesColumn column, int[] hashOfRow, int[] ids) {
-        int[] firstByteAt = new int[hashOfRow.length];
-        for (int row = 0; row < hashOfRow.length; row++) {
-            int id = Math.max(ids[row], 0);
-            int difference = hashes[id] ^ hashOfRow[row];
-            ids[row] |= (difference | -difference) >> 31;
-            firstByteAt[row] = Math.min(offsets[id], bytes.length - 1);
+    /** Moves each guess on to the first value with the row's hash, or to -1. Each round takes one step for every row. */
+    private void followCollisions(int[] hashOfRow, int[] ids) {
+        int mask = slots.length - 1;
+        int[] open = Columns.range(0, hashOfRow.length);
+        for (int step = 1, count = open.length; count > 0; step++) {
+            int collided = 0;
+            for (int i = 0; i < count; i++) {
+                int row = open[i];
+                int difference = hashes[Math.max(ids[row], 0)] ^ hashOfRow[row];
+                open[collided] = row;
+                collided += ((difference | -difference) & ~ids[row]) >>> 31;
+            }
+            count = collided;
+            for (int i = 0; i < count; i++) {
+                ids[open[i]] = slots[(hashOfRow[open[i]] + step) & mask] - 1;
+            }
+        }
+    }
+
+    /** Rules guesses out by their first byte, without a branch on it. What that is for is to fetch their bytes. */
+    private void compareFirstBytes(BytesColumn column, int[] ids) {
+        int[] firstByteAt = new int[column.size()];
+        for (int row = 0; row < firstByteAt.length; row++) {
+            firstByteAt[row] = Math.min(offsets[Math.max(ids[row], 0)], bytes.length - 1);
         }
         int[] starts = column.offsets();
         byte[] source = column.bytes();
-        for (int row = 0; row < hashOfRow.length; row++) {
+        for (int row = 0; row < firstByteAt.length; row++) {
             if (starts[row] < starts[row + 1]) {
                 ids[row] |= -((bytes[firstByteAt[row]] ^ source[starts[row]]) & 0xFF) >> 31;
             }
