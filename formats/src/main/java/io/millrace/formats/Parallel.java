@@ -26,10 +26,10 @@ public final class Parallel {
 
     private Parallel() {}
 
-    /** For a read of each file. Local reads hardly wait, and threads beyond the cores would only starve the compiler. */
+    /** For a read of each file. Local reads wait little, and many threads to a core would starve the compiler. */
     public static int threadsFor(List<FileStatus> files) {
         return !files.isEmpty() && "file".equals(files.get(0).getPath().toUri().getScheme())
-                ? Math.min(WAITING_THREADS, Runtime.getRuntime().availableProcessors())
+                ? Math.min(WAITING_THREADS, 2 * Runtime.getRuntime().availableProcessors())
                 : WAITING_THREADS;
     }
 

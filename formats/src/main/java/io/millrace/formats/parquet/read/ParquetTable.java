@@ -9,7 +9,6 @@ import io.millrace.formats.MergedSchema;
 import io.millrace.formats.Parallel;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Scan;
-import io.millrace.formats.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,11 +32,6 @@ public final class ParquetTable implements FileTable {
         this.name = name;
         this.schema = schema;
         this.files = files;
-    }
-
-    /** Reads the footers of some files. */
-    public static Table open(Configuration conf, String name, List<FileStatus> files) throws IOException {
-        return open(conf, name, files, ReadOptions.INFERRED);
     }
 
     /** Reads the footers of some files. They describe themselves, so no option bears on them. */

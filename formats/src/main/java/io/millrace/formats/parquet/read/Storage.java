@@ -82,11 +82,10 @@ final class Storage {
             // The checksumming wrapper would open the file and its .crc again for every read. Pages carry their own
             // CRCs.
             FileSystem direct = found instanceof LocalFileSystem local ? local.getRaw() : found;
-            boolean plainDisk = direct.getClass() == RawLocalFileSystem.class;
+            boolean plainDisk = direct instanceof RawLocalFileSystem
+                    && "file".equals(file.toUri().getScheme());
             mount = new Mount(
-                    file.toUri(),
-                    direct,
-                    plainDisk ? FileSystem.getStatistics("file", RawLocalFileSystem.class) : null);
+                    file.toUri(), direct, plainDisk ? FileSystem.getStatistics("file", direct.getClass()) : null);
             latest = mount;
         }
         return mount;
