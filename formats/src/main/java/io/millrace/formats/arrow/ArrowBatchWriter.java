@@ -11,7 +11,7 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
-import io.millrace.formats.write.PlainSize;
+import io.millrace.formats.PlainSize;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

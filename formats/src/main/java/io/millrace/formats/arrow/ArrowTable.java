@@ -41,11 +41,7 @@ public final class ArrowTable implements FileTable {
     /** Reads the metadata of some files, whose rows then come in this order. They carry their own types. */
     public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
             throws IOException {
-        if (options.get("schema").isPresent()) {
-            throw new MillraceException(
-                    ErrorCode.INVALID_OPTION,
-                    name + " is Arrow, which states its own types. Leave out --schema, and cast in --select.");
-        }
+
         List<ArrowFile> read = Parallel.map(files, Parallel.WAITING_THREADS, file -> ArrowFile.read(conf, file));
         MergedSchema merged =
                 new MergedSchema(files, read.stream().map(ArrowFile::schema).toList());

@@ -19,7 +19,6 @@ final class Digits {
     /** After the point, without trailing zeros. */
     int neededScale;
 
-    boolean hasExponent;
     boolean fitsDouble;
 
     /** Returns false if the text is no finite number. */
@@ -38,7 +37,7 @@ final class Digits {
                 return measureSlowly(new String(text, from, length));
             }
         }
-        hasExponent = false;
+
         whole = first < 0 ? 0 : Math.max(0, point - first);
         scale = Math.max(0, end - point - 1);
         neededScale = Math.max(0, last - point);
@@ -55,7 +54,7 @@ final class Digits {
         } catch (NumberFormatException | ArithmeticException notFinite) {
             return false;
         }
-        hasExponent = true;
+
         whole = (int) Math.min(Math.max(0, (long) number.precision() - number.scale()), Short.MAX_VALUE);
         scale = Math.min(Math.max(0, number.scale()), Short.MAX_VALUE);
         neededScale = scale;

@@ -45,7 +45,7 @@ final class Shape {
     private int forms;
     private int whole;
     private int scale;
-    private boolean hasExponent;
+
     private boolean exceedsLong;
     private boolean exceedsDouble;
 
@@ -87,7 +87,7 @@ final class Shape {
         forms |= isInteger ? Forms.INTEGER : Forms.FRACTION;
         whole = Math.max(whole, digits.whole);
         scale = Math.max(scale, digits.scale);
-        hasExponent |= digits.hasExponent;
+
         exceedsDouble |= !digits.fitsDouble;
         exceedsLong |= digits.whole > DataType.MAX_LONG_PRECISION
                 && parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER;
@@ -154,7 +154,7 @@ final class Shape {
         forms |= other.forms;
         whole = Math.max(whole, other.whole);
         scale = Math.max(scale, other.scale);
-        hasExponent |= other.hasExponent;
+
         exceedsLong |= other.exceedsLong;
         exceedsDouble |= other.exceedsDouble;
         if (other.element != null) {
@@ -210,7 +210,7 @@ final class Shape {
         }
         int finite = Forms.INTEGER | Forms.FRACTION;
         boolean fitsDecimal = isOnly(finite) && whole + scale <= DataType.MAX_PRECISION;
-        if (forms != Forms.INTEGER && !exceedsDouble && (hasExponent || scale > MAX_FIXED_SCALE || !fitsDecimal)) {
+        if (forms != Forms.INTEGER && !exceedsDouble && (scale > MAX_FIXED_SCALE || !fitsDecimal)) {
             return Slot.inferred(DataType.DOUBLE, Forms.NUMBER | Forms.QUOTED_NOT_FINITE);
         }
         if (!fitsDecimal) {

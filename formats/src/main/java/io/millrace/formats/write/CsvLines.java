@@ -17,6 +17,7 @@ import java.util.List;
 final class CsvLines implements LineFormat {
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final String USUAL_DELIMITERS = ",;|\t\1";
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
     private final Schema schema;
@@ -76,6 +77,7 @@ final class CsvLines implements LineFormat {
         boolean[] quoted = new boolean[values.size()];
         boolean anyQuoted = markSpecial(values, quoted);
         anyQuoted |= markNullLookalikes(values, quoted);
+        anyQuoted |= isFreeText && schema.size() == 1 && markOtherDelimiters(values, quoted);
         if (!anyQuoted && !guarded) {
             return values;
         }
@@ -131,6 +133,18 @@ final class CsvLines implements LineFormat {
     private static long find(long word, char ascii) {
         long difference = word ^ (ONES * ascii);
         return (difference - ONES) & ~difference & HIGH_BITS;
+    }
+
+    /** A file of one column shows no delimiter, so a reader would take any of the usual ones for it. */
+    private static boolean markOtherDelimiters(BytesColumn values, boolean[] marks) {
+        boolean any = false;
+        for (int row = 0; row < marks.length; row++) {
+            for (int at = values.offsets()[row]; !marks[row] && at < values.offsets()[row + 1]; at++) {
+                marks[row] = USUAL_DELIMITERS.indexOf(values.bytes()[at]) >= 0;
+            }
+            any |= marks[row];
+        }
+        return any;
     }
 
     private boolean markNullLookalikes(BytesColumn values, boolean[] marks) {

@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.PlainSize;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

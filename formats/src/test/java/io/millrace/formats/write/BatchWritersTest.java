@@ -14,8 +14,11 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
+import io.millrace.formats.PlainSize;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.SchemaText;
 import io.millrace.formats.WriteOptions;
+import io.millrace.formats.csv.CsvTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +29,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchWritersTest {
     private static final Schema PAIR = SchemaText.parse("n int, s string");
@@ -108,6 +113,42 @@ class BatchWritersTest {
             }
         }
         assertThat(seen).isEqualTo(Rows.spelled(schema, List.of(rows)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"out.csv, ''", "out.tsv.zst, ''", "out.csv.gz, NA"})
+    void csvOfEveryFlatTypeReadsBackToTheSameRows(String name, String nullText) throws IOException {
+        Schema flat = new Schema(Rows.EVERY_TYPE.fields().stream()
+                .filter(field -> !field.type().isNested())
+                .toList());
+        Batch rows = Rows.random(flat, 2000);
+        Map<String, String> options = nullText.isEmpty() ? Map.of() : Map.of("null", nullText);
+        Path file =
+                Rows.write(folder.resolve(name), flat, BatchWriters.options(name, null, null, options), 1 << 20, rows);
+        ReadOptions typed = ReadOptions.INFERRED.with(options).with(Map.of("schema", flat.toString()));
+        assertThat(Rows.read(CsvTable.open(Rows.CONF, name, Rows.statuses(file), typed)))
+                .isEqualTo(Rows.spelled(flat, List.of(rows)));
+    }
+
+    @Test
+    void csvOfOneColumnReadsBackWithItsNulls() throws IOException {
+        Schema one = PAIR.select(List.of(1));
+        Batch rows = batch(one, Arrays.asList(null, "a;b", "", "# c", null, " ", "\\N", null));
+        text(FileFormat.CSV, Map.of(), one, rows);
+        assertThat(Rows.read(
+                        CsvTable.open(Rows.CONF, "out", Rows.statuses(folder.resolve("out")), ReadOptions.INFERRED)))
+                .isEqualTo(Rows.spelled(one, List.of(rows)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a;b;c;d", "a|b|c", "a\tb\tc", "# a", "x"})
+    void csvReadsBackThoughEveryRowLooksLikeAnotherLayout(String value) throws IOException {
+        Schema schema = SchemaText.parse("s string, n int");
+        Batch rows = batch(schema, Collections.nCopies(30, value), Collections.nCopies(30, 1));
+        text(FileFormat.CSV, Map.of(), schema, rows);
+        assertThat(Rows.read(
+                        CsvTable.open(Rows.CONF, "out", Rows.statuses(folder.resolve("out")), ReadOptions.INFERRED)))
+                .isEqualTo(Rows.spelled(schema, List.of(rows)));
     }
 
     @Test

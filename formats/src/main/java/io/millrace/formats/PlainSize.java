@@ -1,4 +1,4 @@
-package io.millrace.formats.write;
+package io.millrace.formats;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
