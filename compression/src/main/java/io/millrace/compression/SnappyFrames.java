@@ -48,10 +48,25 @@ final class SnappyFrames {
         in.require(HEADER_BYTES);
         int type = in.unsignedByte(0);
         int length = HEADER_BYTES + in.littleEndian(1, 3);
-        if (type >= FIRST_SKIPPABLE && (type != IDENTIFIER || in.startsWith(MAGIC))) {
-            in.discard(length);
-            return;
+        if (type < FIRST_SKIPPABLE) {
+            decode(in, type, length, out);
+        } else if (type == IDENTIFIER ? !in.startsWith(MAGIC) : holdsData(in, type - FIRST_SKIPPABLE, length)) {
+            throw new Damage("a chunk of framed Snappy has the wrong type");
         }
+        in.discard(length);
+    }
+
+    /** No checksum covers a chunk's type, and one flipped bit would make its data skippable. */
+    private static boolean holdsData(Window in, int type, int length) throws IOException {
+        try {
+            decode(in, type, length, new Decoded());
+            return true;
+        } catch (Damage somethingElse) {
+            return false;
+        }
+    }
+
+    private static void decode(Window in, int type, int length, Decoded out) throws IOException {
         int stored = length - DATA_OFFSET;
         if (type > UNCOMPRESSED || stored < 0 || stored > SNAPPY.maxStoredLength(MAX_RAW_BYTES)) {
             throw new Damage("a chunk of framed Snappy has a malformed header");
@@ -65,7 +80,6 @@ final class SnappyFrames {
         if (checksum(out.array(), out.offset(), out.length()) != in.littleEndian(HEADER_BYTES, 4)) {
             throw Damage.wrongChecksum();
         }
-        in.advance(length);
     }
 
     private static int checksum(byte[] raw, int offset, int length) {

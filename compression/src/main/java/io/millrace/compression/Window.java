@@ -168,7 +168,7 @@ final class Window {
         }
         while (filled < count) {
             if (filled == bytes.length) {
-                bytes = Arrays.copyOf(bytes, 2 * filled);
+                bytes = Arrays.copyOf(bytes, Math.max(2 * filled, Math.min(count + count / 8, 32 * filled)));
             }
             // Little is read ahead, since what is left over must be moved before the next block is loaded.
             int read = in.read(bytes, filled, Math.min(bytes.length, count + READ_AHEAD_BYTES) - filled);
