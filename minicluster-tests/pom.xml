@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>millrace-compression</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>millrace-hadoop-oldest</artifactId>
       <version>${hadoop.oldest.version}</version>
       <type>pom</type>

@@ -1,16 +1,24 @@
 package io.millrace.minicluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.compression.SplittableSnappyCodec;
+import io.millrace.core.MillraceException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
@@ -167,6 +175,39 @@ class YarnIT {
             assertThat(outcome.err()).contains("INTERRUPTED");
             assertThat(report().get("status").asText()).isEqualTo("killed");
             assertEnded(outcome, FinalApplicationStatus.KILLED);
+        }
+    }
+
+    @Test
+    void splitsHadoopsOwnSnappyFileInAnUnchangedWordCount() throws Exception {
+        Path input = new Path(parent, "words.snappy");
+        WordCount.writeInput(cluster.hdfs(), input, 120_000);
+        assertThat(cluster.hdfs().getFileBlockLocations(input, 0, Long.MAX_VALUE))
+                .hasSize(3);
+        String jars = Stream.of(SplittableSnappyCodec.class, MillraceException.class)
+                .map(type ->
+                        type.getProtectionDomain().getCodeSource().getLocation().toString())
+                .collect(Collectors.joining(","));
+        Map<String, String> optIn =
+                Map.of("io.compression.codecs", SplittableSnappyCodec.class.getName(), "tmpjars", jars);
+
+        WordCount stock = WordCount.run(
+                cluster, input, new Path(parent, "stock"), Map.of("mapreduce.job.ubertask.enable", "true"));
+        WordCount split = WordCount.run(cluster, input, new Path(parent, "split"), optIn);
+
+        assertThat(stock.maps()).isEqualTo(1);
+        assertThat(split).isEqualTo(new WordCount(3, 120_000, stock.output()));
+    }
+
+    @Test
+    void aCodecNamesTheFileOnHdfsThatIsCutShort() throws Exception {
+        Path file = new Path(parent, "cut.snappy");
+        try (OutputStream out = cluster.hdfs().create(file)) {
+            out.write(new byte[] {0, 0, 0, 9, 0, 0});
+        }
+        try (InputStream in =
+                new SplittableSnappyCodec().createInputStream(cluster.hdfs().open(file))) {
+            assertThatThrownBy(in::read).hasMessageContainingAll(file.toString(), "cut short");
         }
     }
 
