@@ -3,16 +3,9 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.RunRecord;
-import io.millrace.formats.Tables;
-import io.millrace.jobs.lower.Overrides;
-import io.millrace.jobs.plan.PlanNode;
-import io.millrace.jobs.sql.Clauses;
-import io.millrace.jobs.sql.QueryPlanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -50,23 +43,11 @@ class AggregateFunctionsOracleTest {
             "percentile_approx(distinct n, 0.75)F|quantile_disc(distinct n, 0.75)F",
             "approx_count_distinct(n % 3)F|count(distinct n % 3)F");
 
-    private record Case(String path, List<String> keys, List<String> aggregates, String sql) {}
-
     @Property(tries = 15, seed = "6")
     void agreesWithDuckDb(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
-            Case query = randomCase(oracle, random);
-            if (random.nextBoolean()) {
-                oracle.conf.setLong("millrace.task.memory", 32_768L << random.nextInt(6));
-            }
-            AggregateTemplate template = Millrace.aggregate(oracle.conf, List.of(query.path()))
-                    .reducers(List.of(1, 3, 12).get(random.nextInt(3)))
-                    .splitSize(65_536L << random.nextInt(5));
-            query.keys().forEach(template::by);
-            query.aggregates().forEach(template::aggregate);
-
-            oracle.check(template, query.sql());
+            randomCase(oracle, random).check(oracle, random);
         }
     }
 
@@ -74,14 +55,7 @@ class AggregateFunctionsOracleTest {
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
-            Case query = randomCase(oracle, random);
-            PlanNode plan = QueryPlanner.aggregate(
-                    Tables.open(oracle.conf, List.of(query.path())),
-                    new Clauses(null, query.keys(), query.aggregates(), null, null));
-            Overrides overrides =
-                    new Overrides(JoinStrategy.AUTO, OptionalInt.of(2 + random.nextInt(200)), OptionalLong.of(200_000));
-
-            oracle.assertSameRows(MixedAttempts.run(oracle, plan, overrides, random), query.sql());
+            randomCase(oracle, random).checkWithMixedAttempts(oracle, random);
         }
     }
 
@@ -178,7 +152,7 @@ class AggregateFunctionsOracleTest {
         }
     }
 
-    private static Case randomCase(Oracle oracle, Random random) throws Exception {
+    private static AggregateCase randomCase(Oracle oracle, Random random) throws Exception {
         List<String> columns = new ArrayList<>(List.of("i"));
         List<String> keys = new ArrayList<>();
         for (int key = random.nextInt(3); key > 0; key--) {
@@ -204,7 +178,7 @@ class AggregateFunctionsOracleTest {
         }
         String path = oracle.table("t", String.join(", ", columns), 1 + random.nextInt(15_000));
         String groups = keys.isEmpty() ? "" : " group by " + String.join(", ", keys);
-        return new Case(path, keys, ours, "select " + String.join(", ", theirs) + " from t" + groups);
+        return new AggregateCase(path, keys, ours, "true", "select " + String.join(", ", theirs) + " from t" + groups);
     }
 
     private static String anyColumn(Random random, int spread) {

@@ -3,15 +3,8 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.RunRecord;
-import io.millrace.formats.Tables;
-import io.millrace.jobs.lower.Overrides;
-import io.millrace.jobs.plan.PlanNode;
-import io.millrace.jobs.sql.Clauses;
-import io.millrace.jobs.sql.QueryPlanner;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,24 +15,11 @@ import org.junit.jupiter.api.Test;
 class AggregateOracleTest {
     private static final List<String> TYPES = List.copyOf(Oracle.AWKWARD_VALUES.keySet());
 
-    private record Case(String path, List<String> keys, List<String> aggregates, String where, String sql) {}
-
     @Property(tries = 30, seed = "4")
     void agreesWithDuckDb(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
-            Case query = randomCase(oracle, random);
-            if (random.nextBoolean()) {
-                oracle.conf.setLong("millrace.task.memory", 8192L << random.nextInt(7));
-            }
-            AggregateTemplate template = Millrace.aggregate(oracle.conf, List.of(query.path()))
-                    .where(query.where())
-                    .reducers(List.of(1, 3, 24).get(random.nextInt(3)))
-                    .splitSize(32_768L << random.nextInt(6));
-            query.keys().forEach(template::by);
-            query.aggregates().forEach(template::aggregate);
-
-            oracle.check(template, query.sql());
+            randomCase(oracle, random).check(oracle, random);
         }
     }
 
@@ -47,14 +27,7 @@ class AggregateOracleTest {
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {
-            Case query = randomCase(oracle, random);
-            PlanNode plan = QueryPlanner.aggregate(
-                    Tables.open(oracle.conf, List.of(query.path())),
-                    new Clauses(query.where(), query.keys(), query.aggregates(), null, null));
-            Overrides overrides =
-                    new Overrides(JoinStrategy.AUTO, OptionalInt.of(2 + random.nextInt(200)), OptionalLong.of(200_000));
-
-            oracle.assertSameRows(MixedAttempts.run(oracle, plan, overrides, random), query.sql());
+            randomCase(oracle, random).checkWithMixedAttempts(oracle, random);
         }
     }
 
@@ -114,7 +87,7 @@ class AggregateOracleTest {
         }
     }
 
-    private static Case randomCase(Oracle oracle, Random random) throws Exception {
+    private static AggregateCase randomCase(Oracle oracle, Random random) throws Exception {
         List<String> columns = new ArrayList<>(List.of("i"));
         List<String> keys = new ArrayList<>();
         for (int key = random.nextInt(4); key > 0; key--) {
@@ -142,6 +115,7 @@ class AggregateOracleTest {
         String where = List.of("true", "i % 3 <> 0", "i > 9000", "n > 500 or money is null")
                 .get(random.nextInt(4));
         String select = Stream.concat(keys.stream(), aggregates.stream()).collect(Collectors.joining(", "));
-        return new Case(path, keys, aggregates, where, "select " + select + " from t where " + where + " group by all");
+        return new AggregateCase(
+                path, keys, aggregates, where, "select " + select + " from t where " + where + " group by all");
     }
 }
