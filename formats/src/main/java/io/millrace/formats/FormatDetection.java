@@ -19,6 +19,7 @@ public final class FormatDetection {
     /** Files that are named as text are opened up to this number. The text readers refuse binary data in the rest. */
     private static final int CONFIRMED_FILES = 16;
 
+    private static final List<String> FIELD_OPTIONS = List.of("delimiter", "no-header", "schema");
     private static final Set<String> COMPRESSION_SUFFIXES =
             Set.of("gz", "bgz", "gzip", "bz2", "zst", "zstd", "lz4", "snappy", "sz", "deflate");
     private static final Map<String, String> FOREIGN_SUFFIXES = Map.of(
@@ -141,7 +142,8 @@ public final class FormatDetection {
 
     /** Text about whose fields the user says something is CSV. */
     private static FileFormat withFields(FileFormat format, ReadOptions options) {
-        return format == FileFormat.TEXT && options.misfit(format).isPresent() ? FileFormat.CSV : format;
+        boolean hasFields = format == FileFormat.TEXT && FIELD_OPTIONS.stream().anyMatch(options.values()::containsKey);
+        return hasFields ? FileFormat.CSV : format;
     }
 
     /** The last suffix that is not one of compression, in lower case. */

@@ -78,6 +78,8 @@ class FormatDetectionTest {
     void refusesAnOptionThatDoesNotApply() throws Exception {
         Path file = parquet(folder.resolve("a.parquet"), "select 1 n");
         assertFails(() -> open(file, "delimiter", ";"), ErrorCode.INVALID_OPTION, "delimiter", "Parquet");
+        Path text = write(folder.resolve("a.txt"), "one\ntwo\n");
+        assertFails(() -> open(text, "skip-lines", "1"), ErrorCode.INVALID_OPTION, "skip-lines", "plain text");
         Path json = write(folder.resolve("a.jsonl"), "{\"n\":1}\n");
         assertFails(() -> open(json, "no-header", "true"), ErrorCode.INVALID_OPTION, "no-header", "JSON Lines");
     }

@@ -100,8 +100,9 @@ final class OutputLock implements Closeable {
             List<FileStatus> others = traces();
             others.removeIf(trace -> owner(trace).equals(name));
             Set<String> living = living(others);
-            Path holder = fileOf(living, others, LOCK);
-            Path rival = holder != null ? holder : fileOf(living, others, shares ? TURN : LEASE);
+            Path holder = fileOf(living, others, List.of(LOCK));
+            Path rival =
+                    holder != null ? holder : fileOf(living, others, shares ? List.of(TURN) : List.of(LEASE, TURN));
             if (rival == null) {
                 startRenewing();
                 others.removeIf(trace -> living.contains(owner(trace)));
@@ -173,9 +174,9 @@ final class OutputLock implements Closeable {
         return living;
     }
 
-    private static @Nullable Path fileOf(Set<String> runs, List<FileStatus> traces, String suffix) {
+    private static @Nullable Path fileOf(Set<String> runs, List<FileStatus> traces, List<String> suffixes) {
         for (FileStatus trace : traces) {
-            if (trace.getPath().getName().endsWith(suffix) && runs.contains(owner(trace))) {
+            if (suffixes.stream().anyMatch(trace.getPath().getName()::endsWith) && runs.contains(owner(trace))) {
                 return trace.getPath();
             }
         }
