@@ -30,6 +30,10 @@ public final class Millrace {
         return new JoinTemplate(conf, left, right);
     }
 
+    public static HistogramTemplate histogram(Configuration conf, List<String> inputs) {
+        return new HistogramTemplate(conf, inputs);
+    }
+
     /** Starts loading the planner in the background, which shortens a short-lived program's first run. */
     public static void warmUp() {
         Thread thread = new Thread(QueryPlanner::warmUp, "millrace-warm-up");

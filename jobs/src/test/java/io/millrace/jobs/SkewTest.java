@@ -8,6 +8,8 @@ import io.millrace.core.RunRecord;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import io.millrace.skewjoin.Side;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -187,6 +189,31 @@ class SkewTest {
                         .as("without the hot key, which was pruned")
                         .isLessThan(1.2);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"l.k = r.k", "l.k = r.k and i % 9 > j"})
+    void hotKeysOfTextAreSplitAndPaddedExactly(String on) throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            oracle.table("a", "if(i % 10 = 0, i, 1) as k, i", 20_000);
+            oracle.table("b", "if(i < 3, 1, 2) as k, i * 5 as j", 9000);
+            List<String> csv = new ArrayList<>();
+            for (String name : List.of("a", "b")) {
+                String lines = String.join("\n", oracle.rows("from " + name)).replace('|', ',');
+                String header = name.equals("a") ? "k,i\n" : "k,j\n";
+                csv.add(Files.writeString(oracle.folder.resolve(name + ".csv"), header + lines)
+                        .toString());
+            }
+
+            RunRecord record = oracle.check(
+                    skewJoin(oracle, csv.get(0), csv.get(1), 4)
+                            .on(on)
+                            .type(JoinType.FULL)
+                            .select("i, j"),
+                    "select i, j from a l full join b r on " + on);
+
+            assertThat(decisions(record)).containsEntry("join.hot-keys", "2 split");
         }
     }
 

@@ -3,8 +3,6 @@ package io.millrace.jobs.lower;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
-import io.millrace.columnar.batch.BytesColumn;
-import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.block.BlockDecoder;
 import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.BlockSplit;
@@ -19,15 +17,6 @@ import org.apache.hadoop.fs.FSDataInputStream;
 record BlockRows(Configuration conf, StageResult result, List<Integer> columns) implements KeyReader.Rows {
     /** Blocks have no index, so sampling hops from one's length to the next's. A longer file is judged by its start. */
     private static final int MAX_HOPS = 200_000;
-
-    /** A few rows must not keep the whole dictionary of their batch alive. */
-    static Batch detached(Batch batch) {
-        return new Batch(
-                batch.size(),
-                batch.columns().stream()
-                        .map(column -> column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column)
-                        .toList());
-    }
 
     @Override
     public long count() {
@@ -63,7 +52,7 @@ record BlockRows(Configuration conf, StageResult result, List<Integer> columns) 
                     int taken = (int) Math.ceil(batch.size() * share);
                     int[] picked = new int[taken];
                     Arrays.setAll(picked, row -> (int) ((long) row * batch.size() / taken));
-                    sampled.add(detached(batch.gather(picked, 0, taken)));
+                    sampled.add(batch.gather(picked, 0, taken).compacted());
                 }
             }
         }

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says which keys a join splits, and why. */
-final class HotKeys {
+public final class HotKeys {
     private static final String SETTING = "join.hot-keys";
     private static final int KEYS_SHOWN = 3;
     private static final int CHARACTERS_SHOWN = 40;
@@ -42,7 +42,7 @@ final class HotKeys {
                 .limit(KEYS_SHOWN)
                 .map(key -> String.format(
                         Locale.ROOT,
-                        "key %s has about %,.0f left and %,.0f right rows, split %d x %d",
+                        "key (%s) has about %,.0f left and %,.0f right rows, split %d x %d",
                         text(Values.rows(types, survey.histogram().keys(new int[] {key.key()}))
                                 .get(0)),
                         key.leftRows(),
@@ -62,10 +62,14 @@ final class HotKeys {
                         planned.unsplitLoads().busiestOverMean()));
     }
 
-    private static String text(List<@Nullable Object> key) {
+    /** A key's values on one short line. */
+    public static String text(List<? extends @Nullable Object> key) {
         String text = key.stream()
                 .map(value -> value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(value))
                 .collect(Collectors.joining(", "));
-        return "(" + (text.length() > CHARACTERS_SHOWN ? text.substring(0, CHARACTERS_SHOWN) + "..." : text) + ")";
+        String shown = text.codePointCount(0, text.length()) > CHARACTERS_SHOWN
+                ? text.substring(0, text.offsetByCodePoints(0, CHARACTERS_SHOWN)) + "..."
+                : text;
+        return shown.replaceAll("\\p{Cc}", "?");
     }
 }

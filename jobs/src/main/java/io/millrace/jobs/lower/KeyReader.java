@@ -185,7 +185,7 @@ final class KeyReader {
                 stretch -= batch.size();
                 wanted -= batch.size();
                 if (count > 0) {
-                    keys.add(BlockRows.detached(batch.gather(picked, 0, count)));
+                    keys.add(batch.gather(picked, 0, count).compacted());
                 }
             }
         });

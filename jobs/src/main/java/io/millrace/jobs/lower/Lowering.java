@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.Path;
  */
 public final class Lowering {
     private final Stages stages;
+    private final KeySampler sampler;
     private final JoinLowering joins;
     private final AggregateLowering aggregates;
 
@@ -31,7 +32,7 @@ public final class Lowering {
             StageRunner runner) {
         Sizing sizing = new Sizing(machines, overrides, conf);
         this.stages = new Stages(runId, scratch, sizing, runner);
-        KeySampler sampler = new KeySampler(conf);
+        this.sampler = new KeySampler(conf);
         this.joins = new JoinLowering(overrides.strategy(), machines, sizing, sampler, stages, runner);
         this.aggregates = new AggregateLowering(sizing, sampler, stages, runner);
     }
@@ -42,6 +43,11 @@ public final class Lowering {
 
     public StageResult toBlocks(PlanNode root) throws IOException {
         return stages.toBlocks(lower(root), false);
+    }
+
+    /** Samples a plan that only reads, filters and projects. All its columns are the key. */
+    public KeyDistribution survey(PlanNode keys, int reducers) throws IOException {
+        return KeyDistribution.of(sampler, lower(keys), keys.schema(), reducers);
     }
 
     private Flow lower(PlanNode node) throws IOException {
