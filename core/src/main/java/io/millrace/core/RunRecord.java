@@ -22,6 +22,8 @@ public record RunRecord(
         Map<String, String> tags,
         @Nullable String output,
         long rowsWritten,
+        long rowsRejected,
+        List<String> partitionsWritten,
         List<Decision> decisions,
         List<Stage> stages,
         @Nullable String error) {
@@ -29,6 +31,7 @@ public record RunRecord(
 
     public RunRecord {
         tags = Collections.unmodifiableMap(new TreeMap<>(tags));
+        partitionsWritten = List.copyOf(partitionsWritten);
         decisions = List.copyOf(decisions);
         stages = List.copyOf(stages);
     }

@@ -43,11 +43,21 @@ public final class SchemaText {
         return new Schema(fields);
     }
 
-    /** The text that {@link #parse} reads as this schema. */
+    /** The text that {@link #parse} reads as this schema, one column a line. */
+    public static String lines(Schema schema) {
+        return schema.fields().stream()
+                .map(field -> format(List.of(field)))
+                .collect(Collectors.joining(",\n", "", "\n"));
+    }
+
     static String format(List<Field> fields) {
         return fields.stream()
-                .map(field -> "`" + field.name().replace("`", "``") + "` " + format(field.type()))
+                .map(field -> quoted(field.name()) + " " + format(field.type()))
                 .collect(Collectors.joining(", "));
+    }
+
+    private static String quoted(String name) {
+        return name.matches("\\w+") ? name : "`" + name.replace("`", "``") + "`";
     }
 
     private static String format(DataType type) {

@@ -49,11 +49,11 @@ public abstract class InputOptions<T extends InputOptions<T>> {
     final JobConf conf() {
         JobConf conf = new JobConf(userConf);
         FastLocalFileSystem.install(conf);
+        badRecords.storeIn(conf);
         return conf;
     }
 
     final Inputs.Choices inputSettings() {
-        return new Inputs.Choices(
-                new ReadOptions(readOptions, false, false, !badRecords.allowsNone()), catalog, badRecords);
+        return new Inputs.Choices(new ReadOptions(readOptions, false, false, !badRecords.allowsNone()), catalog);
     }
 }

@@ -35,6 +35,7 @@ final class JobRunner implements StageRunner {
     private final Machines machines;
     private final JobLabels labels;
     private final RunListener listener;
+    private final ReadChecks checks;
     private final Consumer<Decision> decisions;
     private final Consumer<RunRecord.Stage> records;
 
@@ -43,18 +44,20 @@ final class JobRunner implements StageRunner {
             Machines machines,
             JobLabels labels,
             RunListener listener,
+            ReadChecks checks,
             Consumer<Decision> decisions,
             Consumer<RunRecord.Stage> records) {
         this.conf = conf;
         this.machines = machines;
         this.labels = labels;
         this.listener = listener;
+        this.checks = checks;
         this.decisions = decisions;
         this.records = records;
     }
 
     static MillraceException interrupted() {
-        return new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped, and wrote no output.");
+        return new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped, and published nothing.");
     }
 
     /** Clears the thread's flag as it throws, since the clean-up that follows could not do its I/O otherwise. */
@@ -78,6 +81,7 @@ final class JobRunner implements StageRunner {
         checkInterrupt();
         StagePlan plan = stage.plan();
         List<TaskSummary> tasks = stage.inDriver() ? DriverScan.run(stage, conf) : runJob(stage);
+        checks.stageFinished(stage, tasks);
         RunRecord.Phase lastPhase = plan.shuffle() == null ? RunRecord.Phase.MAP : RunRecord.Phase.REDUCE;
         List<TaskSummary> writers = tasks.stream()
                 .filter(summary -> summary.task().type() == lastPhase)
@@ -87,7 +91,9 @@ final class JobRunner implements StageRunner {
 
         FileSystem fs = stage.outputFolder().getFileSystem(conf);
         List<BlockFile> files = new ArrayList<>();
-        if (rows == 0 && plan.output() instanceof Output.Parquet) {
+        if (rows == 0
+                && plan.output() instanceof Output.Files output
+                && output.partitionColumns().isEmpty()) {
             // An empty result still carries its schema.
             Path file = new Path(stage.outputFolder(), RunningTask.fileName(plan, lastPhase, 0));
             plan.output().open(fs.create(file), ByteSize.MIB).finish();

@@ -34,6 +34,26 @@ public final class Millrace {
         return new HistogramTemplate(conf, inputs);
     }
 
+    public static SortTemplate sort(Configuration conf, List<String> inputs) {
+        return new SortTemplate(conf, inputs);
+    }
+
+    public static TopTemplate top(Configuration conf, List<String> inputs) {
+        return new TopTemplate(conf, inputs);
+    }
+
+    public static DedupTemplate dedup(Configuration conf, List<String> inputs) {
+        return new DedupTemplate(conf, inputs);
+    }
+
+    public static ConvertTemplate convert(Configuration conf, List<String> inputs) {
+        return new ConvertTemplate(conf, inputs);
+    }
+
+    public static WordCountTemplate wordCount(Configuration conf, List<String> inputs) {
+        return new WordCountTemplate(conf, inputs);
+    }
+
     /** Starts loading the planner in the background, which shortens a short-lived program's first run. */
     public static void warmUp() {
         Thread thread = new Thread(QueryPlanner::warmUp, "millrace-warm-up");

@@ -1,15 +1,18 @@
 package io.millrace.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
-import io.millrace.formats.FileCodec;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publication;
+import io.millrace.jobs.internal.TaskReadLog;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
@@ -17,13 +20,16 @@ import io.millrace.jobs.lower.Settings;
 import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockSplit;
+import io.millrace.jobs.stage.Output;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
@@ -35,31 +41,33 @@ final class Run {
         PlanNode plan(Inputs inputs) throws IOException;
     }
 
+    /** {@code rejects} is the folder for malformed records, if they are to be kept. */
     record Request(
             Query query,
             Inputs.Choices inputs,
+            @Nullable OutputTarget rejects,
             Overrides overrides,
-            FileCodec codec,
             JobLabels labels,
             RunListener listener) {}
 
-    private interface Body {
-        /** Returns the rows of the result. */
-        long run(PlanNode plan, Machines machines, JobRunner jobs) throws IOException;
+    private record Outcome(long rows, long rejected, List<String> partitions) {}
+
+    private interface Attempt {
+        Outcome run(PlanNode plan, ReadChecks checks) throws IOException;
     }
 
     private interface Stages {
-        StageResult run() throws IOException;
+        StageResult run(Lowering lowering) throws IOException;
     }
 
     private final JobConf conf;
     private final Request request;
-    private final Inputs inputs;
     private final Instant started = Instant.now();
     private final String id = Long.toString(started.toEpochMilli(), 36) + "-"
             + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
     private final List<Decision> decisions = new ArrayList<>();
     private final List<RunRecord.Stage> stages = new ArrayList<>();
+    private Inputs inputs;
 
     Run(JobConf conf, Request request) {
         this.conf = conf;
@@ -80,13 +88,13 @@ final class Run {
             PlanNode plan = plan();
             Machines machines = Machines.of(conf);
             Explainer explainer = new Explainer(new JobTuning(conf, machines));
-            Path unused = new Path("unused");
-            Lowering lowering = new Lowering(conf, machines, request.overrides(), id, unused, explainer);
+            Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
             if (target == null) {
                 lowering.toBlocks(plan);
             } else {
+                Output.Files files = Output.Files.of(plan.schema(), target);
                 Publication.check(conf, target, inputs.paths(), plan.schema());
-                lowering.toParquet(plan, request.codec(), target.path());
+                lowering.toFiles(plan, files, target.path());
             }
             return explainer.text(plan.schema());
         } catch (IOException | RuntimeException failure) {
@@ -95,32 +103,37 @@ final class Run {
     }
 
     RunRecord writeTo(OutputTarget target) {
-        return execute(target.path().toString(), (plan, machines, jobs) -> {
-            try (Publication publication = Publication.begin(conf, target, inputs.paths(), plan.schema(), id)) {
-                Lowering lowering =
-                        new Lowering(conf, machines, request.overrides(), id, publication.scratchFolder(), jobs);
-                long rows = stoppable(() -> lowering.toParquet(plan, request.codec(), publication.dataFolder()))
+        return execute(target.path().toString(), (plan, checks) -> {
+            Output.Files files = Output.Files.of(plan.schema(), target);
+            try (Publication rejects = beginRejects(List.of(target.path()));
+                    Publication output = Publication.begin(conf, target, inputs.paths(), plan.schema(), id)) {
+                long rows = runStages(
+                                output.scratchFolder(),
+                                checks,
+                                lowering -> lowering.toFiles(plan, files, output.dataFolder()))
                         .rows();
                 // The result is whole by now, so a late interrupt must not break off the renames.
                 boolean interrupted = Thread.interrupted();
                 try {
-                    publication.publish(rows);
+                    publishRejects(rejects, checks);
+                    return new Outcome(rows, checks.rejected(), output.publish(rows));
                 } finally {
                     if (interrupted) {
                         Thread.currentThread().interrupt();
                     }
                 }
-                return rows;
             }
         });
     }
 
     RunRecord handTo(ResultHandler handler) {
-        return execute(null, (plan, machines, jobs) -> {
-            try (ScratchFolder scratch =
-                    machines.local() ? ScratchFolder.local(conf, id) : ScratchFolder.onCluster(conf, id)) {
-                Lowering lowering = new Lowering(conf, machines, request.overrides(), id, scratch.path(), jobs);
-                StageResult result = stoppable(() -> lowering.toBlocks(plan));
+        return execute(null, (plan, checks) -> {
+            try (Publication rejects = beginRejects(List.of());
+                    ScratchFolder scratch = Machines.of(conf).local()
+                            ? ScratchFolder.local(conf, id)
+                            : ScratchFolder.onCluster(conf, id)) {
+                StageResult result = runStages(scratch.path(), checks, lowering -> lowering.toBlocks(plan));
+                publishRejects(rejects, checks);
                 BatchSink sink = handler.open(plan.schema());
                 try (BatchReader reader = new BlockSplit(result.files()).open(conf)) {
                     reader.drainTo(batch -> {
@@ -129,18 +142,42 @@ final class Run {
                     });
                 }
                 sink.finish();
-                return result.rows();
+                return new Outcome(result.rows(), checks.rejected(), List.of());
             }
         });
     }
 
-    /** An interrupt may surface as any I/O failure. The flag is cleared here, or it would break the clean-up too. */
-    private static StageResult stoppable(Stages stages) throws IOException {
+    private StageResult runStages(Path scratch, ReadChecks checks, Stages work) throws IOException {
+        Machines machines = Machines.of(conf);
+        JobRunner jobs = new JobRunner(
+                conf, machines, request.labels(), request.listener(), checks, decisions::add, stages::add);
         try {
-            return stages.run();
+            return work.run(new Lowering(conf, machines, request.overrides(), id, scratch, jobs));
         } catch (IOException | RuntimeException failure) {
+            // An interrupt may surface as any I/O failure. The flag is cleared here, or it would break the clean-up
+            // too.
             JobRunner.checkInterrupt();
             throw failure;
+        }
+    }
+
+    private @Nullable Publication beginRejects(List<Path> outputs) throws IOException {
+        List<Path> others =
+                Stream.concat(inputs.paths().stream(), outputs.stream()).toList();
+        return request.rejects() == null
+                ? null
+                : Publication.begin(conf, request.rejects(), others, TaskReadLog.REJECTS, id);
+    }
+
+    private void publishRejects(@Nullable Publication rejects, ReadChecks checks) throws IOException {
+        if (rejects != null) {
+            Output files = new Output.Files(
+                    TaskReadLog.REJECTS, requireNonNull(request.rejects()).write(), List.of());
+            Path file = new Path(rejects.dataFolder(), "part-" + id + files.fileSuffix());
+            try (OutputStream out = file.getFileSystem(conf).create(file)) {
+                checks.writeRejects(files.open(out, 16 * ByteSize.MIB));
+            }
+            rejects.publish(checks.rejected());
         }
     }
 
@@ -149,32 +186,54 @@ final class Run {
         return request.query().plan(inputs);
     }
 
-    private RunRecord execute(@Nullable String output, Body body) {
-        long rows;
+    private RunRecord execute(@Nullable String output, Attempt attempt) {
+        Outcome outcome;
         try {
-            PlanNode plan = plan();
-            Machines machines = Machines.of(conf);
-            JobRunner jobs =
-                    new JobRunner(conf, machines, request.labels(), request.listener(), decisions::add, stages::add);
-            rows = body.run(plan, machines, jobs);
+            outcome = attemptUntilNoGuessFails(attempt);
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
             MillraceException error =
                     Thread.currentThread().isInterrupted() ? JobRunner.interrupted() : MillraceException.from(failure);
-            finish(
-                    error.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED,
-                    output,
-                    0,
-                    error.getMessage());
+            RunRecord.Status status =
+                    error.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED;
+            finish(status, output, new Outcome(0, 0, List.of()), error.getMessage());
             throw error;
         }
-        return finish(RunRecord.Status.SUCCEEDED, output, rows, null);
+        return finish(RunRecord.Status.SUCCEEDED, output, outcome, null);
     }
 
-    private RunRecord finish(RunRecord.Status status, @Nullable String output, long rows, @Nullable String error) {
-        long millis = Duration.between(started, Instant.now()).toMillis();
+    /** Text readers guess types and split bounds from little of the input. A wrong guess starts the run again without it. */
+    private Outcome attemptUntilNoGuessFails(Attempt attempt) throws IOException {
+        while (true) {
+            try {
+                return attempt.run(plan(), new ReadChecks(conf));
+            } catch (MillraceException failure) {
+                inputs = inputs.withoutGuess(failure).orElseThrow(() -> failure);
+                decisions.removeIf(decision -> !decision.setting().equals("rerun"));
+                String remedy = failure.code() == ErrorCode.SPLIT_MISGUESSED
+                        ? "with scanned bounds"
+                        : "with types from all records";
+                decisions.add(new Decision("rerun", remedy, failure.detail()));
+            }
+        }
+    }
+
+    private RunRecord finish(
+            RunRecord.Status status, @Nullable String output, Outcome outcome, @Nullable String error) {
         JobLabels labels = request.labels();
         RunRecord record = new RunRecord(
-                id, labels.name(), status, started, millis, labels.tags(), output, rows, decisions, stages, error);
+                id,
+                labels.name(),
+                status,
+                started,
+                Duration.between(started, Instant.now()).toMillis(),
+                labels.tags(),
+                output,
+                outcome.rows(),
+                outcome.rejected(),
+                outcome.partitions(),
+                decisions,
+                stages,
+                error);
         request.listener().finished(record);
         return record;
     }

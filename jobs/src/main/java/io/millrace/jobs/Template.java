@@ -5,11 +5,16 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.FileFormat;
+import io.millrace.formats.WriteOptions;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.formats.output.OutputTarget;
+import io.millrace.formats.write.BatchWriters;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -35,7 +40,11 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     private boolean replaceAll;
     private boolean allowEmpty;
     private boolean mergeSchema;
-    private FileCodec codec = FileCodec.SNAPPY;
+    private @Nullable FileFormat format;
+    private @Nullable FileCodec codec;
+    private final Map<String, String> outputOptions = new HashMap<>();
+    private List<String> partitionBy = List.of();
+    private @Nullable Path rejects;
     private OptionalInt reducers = OptionalInt.empty();
     private OptionalLong splitBytes = OptionalLong.empty();
     private String name;
@@ -59,7 +68,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return self();
     }
 
-    /** The folder that {@link #run()} writes Parquet files to. */
+    /** The folder that {@link #run()} writes to. */
     public T output(Path folder) {
         output = folder;
         return self();
@@ -71,7 +80,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return self();
     }
 
-    /** Lets an overwrite remove a folder that holds more than data files. */
+    /** Lets an overwrite remove other partitions, or a folder that holds more than data files. */
     public T replaceAll(boolean allowed) {
         replaceAll = allowed;
         return self();
@@ -83,13 +92,37 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return self();
     }
 
-    /** Lets an append differ in schema from what is there. */
+    /** Lets an append or a replaced partition differ in schema from what is there. */
     public T mergeSchema(boolean allowed) {
         mergeSchema = allowed;
         return self();
     }
 
-    /** Snappy by default. */
+    /** By default from the suffix of the output folder's name, else Parquet. */
+    public T format(FileFormat newFormat) {
+        format = newFormat;
+        return self();
+    }
+
+    /** An option of the output's format: {@code outputOption("delimiter", ";")}. */
+    public T outputOption(String key, String value) {
+        outputOptions.put(key, value);
+        return self();
+    }
+
+    /** Writes Hive-style folders for these columns of the result. An overwrite then replaces only the partitions written. */
+    public T partitionBy(List<String> columns) {
+        partitionBy = List.copyOf(columns);
+        return self();
+    }
+
+    /** A folder for the malformed records that were skipped, as JSON Lines. It is written in the output's mode. */
+    public T rejects(Path folder) {
+        rejects = folder;
+        return self();
+    }
+
+    /** By default from the suffix of the output folder's name, else Snappy for Parquet and none for the rest. */
     public T codec(FileCodec newCodec) {
         codec = newCodec;
         return self();
@@ -187,7 +220,16 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     }
 
     private @Nullable OutputTarget target() {
-        return output == null ? null : new OutputTarget(output, mode, replaceAll, allowEmpty, mergeSchema);
+        if (output == null) {
+            return null;
+        }
+        WriteOptions write = BatchWriters.options(output.getName(), format, codec, outputOptions);
+        return new OutputTarget(output, mode, replaceAll, allowEmpty, mergeSchema, partitionBy, write);
+    }
+
+    private @Nullable OutputTarget rejectsTarget() {
+        WriteOptions lines = new WriteOptions(FileFormat.JSONL, FileCodec.NONE, Map.of());
+        return rejects == null ? null : new OutputTarget(rejects, mode, false, true, true, List.of(), lines);
     }
 
     private Run newRun() {
@@ -196,8 +238,8 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
                 new Run.Request(
                         this::plan,
                         inputSettings(),
+                        rejectsTarget(),
                         new Overrides(joinStrategy(), reducers, splitBytes),
-                        codec,
                         new JobLabels(name, queue, tags),
                         listener));
     }

@@ -16,6 +16,8 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.Metrics;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.FileFormat;
+import io.millrace.formats.WriteOptions;
 import io.millrace.jobs.internal.StageSplit;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
@@ -26,6 +28,7 @@ import io.millrace.jobs.lower.StageRunner;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.BlockSplit;
+import io.millrace.jobs.stage.Output;
 import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.jobs.stage.Step;
@@ -74,7 +77,7 @@ final class MixedAttempts implements StageRunner {
         Path output = oracle.newOutput();
         new MixedAttempts(oracle.conf, random, true)
                 .lowering(oracle, overrides)
-                .toParquet(plan, FileCodec.NONE, output);
+                .toFiles(plan, new Output.Files(plan.schema(), new WriteOptions(FileFormat.PARQUET, FileCodec.NONE, Map.of()), List.of()), output);
         return output;
     }
 

@@ -95,7 +95,7 @@ class RunTest {
                         "partial aggregate",
                         "Stage 2: aggregate",
                         "estimate",
-                        "write Parquet")
+                        "write parquet")
                 .contains("join.hot-keys = 7 split", "mapreduce.task.io.sort.mb = 7: set by the user");
         assertThat(oracle.folder.toFile().list()).containsExactly("t");
     }

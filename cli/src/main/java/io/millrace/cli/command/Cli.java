@@ -29,8 +29,7 @@ public final class Cli {
     public static void main(String[] args) {
         // Before the planner starts loading, which logs.
         HadoopLog.show(false);
-        List<String> words = List.of(args);
-        if (words.contains(AggregateCommand.NAME) || words.contains(JoinCommand.NAME)) {
+        if (Commands.anyNamedIn(List.of(args))) {
             Millrace.warmUp();
         }
         // Spares picocli from loading the classes of converters that no option uses.
@@ -45,7 +44,7 @@ public final class Cli {
         boolean verbose = false;
         try {
             checkDecoded(args);
-            CommandLine parser = parser(root);
+            CommandLine parser = parser(root, args);
             ParseResult parsed = parser.parseArgs(args);
             // Parsing is over, so this only makes the help say "-D KEY=VALUE" rather than "-D=KEY=VALUE".
             parser.setSeparator(" ");
@@ -56,7 +55,7 @@ public final class Cli {
                 console.say(parser.getUsageMessage(Ansi.OFF).stripTrailing());
                 return WRONG_USAGE;
             }
-            TemplateCommand command =
+            InputCommand command =
                     parsed.subcommand().commandSpec().commandLine().getCommand();
             GlobalOptions options = root.global.followedBy(command.global);
             verbose = options.verbose;
@@ -77,8 +76,8 @@ public final class Cli {
         }
     }
 
-    private static CommandLine parser(RootCommand root) {
-        CommandLine parser = new CommandLine(root)
+    private static CommandLine parser(RootCommand root, String[] args) {
+        CommandLine parser = Commands.addTo(new CommandLine(root), List.of(args))
                 .setExpandAtFiles(false)
                 // An expression such as -height starts like an option; Converters.text catches a forgotten value.
                 .setAllowOptionsAsOptionParameters(true)

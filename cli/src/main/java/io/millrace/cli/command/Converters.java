@@ -2,6 +2,7 @@ package io.millrace.cli.command;
 
 import io.millrace.core.ByteSize;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.FileFormat;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.jobs.JoinStrategy;
 import io.millrace.skewjoin.JoinType;
@@ -28,7 +29,7 @@ final class Converters {
         registerChoice(parser, JoinStrategy.class);
         registerChoice(parser, OutputMode.class);
         registerChoice(parser, FileCodec.class);
-        registerChoice(parser, OutputOptions.Format.class);
+        registerChoice(parser, FileFormat.class);
     }
 
     private static String text(String value) {

@@ -28,7 +28,7 @@ final class GroupingOptions {
     <T extends GroupingTemplate<T>> T applyTo(T template) {
         groups.forEach(template::by);
         aggregates.forEach(template::aggregate);
-        TemplateCommand.ifGiven(having, template::having);
+        InputCommand.ifGiven(having, template::having);
         return template;
     }
 }

@@ -5,7 +5,9 @@ import io.millrace.jobs.JoinTemplate;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.Template;
 import io.millrace.skewjoin.JoinType;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -15,7 +17,6 @@ import picocli.CommandLine.Parameters;
 
 /** {@code millrace join}. */
 @Command(
-        name = JoinCommand.NAME,
         customSynopsis = "millrace join LEFT RIGHT --on KEYS [--by EXPRS --agg EXPRS] [OPTION]...",
         description = "Join two tables, however skewed their keys, and optionally aggregate the result.",
         footer = {
@@ -25,9 +26,7 @@ import picocli.CommandLine.Parameters;
             "      --on 'l.customer_id = r.customer_id' --select 'order_id, region' -o joined"
         })
 final class JoinCommand extends TemplateCommand {
-    static final String NAME = "join";
-
-    @Parameters(index = "0", paramLabel = "LEFT", description = "A Parquet file, folder or glob; l in expressions.")
+    @Parameters(index = "0", paramLabel = "LEFT", description = "A file, folder, glob or table; l in expressions.")
     private String left = "";
 
     @Parameters(index = "1", paramLabel = "RIGHT", description = "Likewise; r in expressions.")
@@ -41,7 +40,11 @@ final class JoinCommand extends TemplateCommand {
             description = "Columns that both sides have, as in k1,k2, or a condition, as in 'l.a = r.b'.")
     private String on = "";
 
-    @Option(names = "--type", paramLabel = "TYPE", order = -5, description = "inner (the default) or left.")
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            order = -5,
+            description = "inner (the default), left, right, full, semi or anti.")
     private @Nullable JoinType type;
 
     @Option(
@@ -65,13 +68,18 @@ final class JoinCommand extends TemplateCommand {
             description = "Filter the right side before the join.")
     private @Nullable String rightWhere;
 
+    @Option(
+            names = "--left-option",
+            paramLabel = "KEY=VALUE",
+            order = -2,
+            description = "A read option for the left side alone.")
+    private Map<String, String> leftOptions = new LinkedHashMap<>();
+
+    @Option(names = "--right-option", paramLabel = "KEY=VALUE", order = -2, description = "Likewise for the right.")
+    private Map<String, String> rightOptions = new LinkedHashMap<>();
+
     @Mixin
     private final GroupingOptions grouping = new GroupingOptions();
-
-    @Override
-    String commandName() {
-        return NAME;
-    }
 
     @Override
     List<String> inputs() {
@@ -85,6 +93,8 @@ final class JoinCommand extends TemplateCommand {
         ifGiven(strategy, join::strategy);
         ifGiven(leftWhere, join::leftWhere);
         ifGiven(rightWhere, join::rightWhere);
+        leftOptions.forEach(join::leftOption);
+        rightOptions.forEach(join::rightOption);
         return grouping.applyTo(join);
     }
 }

@@ -7,6 +7,11 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.xerial.snappy.OSInfo;
 
 /**
@@ -14,6 +19,20 @@ import org.xerial.snappy.OSInfo;
  * class-data archive, and a lasting copy of the native libraries that would otherwise be unpacked at each start.
  */
 public final class Rehearsal {
+    private static final Pattern PLACEHOLDER = Pattern.compile("^(ORDERS|CUSTOMERS|SCRATCH)");
+
+    /** Arguments are separated by bars. */
+    private static final List<String> COMMANDS = List.of(
+            "join|ORDERS|CUSTOMERS|--on|customer_id|--strategy|skew|--reducers|2|-o|SCRATCH/joined|--report|SCRATCH/run.json",
+            "join|ORDERS|CUSTOMERS|--on|l.customer_id = r.customer_id|--by|region|--agg|count(distinct status), sum(amount) as revenue|-Dmapreduce.job.name=rehearsal",
+            "aggregate|ORDERS|--where|placed <= date '2030-01-01' and status in ('paid', 'open')|--by|status, customer_id"
+                    + "|--agg|sum(amount * (1 - 0.1)) as net, avg(amount), min(placed), max(status)|--having|count(*) > 1"
+                    + "|-o|SCRATCH/joined|--mode|overwrite",
+            "sort|ORDERS|--by|status, amount desc|--reducers|2|-o|SCRATCH/orders.csv",
+            "top|SCRATCH/orders.csv|--by|amount desc|--limit|3|--per|customer_id|-o|SCRATCH/top.jsonl",
+            "convert|SCRATCH/top.jsonl|--partition-by|status|-o|SCRATCH/partitions",
+            "wordcount|SCRATCH/top.jsonl");
+
     private Rehearsal() {}
 
     /** Takes the folder of the examples, a scratch folder, and the folder for native libraries. */
@@ -22,59 +41,19 @@ public final class Rehearsal {
         // Copied, because the installation's path may hold characters that mean something in a glob.
         String orders = copy(Path.of(args[0], "orders.parquet"), scratch);
         String customers = copy(Path.of(args[0], "customers.parquet"), scratch);
-        String joined = scratch.resolve("joined").toString();
-        String report = scratch.resolve("report.json").toString();
         Termination termination = new Termination();
         Console console = new Console(
                 Channels.newChannel(OutputStream.nullOutputStream()), Console.Kind.FILE, System.err, Console.Kind.FILE);
-        String[][] commands = {
-            {
-                "join",
-                orders,
-                customers,
-                "--on",
-                "customer_id",
-                "--strategy",
-                "skew",
-                "--reducers",
-                "2",
-                "-o",
-                joined,
-                "--report",
-                report
-            },
-            {
-                "join",
-                orders,
-                customers,
-                "--on",
-                "l.customer_id = r.customer_id",
-                "--by",
-                "region",
-                "--agg",
-                "count(*), sum(amount) as revenue",
-                "-Dmapreduce.job.name=rehearsal"
-            },
-            {
-                "aggregate",
-                orders,
-                "--where",
-                "placed <= date '2030-01-01' and status in ('paid', 'open')",
-                "--by",
-                "status, customer_id",
-                "--agg",
-                "sum(amount * (1 - 0.1)) as net, avg(amount), min(placed), max(status)",
-                "--having",
-                "count(*) > 1",
-                "-o",
-                joined,
-                "--mode",
-                "overwrite"
-            }
-        };
+        Map<String, String> paths = Map.of("ORDERS", orders, "CUSTOMERS", customers, "SCRATCH", scratch.toString());
         int status = 0;
-        for (String[] command : commands) {
-            status |= Cli.execute(console, termination::watch, command);
+        for (String command : COMMANDS) {
+            String[] words = command.split("\\|", -1);
+            Arrays.setAll(
+                    words,
+                    i -> PLACEHOLDER
+                            .matcher(words[i])
+                            .replaceFirst(name -> Matcher.quoteReplacement(paths.get(name.group()))));
+            status |= Cli.execute(console, termination::watch, words);
         }
         keepNativeLibraries(Files.createDirectories(Path.of(args[2])));
         termination.exit(status);

@@ -2,7 +2,6 @@ package io.millrace.cli.command;
 
 import java.util.Objects;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,8 +10,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "millrace",
         customSynopsis = "millrace COMMAND [OPTION]...",
-        description = "Fast, exact batch jobs over Parquet on Hadoop MapReduce.",
-        subcommands = {AggregateCommand.class, JoinCommand.class, HelpCommand.class},
+        description = "Fast, exact batch jobs on Hadoop MapReduce.",
         versionProvider = RootCommand.Version.class,
         sortOptions = false,
         optionListHeading = "%nOptions:%n",

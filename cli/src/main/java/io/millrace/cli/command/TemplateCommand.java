@@ -1,5 +1,7 @@
 package io.millrace.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.cli.console.Console;
 import io.millrace.cli.console.Progress;
 import io.millrace.cli.console.ReportFile;
@@ -15,21 +17,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options that all templates share, and the running of one. */
-@Command(
-        sortOptions = false,
-        parameterListHeading = "%n",
-        optionListHeading = "%nOptions:%n",
-        footerHeading = "%nExamples:%n")
-abstract class TemplateCommand {
+abstract class TemplateCommand extends InputCommand {
     @Option(names = "--where", paramLabel = "EXPR", description = "Keep the rows for which this is true.")
     private @Nullable String where;
 
@@ -64,22 +61,15 @@ abstract class TemplateCommand {
     @Option(names = "--report", paramLabel = "FILE", description = "Write the run record to a local file, as JSON.")
     private @Nullable String report;
 
-    @Mixin
-    final GlobalOptions global = new GlobalOptions();
-
-    abstract String commandName();
+    @Spec
+    private @Nullable CommandSpec spec;
 
     abstract List<String> inputs();
 
     /** The template, with the options that only this command has. */
     abstract Template<?> template(Configuration conf);
 
-    static <V> void ifGiven(@Nullable V value, Consumer<V> setter) {
-        if (value != null) {
-            setter.accept(value);
-        }
-    }
-
+    @Override
     final void run(Supplier<Configuration> conf, Console console) throws IOException {
         if (explain) {
             console.print(configured(conf).explain());
@@ -110,6 +100,7 @@ abstract class TemplateCommand {
         Template<?> template = template(conf.get());
         ifGiven(where, template::where);
         ifGiven(select, template::select);
+        reading.applyTo(template);
         output.applyTo(template);
         ifGiven(reducers, template::reducers);
         ifGiven(splitSizeBytes, template::splitSize);
@@ -132,13 +123,15 @@ abstract class TemplateCommand {
     private RunRecord neverStarted(Instant started, MillraceException failure) {
         return new RunRecord(
                 UUID.randomUUID().toString(),
-                name == null ? "millrace " + commandName() : name,
+                name == null ? "millrace " + requireNonNull(spec).name() : name,
                 failure.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED,
                 started,
                 Duration.between(started, Instant.now()).toMillis(),
                 tags,
                 null,
                 0,
+                0,
+                List.of(),
                 List.of(),
                 List.of(),
                 failure.getMessage());

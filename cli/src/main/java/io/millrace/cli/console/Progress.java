@@ -71,7 +71,8 @@ public final class Progress implements RunListener {
             String what = run.output() == null
                     ? "Returned " + rows(run.rowsWritten())
                     : "Wrote " + rows(run.rowsWritten()) + " to " + run.output();
-            console.say(what + " in " + tenths / 10 + "." + tenths % 10 + " s.");
+            console.say(what + " in " + tenths / 10 + "." + tenths % 10 + " s."
+                    + (run.rowsRejected() == 0 ? "" : " Malformed records skipped: " + run.rowsRejected() + "."));
         }
     }
 

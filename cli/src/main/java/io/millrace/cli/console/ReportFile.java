@@ -79,9 +79,11 @@ public final class ReportFile {
         writeMap(json, "tags", run.tags());
         json.writeStringField("output", run.output());
         json.writeNumberField("rows_written", run.rowsWritten());
-        // Parquet input has no malformed records to skip, and an output folder has no partitions.
-        json.writeNumberField("rows_rejected", 0);
+        json.writeNumberField("rows_rejected", run.rowsRejected());
         json.writeArrayFieldStart("partitions_written");
+        for (String partition : run.partitionsWritten()) {
+            json.writeString(partition);
+        }
         json.writeEndArray();
         json.writeArrayFieldStart("decisions");
         for (Decision decision : run.decisions()) {

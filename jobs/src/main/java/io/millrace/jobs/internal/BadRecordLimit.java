@@ -3,15 +3,27 @@ package io.millrace.jobs.internal;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.ReadLog;
-import java.io.Serializable;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * How many malformed records a run may skip: up to a count, or up to a share of all the records read.
  *
  * @param count the most that can ever be allowed, which a single task can check
  */
-public record BadRecordLimit(long count, double share) implements Serializable {
+public record BadRecordLimit(long count, double share) {
     public static final BadRecordLimit NONE = new BadRecordLimit(0, 1);
+
+    private static final String KEY = StageJob.INTERNAL_PREFIX + "max-bad-records";
+
+    /** The limit that {@link #storeIn} left there for a run's tasks. */
+    public static BadRecordLimit of(Configuration conf) {
+        return new BadRecordLimit(conf.getLong(KEY + ".count", NONE.count), conf.getDouble(KEY + ".share", NONE.share));
+    }
+
+    public void storeIn(Configuration conf) {
+        conf.setLong(KEY + ".count", count);
+        conf.setDouble(KEY + ".share", share);
+    }
 
     public static BadRecordLimit parse(String text) {
         if (text.matches("\\d{1,18}")) {

@@ -44,6 +44,10 @@ public final class LocalStage implements AutoCloseable {
         failure.compareAndSet(null, reason);
     }
 
+    boolean isStopped() {
+        return failure.get() != null;
+    }
+
     /** Throws the reason, if the stage was stopped. */
     public void checkRunning() {
         MillraceException reason = failure.get();

@@ -6,8 +6,12 @@ import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.block.BlockFileWriter;
 import io.millrace.columnar.memory.MemoryBudget;
 import io.millrace.columnar.shuffle.SpillSpace;
+import io.millrace.core.ErrorCode;
 import io.millrace.core.Metrics;
+import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.formats.output.PartitionedSink;
+import io.millrace.jobs.stage.Output;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.jobs.stage.Step;
 import io.millrace.jobs.stage.TaskResources;
@@ -16,6 +20,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.Progressable;
@@ -33,10 +38,12 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     private final MemoryBudget budget;
     private final Metrics metrics = new Metrics();
     private final SpillSpace spillSpace;
+    private final TaskReadLog readLog;
     private final long startNanos = System.nanoTime();
 
     private @Nullable OutputStream unfinishedFile;
     private @Nullable BatchSink writer;
+    private int input;
     private long rowsIn;
     private long rowsOut;
 
@@ -55,6 +62,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         this.hadoop = hadoop;
         this.localStage = LocalStage.find(plan.id());
         this.budget = new MemoryBudget(phase == RunRecord.Phase.MAP ? plan.mapBudgetBytes() : plan.reduceBudgetBytes());
+        this.readLog = new TaskReadLog(plan, index, conf);
         this.spillSpace = new SpillSpace(conf, this, metrics);
     }
 
@@ -62,11 +70,8 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     public static TaskSummary mapInDriver(StagePlan plan, StageSplit split, Configuration conf, Path outputFolder)
             throws IOException {
         try (RunningTask task =
-                        new RunningTask(plan, RunRecord.Phase.MAP, split.index(), conf, outputFolder, () -> {});
-                BatchReader reader = split.split().open(conf)) {
-            BatchSink first = Step.chain(plan.mapSteps().get(split.input()), task, task.openOutput());
-            reader.drainTo(batch -> first.accept(task.received(batch)));
-            first.finish();
+                new RunningTask(plan, RunRecord.Phase.MAP, split.index(), conf, outputFolder, () -> {})) {
+            task.map(split, task.openOutput(), progress -> {});
             return task.summary();
         }
     }
@@ -76,6 +81,27 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         String number = Integer.toString(index);
         return "part-" + (phase == RunRecord.Phase.MAP ? "m-" : "r-") + "0".repeat(Math.max(0, 5 - number.length()))
                 + number + "-" + plan.id() + plan.output().fileSuffix();
+    }
+
+    /** Pushes a split through its input's steps. {@code afterBatch} hears of the reader's progress. */
+    void map(StageSplit split, BatchSink last, DoubleConsumer afterBatch) throws IOException {
+        input = split.input();
+        BatchSink first = Step.chain(plan.mapSteps().get(input), this, last);
+        try (BatchReader reader = split.split().open(conf, readLog)) {
+            reader.drainTo(batch -> {
+                first.accept(received(batch));
+                afterBatch.accept(reader.progress());
+            });
+            first.finish();
+        } catch (MillraceException failure) {
+            boolean stopped = localStage != null && localStage.isStopped();
+            if (failure.code().kind() == ErrorCode.Kind.DATA
+                    && failure.code() != ErrorCode.SPLIT_MISGUESSED
+                    && !stopped) {
+                split.split().confirmGuess(conf);
+            }
+            throw failure;
+        }
     }
 
     StagePlan plan() {
@@ -142,9 +168,13 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
             @Override
             public void accept(Batch batch) throws IOException {
                 if (writer == null) {
-                    Path file = new Path(workFolder, fileName(plan, phase, index));
-                    unfinishedFile = file.getFileSystem(conf).create(file);
-                    writer = plan.output().open(unfinishedFile, memoryBytes);
+                    writer = plan.output() instanceof Output.Files files
+                                    && !files.partitionColumns().isEmpty()
+                            ? new PartitionedSink(
+                                    files.schema(),
+                                    files.partitionColumns(),
+                                    (folder, schema) -> openFile(new Path(workFolder, folder), memoryBytes))
+                            : openFile(workFolder, memoryBytes);
                 }
                 writer.accept(batch);
             }
@@ -159,15 +189,24 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         });
     }
 
-    TaskSummary summary() {
+    private BatchSink openFile(Path folder, long memoryBytes) throws IOException {
+        Path file = new Path(folder, fileName(plan, phase, index));
+        // Refusing to overwrite turns a partition whose rows did not come together into an error, not a loss.
+        unfinishedFile = file.getFileSystem(conf).create(file, false);
+        return plan.output().open(unfinishedFile, memoryBytes);
+    }
+
+    TaskSummary summary() throws IOException {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
         long blockBytes = writer instanceof BlockFileWriter blocks ? blocks.decodedBytes() : 0;
-        return new TaskSummary(new RunRecord.Task(phase, index, rowsIn, rowsOut, millis), blockBytes);
+        return new TaskSummary(
+                new RunRecord.Task(phase, index, rowsIn, rowsOut, millis), blockBytes, readLog.finish(input));
     }
 
     @Override
     public void close() throws IOException {
-        try (spillSpace) {
+        try (spillSpace;
+                readLog) {
             if (unfinishedFile != null) {
                 unfinishedFile.close();
             }

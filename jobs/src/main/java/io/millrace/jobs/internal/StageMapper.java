@@ -1,13 +1,11 @@
 package io.millrace.jobs.internal;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.block.BlockSink;
 import io.millrace.columnar.shuffle.BucketWriter;
 import io.millrace.core.ByteSize;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.stage.Shuffle;
-import io.millrace.jobs.stage.Step;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.apache.hadoop.io.BytesWritable;
@@ -16,19 +14,27 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
 /** Pushes a split through its input's steps, into the shuffle or the output. */
-public final class StageMapper extends Mapper<NullWritable, Batch, LongWritable, BytesWritable> {
+public final class StageMapper extends Mapper<NullWritable, NullWritable, LongWritable, BytesWritable> {
     @Override
     public void run(Context context) throws IOException {
         StageSplit split = (StageSplit) context.getInputSplit();
         HadoopTask.run(context, RunRecord.Phase.MAP, task -> {
             Shuffle shuffle = task.plan().shuffle();
             BatchSink last = shuffle == null ? task.openOutput() : task.counted(router(shuffle, split, task, context));
-            BatchSink first = Step.chain(task.plan().mapSteps().get(split.input()), task, last);
-            while (context.nextKeyValue()) {
-                first.accept(task.received(context.getCurrentValue()));
-            }
-            first.finish();
+            task.map(split, last, progress -> {
+                split.setProgress(progress);
+                reportProgress(context);
+            });
         });
+    }
+
+    /** Asking for a record is a mapper's only way to make Hadoop read its progress. */
+    private void reportProgress(Context context) {
+        try {
+            context.nextKeyValue();
+        } catch (IOException | InterruptedException impossible) {
+            throw new IllegalStateException("StageInputFormat reads nothing", impossible);
+        }
     }
 
     private BatchSink router(Shuffle shuffle, StageSplit split, RunningTask task, Context context) {

@@ -14,6 +14,7 @@ public final class StageSplit extends InputSplit implements Writable {
     private int input;
     private int index;
     private Split split;
+    private float progress;
 
     /** For Hadoop, which then calls {@link #readFields}. */
     public StageSplit() {
@@ -37,6 +38,14 @@ public final class StageSplit extends InputSplit implements Writable {
 
     public Split split() {
         return split;
+    }
+
+    float progress() {
+        return progress;
+    }
+
+    void setProgress(double fraction) {
+        progress = (float) fraction;
     }
 
     @Override

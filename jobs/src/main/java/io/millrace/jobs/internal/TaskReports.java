@@ -27,6 +27,7 @@ import org.apache.hadoop.fs.Path;
  */
 public final class TaskReports {
     private static final String SEPARATOR = "-";
+    private static final String DRAFT_PREFIX = "_";
 
     private final String stageId;
     private final FileSystem fs;
@@ -45,14 +46,25 @@ public final class TaskReports {
         return new TaskReports(plan.id(), folder.getFileSystem(conf), folder);
     }
 
-    /** The figures are the name of an empty file, so that one listing fetches those of all tasks. */
+    /** The figures are the file's name, so that one listing fetches those of all tasks. */
     void succeeded(TaskSummary summary) throws IOException {
         RunRecord.Task task = summary.task();
         String name = Stream.of(
-                        task.type(), task.index(), task.rowsIn(), task.rowsOut(), task.millis(), summary.blockBytes())
+                        task.type(),
+                        task.index(),
+                        task.rowsIn(),
+                        task.rowsOut(),
+                        task.millis(),
+                        summary.blockBytes(),
+                        summary.reading().input(),
+                        summary.reading().rejected())
                 .map(String::valueOf)
                 .collect(Collectors.joining(SEPARATOR));
-        fs.create(new Path(summaries, name)).close();
+        if (summary.reading().stretches().isEmpty()) {
+            fs.create(new Path(summaries, name)).close();
+        } else {
+            writeWhole(new Path(summaries, name), Serialized.toBytes(summary.reading()));
+        }
     }
 
     void failed(String attempt, Throwable failure) {
@@ -62,13 +74,8 @@ public final class TaskReports {
             local.stop(error);
             return;
         }
-        // The rename keeps the driver from reading half a message.
-        Path draft = new Path(failures, "_" + attempt);
         try {
-            try (OutputStream out = fs.create(draft)) {
-                out.write((error.code() + "\n" + error.detail()).getBytes(UTF_8));
-            }
-            fs.rename(draft, new Path(failures, attempt));
+            writeWhole(new Path(failures, attempt), (error.code() + "\n" + error.detail()).getBytes(UTF_8));
         } catch (IOException unreported) {
             failure.addSuppressed(unreported);
         }
@@ -87,7 +94,10 @@ public final class TaskReports {
                     Long.parseLong(fields[2]),
                     Long.parseLong(fields[3]),
                     Long.parseLong(fields[4]));
-            tasks.add(new TaskSummary(task, Long.parseLong(fields[5])));
+            TaskSummary.Reading reading = file.getLen() == 0
+                    ? new TaskSummary.Reading(Integer.parseInt(fields[6]), Long.parseLong(fields[7]), List.of())
+                    : Serialized.fromBytes(read(file), TaskSummary.Reading.class);
+            tasks.add(new TaskSummary(task, Long.parseLong(fields[5]), reading));
         }
         return List.copyOf(tasks);
     }
@@ -96,18 +106,32 @@ public final class TaskReports {
     public List<MillraceException> newFailures(Set<String> seen) throws IOException {
         List<MillraceException> errors = new ArrayList<>();
         for (FileStatus file : list(failures)) {
-            String attempt = file.getPath().getName();
-            if (!attempt.startsWith("_") && seen.add(attempt)) {
-                try (InputStream in = fs.open(file.getPath())) {
-                    String[] lines = new String(in.readAllBytes(), UTF_8).split("\n", 2);
-                    errors.add(new MillraceException(ErrorCode.valueOf(lines[0]), lines[1]));
-                }
+            if (seen.add(file.getPath().getName())) {
+                String[] lines = new String(read(file), UTF_8).split("\n", 2);
+                errors.add(new MillraceException(ErrorCode.valueOf(lines[0]), lines[1]));
             }
         }
         return errors;
     }
 
+    /** The rename keeps the driver from reading half a file. */
+    private void writeWhole(Path file, byte[] content) throws IOException {
+        Path draft = new Path(file.getParent(), DRAFT_PREFIX + file.getName());
+        try (OutputStream out = fs.create(draft)) {
+            out.write(content);
+        }
+        fs.rename(draft, file);
+    }
+
+    private byte[] read(FileStatus file) throws IOException {
+        try (InputStream in = fs.open(file.getPath())) {
+            return in.readAllBytes();
+        }
+    }
+
     private List<FileStatus> list(Path folder) throws IOException {
-        return fs.exists(folder) ? List.of(fs.listStatus(folder)) : List.of();
+        return fs.exists(folder)
+                ? List.of(fs.listStatus(folder, path -> !path.getName().startsWith(DRAFT_PREFIX)))
+                : List.of();
     }
 }

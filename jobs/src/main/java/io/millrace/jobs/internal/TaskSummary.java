@@ -1,10 +1,26 @@
 package io.millrace.jobs.internal;
 
 import io.millrace.core.RunRecord;
+import java.io.Serializable;
+import java.util.List;
 
 /**
  * A finished task.
  *
  * @param blockBytes the heap that the blocks it wrote take when they are read back
  */
-public record TaskSummary(RunRecord.Task task, long blockBytes) {}
+public record TaskSummary(RunRecord.Task task, long blockBytes, Reading reading) {
+    /**
+     * What a map's reader met besides rows.
+     *
+     * @param stretches of the files whose bounds it guessed
+     */
+    public record Reading(int input, long rejected, List<Stretch> stretches) implements Serializable {
+        public Reading {
+            stretches = List.copyOf(stretches);
+        }
+    }
+
+    /** The part of a file that one map took its records from. */
+    public record Stretch(String file, long from, long to) implements Serializable {}
+}

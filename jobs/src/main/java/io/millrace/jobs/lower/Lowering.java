@@ -1,7 +1,6 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.columnar.expr.Expr;
-import io.millrace.formats.FileCodec;
 import io.millrace.formats.Scan;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.Output;
@@ -21,6 +20,7 @@ public final class Lowering {
     private final KeySampler sampler;
     private final JoinLowering joins;
     private final AggregateLowering aggregates;
+    private final SortLowering sorts;
 
     /** Nothing is written to {@code scratch} except by the runner. */
     public Lowering(
@@ -33,12 +33,15 @@ public final class Lowering {
         Sizing sizing = new Sizing(machines, overrides, conf);
         this.stages = new Stages(runId, scratch, sizing, runner);
         this.sampler = new KeySampler(conf);
+        this.sorts = new SortLowering(conf, sizing, sampler, stages);
         this.joins = new JoinLowering(overrides.strategy(), machines, sizing, sampler, stages, runner);
         this.aggregates = new AggregateLowering(sizing, sampler, stages, runner);
     }
 
-    public StageResult toParquet(PlanNode root, FileCodec codec, Path folder) throws IOException {
-        return stages.run(lower(root), new Output.Parquet(root.schema(), codec), folder, false);
+    public StageResult toFiles(PlanNode root, Output.Files files, Path folder) throws IOException {
+        PlanNode plan =
+                files.partitionColumns().isEmpty() ? root : Partitioning.clustered(root, files.partitionColumns());
+        return stages.run(lower(plan), files, folder, false);
     }
 
     public StageResult toBlocks(PlanNode root) throws IOException {
@@ -65,6 +68,9 @@ public final class Lowering {
                     : input.then(
                             new Step.Project(project.expressions()),
                             input.estimate().project(project.expressions()));
+        }
+        if (node instanceof PlanNode.Sort sort) {
+            return sorts.lower(sort, lower(sort.input()));
         }
         if (node instanceof PlanNode.Join join) {
             return joins.lower(join, stages.onMapSide(lower(join.left())), stages.onMapSide(lower(join.right())));

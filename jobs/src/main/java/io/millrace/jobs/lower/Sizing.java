@@ -5,7 +5,6 @@ import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.jobs.stage.AggregateShuffle;
-import io.millrace.jobs.stage.JoinShuffle;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -80,7 +79,7 @@ final class Sizing {
             return new Choice(CLUSTER_SPLIT_BYTES, "every container starts a JVM, so tasks are few and large");
         }
         double largest = MAX_LOCAL_SPLIT_BYTES;
-        if (flow.shuffle() instanceof JoinShuffle) {
+        if (flow.shuffle() != null && !(flow.shuffle() instanceof AggregateShuffle)) {
             // Hadoop rewrites the output of a map that overflows its sort buffer.
             double shuffledPerStoredByte = Math.max(1, flow.shuffledBytes() / Math.max(1, flow.storedBytes()));
             largest = sortBufferLimit(flow) / shuffledPerStoredByte;

@@ -34,9 +34,11 @@ final class Stages {
 
     /** A flow of the same rows that is on the map side, which may take a stage. */
     Flow onMapSide(Flow flow) throws IOException {
-        if (flow.shuffle() == null) {
-            return flow;
-        }
+        return flow.shuffle() == null ? flow : stored(flow);
+    }
+
+    /** Runs the flow, and starts another that reads its result. */
+    Flow stored(Flow flow) throws IOException {
         return readBack(flow, toBlocks(flow, false));
     }
 
@@ -65,7 +67,7 @@ final class Stages {
         }
         return runner.run(new Stage(
                 ++count,
-                flow.name(),
+                flow.name().isEmpty() ? "copy" : flow.name(),
                 plan,
                 flow.inputs().stream().map(input -> input.source().describe()).toList(),
                 splits,

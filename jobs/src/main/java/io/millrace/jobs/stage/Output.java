@@ -5,12 +5,16 @@ import io.millrace.columnar.block.BlockFileWriter;
 import io.millrace.columnar.memory.MemoryBudget;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
-import io.millrace.formats.FileCodec;
-import io.millrace.formats.parquet.write.ParquetBatchWriter;
+import io.millrace.formats.WriteOptions;
+import io.millrace.formats.output.OutputTarget;
+import io.millrace.formats.output.PartitionedSink;
+import io.millrace.formats.write.BatchWriters;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
+import org.apache.hadoop.conf.Configuration;
 
 /** The kind of file that a stage's last tasks write. Its {@code toString} is its line in {@code --explain}. */
 public sealed interface Output extends Serializable {
@@ -22,26 +26,46 @@ public sealed interface Output extends Serializable {
     /** The writer closes the stream when it finishes. */
     BatchSink open(OutputStream out, long memoryBytes) throws IOException;
 
-    /** The user's output. */
-    record Parquet(Schema schema, FileCodec codec) implements Output {
+    /** The user's output. Partition columns name folders, and are left out of the files. */
+    record Files(Schema schema, WriteOptions write, List<Integer> partitionColumns) implements Output {
+        public Files {
+            partitionColumns = List.copyOf(partitionColumns);
+        }
+
+        /** Refuses what cannot be written. */
+        public static Files of(Schema schema, OutputTarget target) {
+            Files files = new Files(schema, target.write(), target.partitionColumns(schema));
+            BatchWriters.check(files.fileSchema(), files.write);
+            return files;
+        }
+
+        private Schema fileSchema() {
+            return schema.select(PartitionedSink.dataColumns(schema, partitionColumns));
+        }
+
         @Override
         public String fileSuffix() {
-            return ParquetBatchWriter.fileSuffix(codec);
+            return BatchWriters.suffix(write);
         }
 
         @Override
         public long claimMemory(MemoryBudget budget) {
-            return budget.claim(0.35, 192 * ByteSize.MIB);
+            return budget.claim(0.35, 256 * ByteSize.MIB);
         }
 
         @Override
         public BatchSink open(OutputStream out, long memoryBytes) throws IOException {
-            return new ParquetBatchWriter(out, schema, codec, memoryBytes);
+            return BatchWriters.open(out, fileSchema(), write, memoryBytes, new Configuration(false));
         }
 
         @Override
         public String toString() {
-            return "write Parquet (" + codec.name().toLowerCase(Locale.ROOT) + "): " + schema;
+            String folders = partitionColumns.isEmpty()
+                    ? ""
+                    : " in folders by "
+                            + String.join(", ", schema.select(partitionColumns).names());
+            return ("write " + write.format() + " (" + write.codec() + ")").toLowerCase(Locale.ROOT) + folders + ": "
+                    + fileSchema();
         }
     }
 

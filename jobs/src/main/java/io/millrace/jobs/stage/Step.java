@@ -5,6 +5,8 @@ import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Projection;
 import io.millrace.columnar.expr.RowFilter;
+import io.millrace.columnar.sort.PartialTop;
+import io.millrace.columnar.sort.Top;
 import io.millrace.combiners.Aggregation;
 import io.millrace.combiners.Lanes;
 import io.millrace.core.ByteSize;
@@ -148,6 +150,19 @@ public sealed interface Step extends Serializable {
         @Override
         public String toString() {
             return "drop repeated keys";
+        }
+    }
+
+    /** Drops rows that cannot be among their group's first. */
+    record KeepCandidates(Top top) implements Step {
+        @Override
+        public BatchSink open(TaskResources task, BatchSink next) {
+            return new PartialTop(top, task.budget().claim(1, ByteSize.GIB), next);
+        }
+
+        @Override
+        public String toString() {
+            return "drop rows that cannot be among the first " + top.limit();
         }
     }
 

@@ -1,0 +1,42 @@
+package io.millrace.cli.command;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.HelpCommand;
+
+/** The commands, by name. */
+final class Commands {
+    private static final Map<String, Supplier<InputCommand>> ALL = new LinkedHashMap<>();
+
+    static {
+        ALL.put("join", JoinCommand::new);
+        ALL.put("aggregate", AggregateCommand::new);
+        ALL.put("sort", SortCommand::new);
+        ALL.put("top", TopCommand::new);
+        ALL.put("dedup", DedupCommand::new);
+        ALL.put("convert", ConvertCommand::new);
+        ALL.put("wordcount", WordCountCommand::new);
+        ALL.put("histogram", HistogramCommand::new);
+        ALL.put("schema", SchemaCommand::new);
+    }
+
+    private Commands() {}
+
+    static boolean anyNamedIn(List<String> args) {
+        return args.stream().anyMatch(ALL::containsKey);
+    }
+
+    /** Adds the commands that the arguments may name, or else all. Reading a command's annotations takes milliseconds. */
+    static CommandLine addTo(CommandLine root, List<String> args) {
+        boolean needsAll = !anyNamedIn(args);
+        ALL.forEach((name, command) -> {
+            if (needsAll || args.contains(name)) {
+                root.addSubcommand(name, command.get());
+            }
+        });
+        return root.addSubcommand(new HelpCommand());
+    }
+}

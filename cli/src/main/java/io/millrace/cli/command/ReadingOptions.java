@@ -1,0 +1,105 @@
+package io.millrace.cli.command;
+
+import io.millrace.jobs.InputOptions;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How inputs are found and read. */
+final class ReadingOptions {
+    private static final int ORDER = 10;
+
+    private final Map<String, String> options = new LinkedHashMap<>();
+
+    @Option(names = "--catalog", paramLabel = "FILE", order = ORDER, description = "A YAML file that names tables.")
+    private @Nullable Path catalog;
+
+    @Option(
+            names = "--max-bad-records",
+            paramLabel = "N|P%",
+            order = ORDER,
+            description = "Skip up to this many malformed records.")
+    private @Nullable String maxBadRecords;
+
+    @Option(
+            names = "--input-format",
+            paramLabel = "FORMAT",
+            order = ORDER,
+            description = "parquet, csv, jsonl, arrow or text. Detected by default.")
+    void inputFormat(String format) {
+        options.put("input-format", format);
+    }
+
+    @Option(
+            names = "--schema",
+            paramLabel = "COLUMNS",
+            order = ORDER,
+            description = "Of CSV or JSON Lines, as in 'a bigint, b date' or @FILE.")
+    void schema(String columns) {
+        options.put("schema", columns);
+    }
+
+    @Option(names = "--delimiter", paramLabel = "CHAR", order = ORDER, description = "Between the fields of CSV.")
+    void delimiter(String delimiter) {
+        options.put("delimiter", delimiter);
+    }
+
+    @Option(
+            names = "--no-header",
+            order = ORDER,
+            description = "The first line of CSV is data. Columns are _c0, _c1, ...")
+    void noHeader(boolean given) {
+        options.put("no-header", Boolean.toString(given));
+    }
+
+    @Option(names = "--header", order = ORDER, description = "The first line of CSV names the columns.")
+    void header(boolean given) {
+        noHeader(!given);
+    }
+
+    @Option(names = "--skip-lines", paramLabel = "N", order = ORDER, description = "Lines above the header of CSV.")
+    void skipLines(String count) {
+        options.put("skip-lines", count);
+    }
+
+    @Option(names = "--null", paramLabel = "TEXT", order = ORDER, description = "What stands for null in CSV.")
+    void nullText(String text) {
+        options.put("null", text);
+    }
+
+    @Option(names = "--encoding", paramLabel = "NAME", order = ORDER, description = "Of text. UTF-8 by default.")
+    void encoding(String name) {
+        options.put("encoding", name);
+    }
+
+    @Option(
+            names = "--date-format",
+            paramLabel = "PATTERN",
+            order = ORDER,
+            description = "Of dates in text, as in dd/MM/yyyy.")
+    void dateFormat(String pattern) {
+        options.put("date-format", pattern);
+    }
+
+    @Option(
+            names = "--decimal-mark",
+            paramLabel = "CHAR",
+            order = ORDER,
+            description = "Of numbers in CSV: a point or a comma.")
+    void decimalMark(String mark) {
+        options.put("decimal-mark", mark);
+    }
+
+    @Option(names = "--require-success", order = ORDER, description = "Refuse an input folder without _SUCCESS.")
+    void requireSuccess(boolean given) {
+        options.put("require-success", Boolean.toString(given));
+    }
+
+    void applyTo(InputOptions<?> template) {
+        options.forEach(template::readOption);
+        InputCommand.ifGiven(catalog, template::catalog);
+        InputCommand.ifGiven(maxBadRecords, template::maxBadRecords);
+    }
+}
