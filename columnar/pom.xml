@@ -14,11 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>millrace-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
+      <artifactId>millrace-compression</artifactId>
     </dependency>
   </dependencies>
 </project>

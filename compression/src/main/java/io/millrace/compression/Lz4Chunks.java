@@ -3,7 +3,6 @@ package io.millrace.compression;
 import java.io.IOException;
 import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Exception;
-import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
 
 final class Lz4Chunks implements Chunks {
@@ -12,19 +11,6 @@ final class Lz4Chunks implements Chunks {
 
     private static final int MAX_RATIO = 255;
     private static final int MIN_MATCH = 4;
-
-    private static final class Library {
-        static final LZ4Factory FACTORY = load();
-
-        /** The library's own choice is plain Java unless the system class loader loaded it, as in no job jar. */
-        private static LZ4Factory load() {
-            try {
-                return LZ4Factory.nativeInstance();
-            } catch (LinkageError | AssertionError | UnsupportedOperationException noNativeCode) {
-                return LZ4Factory.safeInstance();
-            }
-        }
-    }
 
     /** How hard to look for matches. */
     enum Effort {
@@ -53,7 +39,7 @@ final class Lz4Chunks implements Chunks {
     @Override
     public int compress(byte[] raw, int offset, int length, byte[] target, int targetOffset) {
         LZ4Compressor compressor =
-                effort == Effort.HIGH ? Library.FACTORY.highCompressor() : Library.FACTORY.fastCompressor();
+                effort == Effort.HIGH ? Lz4Library.FACTORY.highCompressor() : Lz4Library.FACTORY.fastCompressor();
         return compressor.compress(raw, offset, length, target, targetOffset);
     }
 
@@ -62,7 +48,7 @@ final class Lz4Chunks implements Chunks {
         int most = (int) Math.min(maxRawLength, (long) MAX_RATIO * length);
         for (int room = Math.min(most, roomBytes); ; room = Math.min(most, 4 * room)) {
             try {
-                out.setLength(Library.FACTORY
+                out.setLength(Lz4Library.FACTORY
                         .safeDecompressor()
                         .decompress(stored, offset, length, out.reserve(room), out.offset(), room));
                 roomBytes = Math.max(roomBytes, room);

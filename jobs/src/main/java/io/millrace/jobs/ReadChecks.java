@@ -103,8 +103,7 @@ final class ReadChecks {
             if (before.file().equals(after.file()) && before.to() != after.from()) {
                 throw new MillraceException(
                         ErrorCode.SPLIT_MISGUESSED,
-                        "A split of " + after.file() + " started at byte " + after.from()
-                                + ", but the one before ended at " + before.to() + ".");
+                        "A split of " + after.file() + " did not start where the one before it ended.");
             }
         }
     }

@@ -77,7 +77,13 @@ final class MixedAttempts implements StageRunner {
         Path output = oracle.newOutput();
         new MixedAttempts(oracle.conf, random, true)
                 .lowering(oracle, overrides)
-                .toFiles(plan, new Output.Files(plan.schema(), new WriteOptions(FileFormat.PARQUET, FileCodec.NONE, Map.of()), List.of()), output);
+                .toFiles(
+                        plan,
+                        new Output.Files(
+                                plan.schema(),
+                                new WriteOptions(FileFormat.PARQUET, FileCodec.NONE, Map.of()),
+                                List.of()),
+                        output);
         return output;
     }
 

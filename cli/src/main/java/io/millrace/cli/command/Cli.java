@@ -29,7 +29,7 @@ public final class Cli {
     public static void main(String[] args) {
         // Before the planner starts loading, which logs.
         HadoopLog.show(false);
-        if (Commands.anyNamedIn(List.of(args))) {
+        if (Commands.needsPlanner(List.of(args))) {
             Millrace.warmUp();
         }
         // Spares picocli from loading the classes of converters that no option uses.

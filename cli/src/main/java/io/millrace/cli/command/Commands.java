@@ -25,7 +25,14 @@ final class Commands {
 
     private Commands() {}
 
-    static boolean anyNamedIn(List<String> args) {
+    /** Copying whole rows needs no SQL, and loading the planner would only take a core from the copy. */
+    static boolean needsPlanner(List<String> args) {
+        boolean copies = (args.contains("convert") || args.contains("schema"))
+                && args.stream().noneMatch(arg -> arg.startsWith("--where") || arg.startsWith("--select"));
+        return anyNamedIn(args) && !copies;
+    }
+
+    private static boolean anyNamedIn(List<String> args) {
         return args.stream().anyMatch(ALL::containsKey);
     }
 

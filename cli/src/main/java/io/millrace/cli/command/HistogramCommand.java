@@ -1,6 +1,7 @@
 package io.millrace.cli.command;
 
 import io.millrace.cli.console.Console;
+import io.millrace.jobs.HistogramTemplate;
 import io.millrace.jobs.Millrace;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +22,12 @@ final class HistogramCommand extends InputCommand {
     @Parameters(arity = "1..*", paramLabel = "INPUT", description = INPUT_HELP)
     private List<String> inputs = new ArrayList<>();
 
-    @Option(names = "--by", required = true, paramLabel = "KEYS", order = -4, description = "The key's columns or expressions.")
+    @Option(
+            names = "--by",
+            required = true,
+            paramLabel = "KEYS",
+            order = -4,
+            description = "The key's columns or expressions.")
     private String by = "";
 
     @Option(names = "--where", paramLabel = "EXPR", order = -3, description = "Count the rows for which this is true.")

@@ -275,10 +275,9 @@ class CliTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "-o OUT.csv             | UNSUPPORTED    | writes Parquet only",
-                "-o OUT.JSONL.gz/       | UNSUPPORTED    | writes Parquet only",
-                "-o OUT --format csv    | INVALID_OPTION | not one of: parquet",
-                "-o OUT --codec bzip2   | INVALID_OPTION | none, snappy",
+                "-o OUT --format orc    | INVALID_OPTION | not one of: parquet",
+                "-o OUT --codec brotli  | INVALID_OPTION | none, snappy",
+                "--max-bad-records some | INVALID_OPTION | 0.1%",
                 "--output=              | INVALID_OPTION | not a Hadoop path",
                 "-o --verbose           | INVALID_OPTION | found the option --verbose",
                 "--mode overwrite       | INVALID_OPTION | Name one with -o",
@@ -296,6 +295,30 @@ class CliTest {
         List<String> args = new ArrayList<>(List.of("aggregate", ORDERS, "--agg", "count(*)"));
         Stream.of(options.split(" ")).forEach(word -> args.add(word.replace("OUT", output)));
         assertFails(2, code, mention, args.toArray(new String[0]));
+    }
+
+    @Test
+    void everyTemplateRunsOverCsvThatConvertWrote() {
+        String csv = output + ".csv";
+        succeed("convert", ORDERS, "--partition-by", "status", "-o", csv, "--codec", "zstd");
+
+        assertThat(printed("schema", csv)).contains("placed date,\n", "status string\n");
+        assertThat(printed("sort", csv, "--by", "order_id desc", "--limit", "2", "--select", "order_id"))
+                .isEqualTo("order_id\n20000\n19999\n");
+        assertThat(printed("top", csv, "--by", "order_id", "--limit", "1", "--per", "status", "--select", "order_id")
+                        .lines())
+                .containsExactlyInAnyOrder("order_id", "1", "7", "23");
+        assertThat(printed("dedup", csv, "--where", "status = 'open'", "--select", "status"))
+                .isEqualTo("status\nopen\n");
+        assertThat(printed("histogram", csv, "--by", "customer_id")).containsPattern("(79|80)\\.\\d%");
+        assertThat(printed("wordcount", "../examples/make-example.sql", "--where", "word = 'copy'"))
+                .isEqualTo("word,count\ncopy,2\n");
+    }
+
+    private String printed(String... args) {
+        out.reset();
+        succeed(args);
+        return out.toString(UTF_8);
     }
 
     @Test

@@ -1,7 +1,7 @@
 package io.millrace.columnar.block;
 
+import io.millrace.compression.Lz4Library;
 import net.jpountz.lz4.LZ4Compressor;
-import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 
 /**
@@ -28,9 +28,8 @@ final class BlockLayout {
 
     /** Loads the native library on first use, which a small job never reaches. */
     static final class Lz4 {
-        private static final LZ4Factory FACTORY = LZ4Factory.fastestInstance();
-        static final LZ4Compressor COMPRESSOR = FACTORY.fastCompressor();
-        static final LZ4SafeDecompressor DECOMPRESSOR = FACTORY.safeDecompressor();
+        static final LZ4Compressor COMPRESSOR = Lz4Library.FACTORY.fastCompressor();
+        static final LZ4SafeDecompressor DECOMPRESSOR = Lz4Library.FACTORY.safeDecompressor();
 
         private Lz4() {}
     }

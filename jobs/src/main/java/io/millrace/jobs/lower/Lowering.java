@@ -33,7 +33,7 @@ public final class Lowering {
         Sizing sizing = new Sizing(machines, overrides, conf);
         this.stages = new Stages(runId, scratch, sizing, runner);
         this.sampler = new KeySampler(conf);
-        this.sorts = new SortLowering(conf, sizing, sampler, stages);
+        this.sorts = new SortLowering(sizing, sampler, stages);
         this.joins = new JoinLowering(overrides.strategy(), machines, sizing, sampler, stages, runner);
         this.aggregates = new AggregateLowering(sizing, sampler, stages, runner);
     }

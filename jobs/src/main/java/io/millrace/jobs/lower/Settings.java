@@ -1,5 +1,6 @@
 package io.millrace.jobs.lower;
 
+import io.millrace.compression.SplittableCodecs;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -23,7 +24,8 @@ public final class Settings {
     /** The rows sampled from each side of a join. By default 100,000. */
     static final Setting SAMPLE_ROWS = new Setting(PREFIX + "skew.sample-rows", 1, 10_000_000);
 
-    private static final List<Setting> ALL = List.of(TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS);
+    private static final List<Setting> ALL =
+            List.of(TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS, SplittableCodecs.BLOCK_SIZE);
 
     private Settings() {}
 

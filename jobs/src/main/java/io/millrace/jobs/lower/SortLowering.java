@@ -1,7 +1,6 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.block.BlockFileReader;
 import io.millrace.columnar.block.EncodedRows;
 import io.millrace.columnar.sort.ExternalSorter;
 import io.millrace.columnar.sort.RangeRouter;
@@ -9,31 +8,20 @@ import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.sort.Top;
 import io.millrace.columnar.type.DataType;
 import io.millrace.jobs.plan.PlanNode;
-import io.millrace.jobs.stage.BlockFile;
-import io.millrace.jobs.stage.BlockSplit;
 import io.millrace.jobs.stage.RangeShuffle;
 import io.millrace.jobs.stage.Step;
 import io.millrace.jobs.stage.TopShuffle;
 import io.millrace.skewjoin.KeySample;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Lowers a total order to a shuffle by ranges, and the first rows of each group to a shuffle by hash. */
 final class SortLowering {
-    private static final int SAMPLED_BLOCKS = 256;
-    private static final int SAMPLED_ROWS_PER_BLOCK = 400;
-
-    private final Configuration conf;
     private final Sizing sizing;
     private final KeySampler sampler;
     private final Stages stages;
 
-    SortLowering(Configuration conf, Sizing sizing, KeySampler sampler, Stages stages) {
-        this.conf = conf;
+    SortLowering(Sizing sizing, KeySampler sampler, Stages stages) {
         this.sizing = sizing;
         this.sampler = sampler;
         this.stages = stages;
@@ -50,7 +38,7 @@ final class SortLowering {
         return keys.isEmpty() ? input : inOrder(types, keys, input).named("sort");
     }
 
-    Flow inOrder(List<DataType> types, List<SortKey> keys, Flow unsorted) throws IOException {
+    private Flow inOrder(List<DataType> types, List<SortKey> keys, Flow unsorted) throws IOException {
         Flow input = stages.onMapSide(unsorted);
         List<Batch> sample = List.of();
         if (reducers(input).value() * bucketsPerReducer(input, 1) > 1) {
@@ -63,8 +51,11 @@ final class SortLowering {
                 boolean isStored = input.onlyInput().source() instanceof Source.OfStage
                         && input.onlyInput().steps().isEmpty();
                 input = isStored ? input : stages.stored(input);
-                sample = sampleBlocks(
-                        ((Source.OfStage) input.onlyInput().source()).result().files(), columns);
+                sample = new BlockRows(
+                                sampler.conf(),
+                                ((Source.OfStage) input.onlyInput().source()).result(),
+                                columns)
+                        .sample(sampler.rowsWanted(1));
             }
         }
         Sizing.Choice choice = reducers(input);
@@ -99,29 +90,5 @@ final class SortLowering {
                 (double) ExternalSorter.peakBytes(
                         (long) flow.estimate().rows(), (long) flow.estimate().bytes()),
                 reducers);
-    }
-
-    /** Takes blocks from each file in proportion to its length, and rows evenly from each block. */
-    private List<Batch> sampleBlocks(List<BlockFile> files, List<Integer> columns) throws IOException {
-        double bytesPerBlock = (double) new BlockSplit(files).storedBytes() / SAMPLED_BLOCKS;
-        List<Batch> sample = new ArrayList<>();
-        long bytesBefore = 0;
-        for (BlockFile file : files) {
-            int blocks = (int) (Math.round((bytesBefore + file.length()) / bytesPerBlock)
-                    - Math.round(bytesBefore / bytesPerBlock));
-            bytesBefore += file.length();
-            if (blocks > 0) {
-                try (FSDataInputStream in = file.path().getFileSystem(conf).open(file.path())) {
-                    BlockFileReader.sample(in, file.length(), blocks, block -> {
-                        int[] rows = new int[Math.min(block.size(), SAMPLED_ROWS_PER_BLOCK)];
-                        Arrays.setAll(rows, row -> row * block.size() / rows.length);
-                        sample.add(block.select(columns)
-                                .gather(rows, 0, rows.length)
-                                .compacted());
-                    });
-                }
-            }
-        }
-        return sample;
     }
 }

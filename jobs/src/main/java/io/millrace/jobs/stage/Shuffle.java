@@ -16,7 +16,8 @@ import java.util.function.Function;
  * The exchange in the middle of a job: how maps sort rows into buckets, and what a reducer does with one bucket. Its
  * {@code toString} is its line in {@code --explain}.
  */
-public sealed interface Shuffle extends Serializable permits AggregateShuffle, CopyCheckShuffle, JoinShuffle, RangeShuffle, TopShuffle {
+public sealed interface Shuffle extends Serializable
+        permits AggregateShuffle, CopyCheckShuffle, JoinShuffle, RangeShuffle, TopShuffle {
     int reducers();
 
     int bucketCount();

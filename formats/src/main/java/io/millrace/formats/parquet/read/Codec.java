@@ -2,10 +2,10 @@ package io.millrace.formats.parquet.read;
 
 import com.github.luben.zstd.Zstd;
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.compression.Lz4Library;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
-import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.xerial.snappy.Snappy;
@@ -65,7 +65,7 @@ enum Codec {
     }
 
     private static int lz4Block(Slice source, byte[] target, int at, int end) {
-        return LZ4Factory.fastestInstance()
+        return Lz4Library.FACTORY
                 .safeDecompressor()
                 .decompress(source.bytes(), source.from(), source.length(), target, at, end - at);
     }

@@ -1,13 +1,13 @@
 package io.millrace.formats.parquet.write;
 
 import com.github.luben.zstd.Zstd;
+import io.millrace.compression.Lz4Library;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
 import java.io.IOException;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4Compressor;
-import net.jpountz.lz4.LZ4Factory;
 import org.apache.parquet.format.CompressionCodec;
 import org.xerial.snappy.Snappy;
 
@@ -39,7 +39,7 @@ record PageCompressor(FileCodec choice) {
                 target.endAt(
                         Snappy.compress(page, from, length, target.reserve(Snappy.maxCompressedLength(length)), 0));
             case LZ4 -> {
-                LZ4Compressor lz4 = LZ4Factory.fastestInstance().fastCompressor();
+                LZ4Compressor lz4 = Lz4Library.FACTORY.fastCompressor();
                 target.endAt(lz4.compress(page, from, length, target.reserve(lz4.maxCompressedLength(length)), 0));
             }
             case ZSTD -> {
