@@ -92,6 +92,30 @@ class YarnIT {
         assertThat(outcome.err()).containsPattern(APPLICATION);
     }
 
+    /** Each job's tasks need other libraries, which only shipping can give them. */
+    @Test
+    void readsAndWritesEveryFormatInContainers() throws Exception {
+        cluster.hdfs().copyFromLocalFile(
+                new Path(Files.writeString(scratch.resolve("in.jsonl"), """
+                        {"shop": "a", "item": {"id": 1}}
+                        {"shop": "a", "item": {"id": 2}}
+                        broken
+                        {"shop": "b", "item": {"id": 2}}
+                        """).toUri()),
+                new Path(parent, "in.jsonl"));
+        List<String> steps = List.of(
+                "convert|@in.jsonl|--max-bad-records|1|--partition-by|shop|-o|@items.arrow",
+                "aggregate|@items.arrow|--by|shop|--agg|approx_count_distinct(item.id) as items|-o|@shops.csv|--codec|zstd",
+                "sort|@shops.csv|--by|items");
+        Outcome last = null;
+        for (String step : steps) {
+            last = Child.run(hadoopJar(step.replace("@", parent + "/").split("\\|", -1)), scratch);
+            last.succeeded();
+        }
+
+        assertThat(last.out()).isEqualTo("shop,items\nb,1\na,2\n");
+    }
+
     @Test
     void spreadsTheHotKeyOverReducersAndWritesToHdfs() throws Exception {
         Child.run(
