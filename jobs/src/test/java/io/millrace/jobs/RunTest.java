@@ -91,7 +91,7 @@ class RunTest {
         assertThat(text)
                 .containsSubsequence(
                         "Stage 1: join",
-                        "inner hash join",
+                        "inner join, holding",
                         "partial aggregate",
                         "Stage 2: aggregate",
                         "estimate",

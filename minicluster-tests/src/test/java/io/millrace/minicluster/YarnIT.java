@@ -95,14 +95,16 @@ class YarnIT {
     /** Each job's tasks need other libraries, which only shipping can give them. */
     @Test
     void readsAndWritesEveryFormatInContainers() throws Exception {
-        cluster.hdfs().copyFromLocalFile(
-                new Path(Files.writeString(scratch.resolve("in.jsonl"), """
+        cluster.hdfs()
+                .copyFromLocalFile(
+                        new Path(Files.writeString(scratch.resolve("in.jsonl"), """
                         {"shop": "a", "item": {"id": 1}}
                         {"shop": "a", "item": {"id": 2}}
                         broken
                         {"shop": "b", "item": {"id": 2}}
-                        """).toUri()),
-                new Path(parent, "in.jsonl"));
+                        """)
+                                .toUri()),
+                        new Path(parent, "in.jsonl"));
         List<String> steps = List.of(
                 "convert|@in.jsonl|--max-bad-records|1|--partition-by|shop|-o|@items.arrow",
                 "aggregate|@items.arrow|--by|shop|--agg|approx_count_distinct(item.id) as items|-o|@shops.csv|--codec|zstd",

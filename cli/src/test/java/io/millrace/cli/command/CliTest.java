@@ -310,7 +310,7 @@ class CliTest {
                 .containsExactlyInAnyOrder("order_id", "1", "7", "23");
         assertThat(printed("dedup", csv, "--where", "status = 'open'", "--select", "status"))
                 .isEqualTo("status\nopen\n");
-        assertThat(printed("histogram", csv, "--by", "customer_id")).containsPattern("(79|80)\\.\\d%");
+        assertThat(printed("histogram", csv, "--by", "customer_id")).contains("16,000   80.00%");
         assertThat(printed("wordcount", "../examples/make-example.sql", "--where", "word = 'copy'"))
                 .isEqualTo("word,count\ncopy,2\n");
     }

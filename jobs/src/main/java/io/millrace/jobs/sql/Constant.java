@@ -34,6 +34,8 @@ final class Constant extends ScalarOperator {
         }
         byte[] bytes =
                 value instanceof byte[] binary ? binary : value.toString().getBytes(UTF_8);
-        return literal.type() + (literal.computed() ? " computed " : " ") + HexFormat.of().formatHex(bytes);
+        return literal.type()
+                + (literal.computed() ? " computed " : " ")
+                + HexFormat.of().formatHex(bytes);
     }
 }
