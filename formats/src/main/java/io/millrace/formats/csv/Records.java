@@ -17,6 +17,7 @@ final class Records {
 
     private final Layout layout;
     private final ReadLog log;
+    private final boolean skipsEmptyRows;
     private final int[] starts;
     private final int[] ends;
 
@@ -26,6 +27,9 @@ final class Records {
         this.layout = layout;
         this.log = log;
         this.width = layout.width();
+        // Bare delimiters are how a spreadsheet saves an empty row, and how a job writes a row of nulls.
+        this.skipsEmptyRows =
+                width > 1 && !window.piece().file().path().getName().startsWith("part-");
         int fields = Math.min(MOST_FIELDS_IN_BLOCK, window.bytes().length / 4);
         int rows = Math.max(1, Math.min(Batch.TARGET_ROWS, fields / width));
         this.tokens = new Tokenizer(window, layout.dialect(), rows * width);
@@ -65,7 +69,8 @@ final class Records {
             if (next == TextWindow.INCOMPLETE) {
                 break;
             }
-            if ((tokens.fields() == width && !tokens.isMalformed() && !endsInDelimiter) || admits(slot, at, next)) {
+            boolean isOrdinary = tokens.fields() == width && !tokens.isMalformed() && !endsInDelimiter;
+            if ((isOrdinary || admits(slot, at, next)) && !(skipsEmptyRows && isEmpty(slot))) {
                 starts[rows] = at;
                 ends[rows++] = next;
             }
@@ -73,6 +78,15 @@ final class Records {
         }
         window.moveTo(at);
         return rows;
+    }
+
+    private boolean isEmpty(int slot) {
+        for (int field = slot; field < slot + layout.columns(); field++) {
+            if (tokens.starts[field] != tokens.ends[field] || tokens.quoting[field] != Tokenizer.UNQUOTED) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Judges a record that is out of the ordinary. */

@@ -41,7 +41,7 @@ class CsvRoundTripTest {
         BatchSink writer = BatchWriters.csv(text, schema);
         writer.accept(new Batch(rows.size(), columns));
         writer.finish();
-        FileStatus file = TextFixture.write(folder.resolve("a.csv"), text.toByteArray());
+        FileStatus file = TextFixture.write(folder.resolve("part-0.csv"), text.toByteArray());
         assertThat(new Driver(options).read(List.of(file), 40))
                 .usingRecursiveComparison()
                 .withEqualsForType(Double::equals, Double.class)

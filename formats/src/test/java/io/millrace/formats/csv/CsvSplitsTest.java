@@ -88,8 +88,8 @@ class CsvSplitsTest {
                 text.append(seed % 3 == 0 ? "\r\n" : "\n");
                 rows.add(values);
             }
-            FileStatus file =
-                    write(folder.resolve(seed + ".csv"), text.toString().getBytes(UTF_8));
+            FileStatus file = write(
+                    folder.resolve("part-" + seed + ".csv"), text.toString().getBytes(UTF_8));
             for (int size : new int[] {3 + random.nextInt(9), 12 + random.nextInt(40)}) {
                 assertThat(new Driver(options("delimiter", delimiter)).read(List.of(file), size))
                         .as("seed %d", seed)

@@ -104,7 +104,7 @@ class CsvTableTest {
         assertThat(read(",v,v\n0,1,2\n")).isEqualTo("_c0 bigint, v bigint, v_2 bigint [[0, 1, 2]]");
         assertThat(read("1;2,5\n3;4,5\n")).isEqualTo("_c0 bigint, _c1 decimal(18,1) [[1, 2.5], [3, 4.5]]");
         assertThat(read("tags\na;b\nc;d\n")).isEqualTo("tags string [[a;b], [c;d]]");
-        assertThat(read("a,b\n,\n1,x\n")).isEqualTo("a bigint, b string [[null, null], [1, x]]");
+        assertThat(read("a,b\n,\n1,x\n,\n")).isEqualTo("a bigint, b string [[1, x]]");
         assertThat(read(options("skip-lines", "1"), "x,y\na,b\n1,2")).isEqualTo("a bigint, b bigint [[1, 2]]");
     }
 
