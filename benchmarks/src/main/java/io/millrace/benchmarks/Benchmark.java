@@ -97,9 +97,16 @@ public final class Benchmark implements Callable<Integer> {
         names.forEach(
                 name -> require(known.contains(name), "No workload is named " + name + ". Choose from " + known + "."));
 
-        // The script builds Millrace when it is stale, which must not fall into a timed run.
+        // The script builds Millrace when it is stale and prepares for quick starts, which must not fall into a timed
+        // run.
         if (engines.contains(Engine.MILLRACE)
-                && new ProcessBuilder(MillraceCommand.script(), "--help")
+                && new ProcessBuilder(
+                                        MillraceCommand.script(),
+                                        "convert",
+                                        Path.of(MillraceCommand.script())
+                                                .resolveSibling("../examples/customers.parquet")
+                                                .normalize()
+                                                .toString())
                                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                                 .start()

@@ -22,6 +22,9 @@ public interface ReadLog {
      */
     default void covered(String file, long from, long to) {}
 
+    /** Reports records that became another number of rows, since a share of bad records is a share of records. */
+    default void reshaped(long records, long rows) {}
+
     /**
      * A record that cannot be read.
      *

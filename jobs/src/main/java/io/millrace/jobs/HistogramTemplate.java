@@ -118,21 +118,20 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
         try {
             JobConf conf = conf();
             Settings.check(conf);
-            Table table = new Inputs(conf, inputSettings()).open(paths);
-            PlanNode keys = QueryPlanner.rows(table, where, String.join(",\n", by));
-            Machines machines = Machines.of(conf);
-            Overrides none = new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty());
-            Lowering lowering = new Lowering(
-                    conf,
-                    machines,
-                    none,
-                    "histogram",
-                    new Path("unused"),
-                    new Explainer(new JobTuning(conf, machines)));
-            return report(keys.schema(), lowering.survey(keys, reducers));
+            return Inputs.untilNoGuessFails(
+                    conf, inputSettings(), inputs -> report(conf, inputs.open(paths)), failure -> {});
         } catch (IOException | RuntimeException failure) {
             throw MillraceException.from(failure);
         }
+    }
+
+    private Report report(JobConf conf, Table table) throws IOException {
+        PlanNode keys = QueryPlanner.rows(table, where, String.join(",\n", by));
+        Machines machines = Machines.of(conf);
+        Overrides none = new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty());
+        Lowering lowering = new Lowering(
+                conf, machines, none, "histogram", new Path("unused"), new Explainer(new JobTuning(conf, machines)));
+        return report(keys.schema(), lowering.survey(keys, reducers));
     }
 
     @Override

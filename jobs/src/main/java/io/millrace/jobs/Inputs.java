@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +24,12 @@ final class Inputs {
     /** The driver reads all of an input to infer its types only if that takes minutes, not hours. */
     private static final long MAX_FULLY_INFERRED_BYTES = 16 * ByteSize.GIB;
 
-    private static final Pattern OTHER_THAN_TEXT = Pattern.compile("(?i).*\\.(parquet|arrow|feather)");
-
     /** What the user said about all inputs. */
     record Choices(ReadOptions options, @Nullable Path catalog) {}
+
+    interface Work<R> {
+        R on(Inputs inputs) throws IOException;
+    }
 
     private final Configuration conf;
     private final Choices choices;
@@ -45,10 +47,15 @@ final class Inputs {
 
     /** Reads lines even of files that look like CSV or JSON, unless the user named a format. */
     Table openAsText(List<String> names) throws IOException {
-        boolean isText = choices.options().get("input-format").isEmpty()
-                && names.stream()
-                        .noneMatch(name -> OTHER_THAN_TEXT.matcher(name).matches());
-        return open(names, isText ? Map.of("input-format", "text") : Map.of());
+        if (choices.options().get("input-format").isEmpty()) {
+            try {
+                return open(names, Map.of("input-format", "text"));
+            } catch (MillraceException notText) {
+                // Parquet or Arrow, perhaps. If it is something else, opening it as it is says what.
+                return open(names);
+            }
+        }
+        return open(names);
     }
 
     /** A table's {@code own} options win over those for all tables, and those over the catalog's. */
@@ -86,8 +93,27 @@ final class Inputs {
         return List.copyOf(paths);
     }
 
+    /**
+     * Text readers guess types and split bounds from little of the input. A wrong guess starts the work again without it.
+     *
+     * @param beforeRerun hears of each such failure
+     */
+    static <R> R untilNoGuessFails(
+            Configuration conf, Choices choices, Work<R> work, Consumer<MillraceException> beforeRerun)
+            throws IOException {
+        Inputs inputs = new Inputs(conf, choices);
+        while (true) {
+            try {
+                return work.on(inputs);
+            } catch (MillraceException failure) {
+                inputs = inputs.withoutGuess(failure).orElseThrow(() -> failure);
+                beforeRerun.accept(failure);
+            }
+        }
+    }
+
     /** The same inputs without the guess that led to this failure, if there was one. */
-    Optional<Inputs> withoutGuess(MillraceException failure) throws IOException {
+    private Optional<Inputs> withoutGuess(MillraceException failure) throws IOException {
         ReadOptions old = choices.options();
         boolean scans = failure.code() == ErrorCode.SPLIT_MISGUESSED && !old.scansBounds();
         boolean infers = failure.code() == ErrorCode.TYPE_MISGUESSED

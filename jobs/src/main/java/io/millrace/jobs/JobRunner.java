@@ -96,7 +96,7 @@ final class JobRunner implements StageRunner {
                 && output.partitionColumns().isEmpty()) {
             // An empty result still carries its schema.
             Path file = new Path(stage.outputFolder(), RunningTask.fileName(plan, lastPhase, 0));
-            plan.output().open(fs.create(file), ByteSize.MIB).finish();
+            plan.output().open(fs.create(file), ByteSize.MIB, conf).finish();
         } else if (rows > 0 && plan.output() instanceof Output.Blocks) {
             for (FileStatus file :
                     fs.listStatus(stage.outputFolder(), path -> path.getName().startsWith("part-"))) {
@@ -137,6 +137,12 @@ final class JobRunner implements StageRunner {
                                 + ". The output must be on a file system that all nodes share, such as HDFS.");
             }
             return tasks;
+        } catch (MillraceException failure) {
+            if (failure.code().kind() == ErrorCode.Kind.DATA) {
+                // A reducer may have failed on rows that a wrong guess made up.
+                ReadChecks.checkBounds(stage, reports.summaries());
+            }
+            throw failure;
         } finally {
             if (job.getJobID() != null) {
                 records.accept(new RunRecord.Stage(

@@ -17,7 +17,7 @@ import io.millrace.jobs.stage.BlockFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -31,8 +31,7 @@ final class ReadChecks {
     private final Configuration conf;
     private final BadRecordLimit limit;
 
-    /** By the line that describes the input, since a side that proves too large to broadcast is read twice. */
-    private final Map<String, Rejects> rejectsOfInput = new LinkedHashMap<>();
+    private final List<Rejects> rejectsOfInput = new ArrayList<>();
 
     ReadChecks(Configuration conf) {
         this.conf = conf;
@@ -40,37 +39,51 @@ final class ReadChecks {
     }
 
     void stageFinished(Stage stage, List<TaskSummary> tasks) throws IOException {
+        checkBounds(stage, tasks);
         for (int input = 0; input < stage.sources().size(); input++) {
-            List<TaskSummary.Stretch> stretches = new ArrayList<>();
             List<Path> files = new ArrayList<>();
             long bad = 0;
             long good = 0;
             for (TaskSummary map : tasks) {
                 if (map.task().type() == RunRecord.Phase.MAP && map.reading().input() == input) {
-                    stretches.addAll(map.reading().stretches());
                     bad += map.reading().rejected();
-                    good += map.task().rowsIn();
+                    good += map.reading().accepted();
                     if (map.reading().rejected() > 0) {
                         files.add(
                                 TaskReadLog.rejectsFile(stage.plan(), map.task().index()));
                     }
                 }
             }
-            checkChain(stretches);
             if (bad > 0) {
-                rejectsOfInput.put(stage.sources().get(input), new Rejects(bad, good, files));
+                rejectsOfInput.add(new Rejects(bad, good, files));
             }
         }
         checkLimit();
     }
 
+    /** It can tell nothing until every map has finished. */
+    static void checkBounds(Stage stage, List<TaskSummary> tasks) {
+        List<TaskSummary> maps = tasks.stream()
+                .filter(summary -> summary.task().type() == RunRecord.Phase.MAP)
+                .toList();
+        if (maps.size() == stage.splits().size()) {
+            Map<Integer, List<TaskSummary.Stretch>> stretchesOfInput = new HashMap<>();
+            for (TaskSummary map : maps) {
+                stretchesOfInput
+                        .computeIfAbsent(map.reading().input(), unused -> new ArrayList<>())
+                        .addAll(map.reading().stretches());
+            }
+            stretchesOfInput.values().forEach(ReadChecks::checkChain);
+        }
+    }
+
     long rejected() {
-        return rejectsOfInput.values().stream().mapToLong(Rejects::bad).sum();
+        return rejectsOfInput.stream().mapToLong(Rejects::bad).sum();
     }
 
     /** A count limits all inputs together, and a share each input by itself. */
     private void checkLimit() throws IOException {
-        for (Rejects rejects : rejectsOfInput.values()) {
+        for (Rejects rejects : rejectsOfInput) {
             if (rejected() > limit.count() || !limit.allows(rejects.bad(), rejects.good())) {
                 String howMany = rejected() > limit.count()
                         ? Long.toString(rejected())
@@ -82,7 +95,7 @@ final class ReadChecks {
 
     /** Pushes every rejected record into the sink, and finishes it. */
     void writeRejects(BatchSink sink) throws IOException {
-        for (Rejects rejects : rejectsOfInput.values()) {
+        for (Rejects rejects : rejectsOfInput) {
             for (Path file : rejects.files()) {
                 try (BatchReader reader = open(file)) {
                     reader.drainTo(sink);

@@ -53,7 +53,7 @@ final class Run {
     private record Outcome(long rows, long rejected, List<String> partitions) {}
 
     private interface Attempt {
-        Outcome run(PlanNode plan, ReadChecks checks) throws IOException;
+        Outcome run(PlanNode plan, Inputs inputs, ReadChecks checks) throws IOException;
     }
 
     private interface Stages {
@@ -67,17 +67,15 @@ final class Run {
             + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
     private final List<Decision> decisions = new ArrayList<>();
     private final List<RunRecord.Stage> stages = new ArrayList<>();
-    private Inputs inputs;
 
     Run(JobConf conf, Request request) {
         this.conf = conf;
         this.request = request;
-        this.inputs = new Inputs(conf, request.inputs());
     }
 
     Schema schema() {
         try {
-            return plan().schema();
+            return plan(new Inputs(conf, request.inputs())).schema();
         } catch (IOException | RuntimeException failure) {
             throw MillraceException.from(failure);
         }
@@ -85,27 +83,31 @@ final class Run {
 
     String explain(@Nullable OutputTarget target) {
         try {
-            PlanNode plan = plan();
-            Machines machines = Machines.of(conf);
-            Explainer explainer = new Explainer(new JobTuning(conf, machines));
-            Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
-            if (target == null) {
-                lowering.toBlocks(plan);
-            } else {
-                Output.Files files = Output.Files.of(plan.schema(), target);
-                Publication.check(conf, target, inputs.paths(), plan.schema());
-                lowering.toFiles(plan, files, target.path());
-            }
-            return explainer.text(plan.schema());
+            return Inputs.untilNoGuessFails(conf, request.inputs(), inputs -> explain(inputs, target), failure -> {});
         } catch (IOException | RuntimeException failure) {
             throw MillraceException.from(failure);
         }
     }
 
-    RunRecord writeTo(OutputTarget target) {
-        return execute(target.path().toString(), (plan, checks) -> {
+    private String explain(Inputs inputs, @Nullable OutputTarget target) throws IOException {
+        PlanNode plan = plan(inputs);
+        Machines machines = Machines.of(conf);
+        Explainer explainer = new Explainer(new JobTuning(conf, machines));
+        Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
+        if (target == null) {
+            lowering.toBlocks(plan);
+        } else {
             Output.Files files = Output.Files.of(plan.schema(), target);
-            try (Publication rejects = beginRejects(List.of(target.path()));
+            Publication.check(conf, target, inputs.paths(), plan.schema());
+            lowering.toFiles(plan, files, target.path());
+        }
+        return explainer.text(plan.schema());
+    }
+
+    RunRecord writeTo(OutputTarget target) {
+        return execute(target.path().toString(), (plan, inputs, checks) -> {
+            Output.Files files = Output.Files.of(plan.schema(), target);
+            try (Publication rejects = beginRejects(inputs, List.of(target.path()));
                     Publication output = Publication.begin(conf, target, inputs.paths(), plan.schema(), id)) {
                 long rows = runStages(
                                 output.scratchFolder(),
@@ -127,8 +129,8 @@ final class Run {
     }
 
     RunRecord handTo(ResultHandler handler) {
-        return execute(null, (plan, checks) -> {
-            try (Publication rejects = beginRejects(List.of());
+        return execute(null, (plan, inputs, checks) -> {
+            try (Publication rejects = beginRejects(inputs, List.of());
                     ScratchFolder scratch = Machines.of(conf).local()
                             ? ScratchFolder.local(conf, id)
                             : ScratchFolder.onCluster(conf, id)) {
@@ -161,7 +163,7 @@ final class Run {
         }
     }
 
-    private @Nullable Publication beginRejects(List<Path> outputs) throws IOException {
+    private @Nullable Publication beginRejects(Inputs inputs, List<Path> outputs) throws IOException {
         List<Path> others =
                 Stream.concat(inputs.paths().stream(), outputs.stream()).toList();
         return request.rejects() == null
@@ -175,13 +177,13 @@ final class Run {
                     TaskReadLog.REJECTS, requireNonNull(request.rejects()).write(), List.of());
             Path file = new Path(rejects.dataFolder(), "part-" + id + files.fileSuffix());
             try (OutputStream out = file.getFileSystem(conf).create(file)) {
-                checks.writeRejects(files.open(out, 16 * ByteSize.MIB));
+                checks.writeRejects(files.open(out, 16 * ByteSize.MIB, conf));
             }
             rejects.publish(checks.rejected());
         }
     }
 
-    private PlanNode plan() throws IOException {
+    private PlanNode plan(Inputs inputs) throws IOException {
         Settings.check(conf);
         return request.query().plan(inputs);
     }
@@ -189,7 +191,11 @@ final class Run {
     private RunRecord execute(@Nullable String output, Attempt attempt) {
         Outcome outcome;
         try {
-            outcome = attemptUntilNoGuessFails(attempt);
+            outcome = Inputs.untilNoGuessFails(
+                    conf,
+                    request.inputs(),
+                    inputs -> attempt.run(plan(inputs), inputs, new ReadChecks(conf)),
+                    this::noteRerun);
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
             MillraceException error =
                     Thread.currentThread().isInterrupted() ? JobRunner.interrupted() : MillraceException.from(failure);
@@ -201,20 +207,11 @@ final class Run {
         return finish(RunRecord.Status.SUCCEEDED, output, outcome, null);
     }
 
-    /** Text readers guess types and split bounds from little of the input. A wrong guess starts the run again without it. */
-    private Outcome attemptUntilNoGuessFails(Attempt attempt) throws IOException {
-        while (true) {
-            try {
-                return attempt.run(plan(), new ReadChecks(conf));
-            } catch (MillraceException failure) {
-                inputs = inputs.withoutGuess(failure).orElseThrow(() -> failure);
-                decisions.removeIf(decision -> !decision.setting().equals("rerun"));
-                String remedy = failure.code() == ErrorCode.SPLIT_MISGUESSED
-                        ? "with scanned bounds"
-                        : "with types from all records";
-                decisions.add(new Decision("rerun", remedy, failure.detail()));
-            }
-        }
+    private void noteRerun(MillraceException failure) {
+        decisions.removeIf(decision -> !decision.setting().equals("rerun"));
+        String remedy =
+                failure.code() == ErrorCode.SPLIT_MISGUESSED ? "with scanned bounds" : "with types from all records";
+        decisions.add(new Decision("rerun", remedy, failure.detail()));
     }
 
     private RunRecord finish(

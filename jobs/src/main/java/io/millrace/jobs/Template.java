@@ -198,9 +198,10 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
 
     /** As {@link #run()}, but hands the result to the caller instead of publishing it. */
     public RunRecord run(ResultHandler handler) {
-        if (output != null) {
+        if (output != null || format != null || codec != null || !partitionBy.isEmpty()) {
             throw new MillraceException(
-                    ErrorCode.INVALID_OPTION, "A result goes to an output folder or to a handler. Give only one.");
+                    ErrorCode.INVALID_OPTION,
+                    "A result that goes to a handler has no output folder, format, codec or partitions.");
         }
         return newRun().handTo(handler);
     }

@@ -34,7 +34,9 @@ final class WordTable implements Table {
     private final Table text;
 
     WordTable(Table text) {
-        if (text.schema().size() != 1 || text.schema().field(0).type().kind() != DataType.Kind.STRING) {
+        // Plain text may have partition columns after its line.
+        boolean isOneColumn = text.schema().size() == 1 || text.schema().names().indexOf("line") == 0;
+        if (!isOneColumn || text.schema().field(0).type().kind() != DataType.Kind.STRING) {
             throw new MillraceException(
                     ErrorCode.TYPE_MISMATCH,
                     "wordcount reads text or a single string column, but " + text.name() + " has " + text.schema()
@@ -153,6 +155,7 @@ final class WordTable implements Table {
                 public @Nullable Batch next() throws IOException {
                     for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                         Batch words = words(batch);
+                        log.reshaped(batch.size(), words.size());
                         if (words.size() > 0) {
                             return words.select(columns);
                         }

@@ -3,18 +3,23 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.columnar.type.DataType;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
+import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -137,6 +142,59 @@ class FormatsEndToEndTest {
                         .where("count > 2")
                         .select("word"),
                 "select 'x'");
+    }
+
+    @Test
+    void wordsAreCountedInPartitionFoldersAndInParquet() throws Exception {
+        Files.createDirectories(oracle.folder.resolve("logs/day=1"));
+        file("logs/day=1/a.txt", "x y x\n");
+        String parquet = oracle.table("t", "'x y x' as text", 1);
+
+        for (String input : List.of(oracle.folder.resolve("logs").toString(), parquet)) {
+            oracle.check(Millrace.wordCount(oracle.conf, List.of(input)), "values ('x', 2), ('y', 1)");
+        }
+    }
+
+    @Test
+    void aShareOfBadRecordsCountsLinesNotWords() throws Exception {
+        Path text = oracle.folder.resolve("t.txt");
+        Files.writeString(text, ("a ".repeat(50) + "\n").repeat(9) + "é\n", StandardCharsets.ISO_8859_1);
+        WordCountTemplate count = Millrace.wordCount(oracle.conf, List.of(text.toString()));
+
+        assertThatThrownBy(count.maxBadRecords("9%").output(oracle.newOutput())::run)
+                .hasMessageContaining("1 of 10 records");
+        oracle.check(count.maxBadRecords("10%"), "select 'a', 450");
+    }
+
+    @Test
+    void samplingAloneAlsoRecoversFromAWrongType() throws Exception {
+        List<String> csv = List.of(file("t.csv", numbers(150_000, row -> row == 111_111 ? "A17,1" : null)));
+
+        assertThat(Millrace.sort(oracle.conf, csv).by("k").reducers(4).explain())
+                .contains("Result: k string");
+        assertThat(Millrace.histogram(oracle.conf, csv).by("k").report().keys().types())
+                .containsExactly(DataType.STRING);
+    }
+
+    @Test
+    void compressionSettingsReachTheWriter() throws Exception {
+        List<String> table = List.of(oracle.table("t", "md5((i % 1000)::varchar) as text", 20_000));
+        LongSupplier zstdBytes = () -> {
+            org.apache.hadoop.fs.Path output = oracle.newOutput();
+            Millrace.convert(oracle.conf, table)
+                    .format(FileFormat.CSV)
+                    .codec(FileCodec.ZSTD)
+                    .output(output)
+                    .run();
+            return Stream.of(new File(output.toString()).listFiles())
+                    .mapToLong(File::length)
+                    .sum();
+        };
+        long withLargeBlocks = zstdBytes.getAsLong();
+
+        oracle.conf.set("millrace.compression.block-size", "16k");
+
+        assertThat(zstdBytes.getAsLong()).isGreaterThan(3 * withLargeBlocks);
     }
 
     private static String numbers(int rows, IntFunction<String> replacement) {

@@ -111,7 +111,7 @@ final class MixedAttempts implements StageRunner {
         Path file =
                 new Path(stage.outputFolder(), "part" + stage.plan().output().fileSuffix());
         FileSystem fs = file.getFileSystem(conf);
-        BatchSink writer = stage.plan().output().open(fs.create(file), 8 * ByteSize.MIB);
+        BatchSink writer = stage.plan().output().open(fs.create(file), 8 * ByteSize.MIB, conf);
         AtomicLong rows = new AtomicLong();
         BatchSink output = batch -> {
             rows.addAndGet(batch.size());

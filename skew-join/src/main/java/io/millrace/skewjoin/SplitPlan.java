@@ -1,15 +1,8 @@
 package io.millrace.skewjoin;
 
 import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.batch.BatchReader;
-import io.millrace.columnar.block.BlockFileReader;
-import io.millrace.columnar.block.BlockFileWriter;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
+import io.millrace.columnar.block.EncodedRows;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -113,27 +106,7 @@ public record SplitPlan(int hashBuckets, Side buildSide, List<Grid> grids, byte[
 
     /** The planned keys, in the order of their grids. */
     public List<Batch> keys() {
-        List<Batch> keys = new ArrayList<>();
-        if (!grids.isEmpty()) {
-            try (BatchReader reader = new BlockFileReader(new ByteArrayInputStream(keyBlocks), keyBlocks.length)) {
-                reader.drainTo(keys::add);
-            } catch (IOException impossible) {
-                throw new UncheckedIOException(impossible);
-            }
-        }
-        return keys;
-    }
-
-    static byte[] encode(Batch keys) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            BlockFileWriter writer = new BlockFileWriter(bytes);
-            writer.accept(keys);
-            writer.finish();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return bytes.toByteArray();
+        return grids.isEmpty() ? List.of() : new EncodedRows(keyBlocks).batches();
     }
 
     Grid gridOf(int bucket) {

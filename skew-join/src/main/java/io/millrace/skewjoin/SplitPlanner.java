@@ -1,5 +1,6 @@
 package io.millrace.skewjoin;
 
+import io.millrace.columnar.block.EncodedRows;
 import io.millrace.columnar.hash.KeyHasher;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -196,8 +197,9 @@ public final class SplitPlanner {
                     .forEach(bucket -> packing.placeApart(bucket, 1, costOfBucket[bucket] + margin));
 
             hotKeys.sort(Comparator.comparingDouble((HotKey hot) -> -cost(hot.key())));
-            byte[] keys = SplitPlan.encode(
-                    histogram.keys(shapes.stream().mapToInt(Shape::key).toArray()));
+            byte[] keys = EncodedRows.of(
+                            histogram.keys(shapes.stream().mapToInt(Shape::key).toArray()))
+                    .blockFile();
             return new Result(
                     new SplitPlan(hashBuckets, buildSide, grids, keys, packing.reducerOfBucket()),
                     hotKeys,

@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A few rows as a serialisable value, for plans. */
@@ -27,11 +28,17 @@ public record EncodedRows(byte[] blockFile) implements Serializable {
 
     public Batch decode(List<DataType> types) {
         BatchBuffer rows = new BatchBuffer(types);
+        batches().forEach(rows::add);
+        return rows.drain(column -> column);
+    }
+
+    public List<Batch> batches() {
+        List<Batch> rows = new ArrayList<>();
         try (BatchReader reader = new BlockFileReader(new ByteArrayInputStream(blockFile), blockFile.length)) {
             reader.drainTo(rows::add);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
-        return rows.drain(column -> column);
+        return rows;
     }
 }

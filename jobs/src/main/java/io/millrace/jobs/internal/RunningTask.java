@@ -10,6 +10,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.formats.Split;
 import io.millrace.formats.output.PartitionedSink;
 import io.millrace.jobs.stage.Output;
 import io.millrace.jobs.stage.StagePlan;
@@ -19,6 +20,9 @@ import io.millrace.skewjoin.JoinTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
@@ -98,9 +102,21 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
             if (failure.code().kind() == ErrorCode.Kind.DATA
                     && failure.code() != ErrorCode.SPLIT_MISGUESSED
                     && !stopped) {
-                split.split().confirmGuess(conf);
+                confirmGuess(split.split());
             }
             throw failure;
+        }
+    }
+
+    /** This may read a whole file, and Hadoop kills a task that stays silent for long. */
+    private void confirmGuess(Split split) throws IOException {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+        Future<?> heartbeat = timer.scheduleAtFixedRate(hadoop::progress, 1, 1, TimeUnit.SECONDS);
+        try {
+            split.confirmGuess(conf);
+        } finally {
+            heartbeat.cancel(false);
+            timer.shutdown();
         }
     }
 
@@ -193,14 +209,14 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         Path file = new Path(folder, fileName(plan, phase, index));
         // Refusing to overwrite turns a partition whose rows did not come together into an error, not a loss.
         unfinishedFile = file.getFileSystem(conf).create(file, false);
-        return plan.output().open(unfinishedFile, memoryBytes);
+        return plan.output().open(unfinishedFile, memoryBytes, conf);
     }
 
     TaskSummary summary() throws IOException {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
         long blockBytes = writer instanceof BlockFileWriter blocks ? blocks.decodedBytes() : 0;
         return new TaskSummary(
-                new RunRecord.Task(phase, index, rowsIn, rowsOut, millis), blockBytes, readLog.finish(input));
+                new RunRecord.Task(phase, index, rowsIn, rowsOut, millis), blockBytes, readLog.finish(input, rowsIn));
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class StageJob {
 
     public static void configure(Job job, StagePlan plan, Path outputFolder) throws IOException {
         Configuration conf = job.getConfiguration();
-        conf.set(PLAN_KEY, Base64.getEncoder().encodeToString(Serialized.toBytes(plan)));
+        conf.set(PLAN_KEY, Base64.getEncoder().encodeToString(PlanBytes.toBytes(plan)));
         job.setInputFormatClass(StageInputFormat.class);
         job.setMapperClass(StageMapper.class);
         job.setMapOutputKeyClass(LongWritable.class);
@@ -41,7 +41,7 @@ public final class StageJob {
 
     /** The user's classes that the plan's tasks will load. */
     public static List<Class<?>> userClasses(StagePlan plan) throws IOException {
-        return Serialized.write(plan, OutputStream.nullOutputStream());
+        return PlanBytes.write(plan, OutputStream.nullOutputStream());
     }
 
     /** Submits the job with one map for each split. */
@@ -57,6 +57,6 @@ public final class StageJob {
     }
 
     static StagePlan plan(Configuration conf) throws IOException {
-        return Serialized.fromBytes(Base64.getDecoder().decode(conf.getRaw(PLAN_KEY)), StagePlan.class);
+        return PlanBytes.fromBytes(Base64.getDecoder().decode(conf.getRaw(PLAN_KEY)), StagePlan.class);
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.jobs.internal;
 
 import io.millrace.formats.Split;
+import io.millrace.formats.mapreduce.Serialized;
 import io.millrace.jobs.stage.BlockSplit;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -62,18 +63,14 @@ public final class StageSplit extends InputSplit implements Writable {
     public void write(DataOutput out) throws IOException {
         out.writeInt(input);
         out.writeInt(index);
-        byte[] bytes = Serialized.toBytes(split);
-        out.writeInt(bytes.length);
-        out.write(bytes);
+        Serialized.write(out, split);
     }
 
     @Override
     public void readFields(DataInput in) throws IOException {
         input = in.readInt();
         index = in.readInt();
-        byte[] bytes = new byte[in.readInt()];
-        in.readFully(bytes);
-        split = Serialized.fromBytes(bytes, Split.class);
+        split = Serialized.read(in, Split.class);
     }
 
     @Override

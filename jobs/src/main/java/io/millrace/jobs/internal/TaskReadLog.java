@@ -37,6 +37,7 @@ public final class TaskReadLog implements ReadLog, Closeable {
     private @Nullable OutputStream out;
     private @Nullable BlockFileWriter writer;
     private long rejected;
+    private long rowsBeyondRecords;
 
     TaskReadLog(StagePlan plan, int map, Configuration conf) {
         this.limit = BadRecordLimit.of(conf);
@@ -74,8 +75,13 @@ public final class TaskReadLog implements ReadLog, Closeable {
         stretches.add(new TaskSummary.Stretch(name, from, to));
     }
 
+    @Override
+    public void reshaped(long records, long rows) {
+        rowsBeyondRecords += rows - records;
+    }
+
     /** Every attempt rejects the same records, so it does not matter whose file stays. */
-    TaskSummary.Reading finish(int input) throws IOException {
+    TaskSummary.Reading finish(int input, long rows) throws IOException {
         if (writer != null) {
             writer.finish();
             out = null;
@@ -84,7 +90,7 @@ public final class TaskReadLog implements ReadLog, Closeable {
                 throw new IOException("Cannot rename " + draft + " to " + file);
             }
         }
-        return new TaskSummary.Reading(input, rejected, stretches);
+        return new TaskSummary.Reading(input, rows - rowsBeyondRecords, rejected, stretches);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.formats.mapreduce.Serialized;
 import io.millrace.jobs.stage.StagePlan;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +58,7 @@ public final class TaskReports {
                         task.millis(),
                         summary.blockBytes(),
                         summary.reading().input(),
+                        summary.reading().accepted(),
                         summary.reading().rejected())
                 .map(String::valueOf)
                 .collect(Collectors.joining(SEPARATOR));
@@ -95,7 +97,11 @@ public final class TaskReports {
                     Long.parseLong(fields[3]),
                     Long.parseLong(fields[4]));
             TaskSummary.Reading reading = file.getLen() == 0
-                    ? new TaskSummary.Reading(Integer.parseInt(fields[6]), Long.parseLong(fields[7]), List.of())
+                    ? new TaskSummary.Reading(
+                            Integer.parseInt(fields[6]),
+                            Long.parseLong(fields[7]),
+                            Long.parseLong(fields[8]),
+                            List.of())
                     : Serialized.fromBytes(read(file), TaskSummary.Reading.class);
             tasks.add(new TaskSummary(task, Long.parseLong(fields[5]), reading));
         }

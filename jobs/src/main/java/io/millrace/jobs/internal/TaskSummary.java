@@ -15,7 +15,7 @@ public record TaskSummary(RunRecord.Task task, long blockBytes, Reading reading)
      *
      * @param stretches of the files whose bounds it guessed
      */
-    public record Reading(int input, long rejected, List<Stretch> stretches) implements Serializable {
+    public record Reading(int input, long accepted, long rejected, List<Stretch> stretches) implements Serializable {
         public Reading {
             stretches = List.copyOf(stretches);
         }

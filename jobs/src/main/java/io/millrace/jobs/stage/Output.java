@@ -24,7 +24,7 @@ public sealed interface Output extends Serializable {
     long claimMemory(MemoryBudget budget);
 
     /** The writer closes the stream when it finishes. */
-    BatchSink open(OutputStream out, long memoryBytes) throws IOException;
+    BatchSink open(OutputStream out, long memoryBytes, Configuration conf) throws IOException;
 
     /** The user's output. Partition columns name folders, and are left out of the files. */
     record Files(Schema schema, WriteOptions write, List<Integer> partitionColumns) implements Output {
@@ -54,8 +54,8 @@ public sealed interface Output extends Serializable {
         }
 
         @Override
-        public BatchSink open(OutputStream out, long memoryBytes) throws IOException {
-            return BatchWriters.open(out, fileSchema(), write, memoryBytes, new Configuration(false));
+        public BatchSink open(OutputStream out, long memoryBytes, Configuration conf) throws IOException {
+            return BatchWriters.open(out, fileSchema(), write, memoryBytes, conf);
         }
 
         @Override
@@ -82,7 +82,7 @@ public sealed interface Output extends Serializable {
         }
 
         @Override
-        public BatchSink open(OutputStream out, long memoryBytes) {
+        public BatchSink open(OutputStream out, long memoryBytes, Configuration conf) {
             return new BlockFileWriter(out);
         }
 

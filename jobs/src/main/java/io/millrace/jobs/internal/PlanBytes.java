@@ -3,6 +3,7 @@ package io.millrace.jobs.internal;
 import io.millrace.combiners.AggregateFunction;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.mapreduce.Serialized;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,12 +17,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Plans and splits as bytes. They only ever pass between a driver and its own tasks, which run the same jars. */
-final class Serialized {
-    private static final ObjectInputFilter PLAN_CLASSES = ObjectInputFilter.Config.createFilter(
-            "io.millrace.**;java.lang.*;java.util.*;java.math.*;java.time.*;java.net.URI;!*");
-
-    private Serialized() {}
+/** A stage's plan as bytes. Unlike a split, it may hold functions that the user wrote. */
+final class PlanBytes {
+    private PlanBytes() {}
 
     static byte[] toBytes(Serializable value) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -69,8 +67,8 @@ final class Serialized {
 
         PlanInput(byte[] bytes) throws IOException {
             super(new ByteArrayInputStream(bytes));
-            setObjectInputFilter(
-                    found -> hasUserCode ? ObjectInputFilter.Status.ALLOWED : PLAN_CLASSES.checkInput(found));
+            setObjectInputFilter(found ->
+                    hasUserCode ? ObjectInputFilter.Status.ALLOWED : Serialized.PLAN_CLASSES.checkInput(found));
         }
 
         @Override
