@@ -24,6 +24,7 @@
     <module>formats</module>
     <module>combiners</module>
     <module>skew-join</module>
+    <module>tuning-profiles</module>
     <module>jobs</module>
     <module>cli</module>
     <module>minicluster-tests/hadoop-oldest</module>
@@ -88,8 +89,18 @@
       </dependency>
       <dependency>
         <groupId>io.millrace</groupId>
+        <artifactId>millrace-tuning-profiles</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
         <artifactId>millrace-jobs</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>

@@ -26,8 +26,9 @@ class ArchitectureIT {
             "formats", List.of("columnar", "compression", "core"),
             "combiners", List.of("columnar", "core"),
             "skewjoin", List.of("columnar", "core"),
-            "jobs", List.of("skewjoin", "combiners", "formats", "columnar", "compression", "core"),
-            "cli", List.of("jobs", "skewjoin", "combiners", "formats", "columnar", "compression", "core"));
+            "tuning", List.of("combiners", "compression", "core"),
+            "jobs", List.of("tuning", "skewjoin", "combiners", "formats", "columnar", "compression", "core"),
+            "cli", List.of("jobs", "tuning", "skewjoin", "combiners", "formats", "columnar", "compression", "core"));
 
     @Test
     void everyClassIsInAKnownModule() {
