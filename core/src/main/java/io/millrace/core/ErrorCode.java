@@ -3,6 +3,7 @@ package io.millrace.core;
 /** The stable name of a failure. Scripts may match on it, so a code is never renamed. */
 public enum ErrorCode {
     INVALID_OPTION(Kind.USAGE),
+    INVALID_PROFILE(Kind.USAGE),
     SYNTAX_ERROR(Kind.USAGE),
     UNKNOWN_COLUMN(Kind.USAGE),
     AMBIGUOUS_COLUMN(Kind.USAGE),

@@ -19,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns arguments into a command, and its outcome into an exit status. */
 public final class Cli {
-    private static final int DONE = 0;
+    static final int DONE = 0;
     private static final int FAILED = 1;
     private static final int WRONG_USAGE = 2;
     private static final int BAD_DATA = 3;
@@ -55,19 +55,22 @@ public final class Cli {
                 console.say(parser.getUsageMessage(Ansi.OFF).stripTrailing());
                 return WRONG_USAGE;
             }
-            InputCommand command =
-                    parsed.subcommand().commandSpec().commandLine().getCommand();
-            GlobalOptions options = root.global.followedBy(command.global);
+            // A command may have commands of its own, as in "profile show". The innermost one runs.
+            GlobalOptions options = root.global;
+            List<CommandLine> commands = parsed.asCommandLineList();
+            for (CommandLine each : commands.subList(1, commands.size())) {
+                options.followedBy(each.<Subcommand>getCommand().global);
+            }
+            Subcommand command = commands.get(commands.size() - 1).getCommand();
             verbose = options.verbose;
             HadoopLog.show(verbose);
-            command.run(
+            return command.run(
                     () -> {
                         Configuration conf = options.configuration();
                         beforeWork.run();
                         return conf;
                     },
                     console);
-            return DONE;
         } catch (ParameterException e) {
             console.say(usageError(e));
             return WRONG_USAGE;

@@ -9,7 +9,7 @@ import picocli.CommandLine.HelpCommand;
 
 /** The commands, by name. */
 final class Commands {
-    private static final Map<String, Supplier<InputCommand>> ALL = new LinkedHashMap<>();
+    private static final Map<String, Supplier<Subcommand>> ALL = new LinkedHashMap<>();
 
     static {
         ALL.put("join", JoinCommand::new);

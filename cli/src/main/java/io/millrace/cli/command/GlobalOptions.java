@@ -49,7 +49,7 @@ final class GlobalOptions {
     boolean help;
 
     /** Adds the options that stood later on the command line, which win where only one value can. */
-    GlobalOptions followedBy(GlobalOptions later) {
+    void followedBy(GlobalOptions later) {
         properties.addAll(later.properties);
         confFiles.addAll(later.confFiles);
         fileSystems.addAll(later.fileSystems);
@@ -58,7 +58,6 @@ final class GlobalOptions {
         jars.addAll(later.jars);
         archives.addAll(later.archives);
         verbose |= later.verbose;
-        return this;
     }
 
     Configuration configuration() {

@@ -37,7 +37,7 @@ final class HistogramCommand extends InputCommand {
     private @Nullable Integer reducers;
 
     @Override
-    void run(Supplier<Configuration> conf, Console console) throws IOException {
+    void read(Supplier<Configuration> conf, Console console) throws IOException {
         HistogramTemplate histogram = Millrace.histogram(conf.get(), inputs).by(by);
         reading.applyTo(histogram);
         ifGiven(where, histogram::where);

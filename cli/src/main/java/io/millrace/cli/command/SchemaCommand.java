@@ -22,7 +22,7 @@ final class SchemaCommand extends InputCommand {
     private List<String> inputs = new ArrayList<>();
 
     @Override
-    void run(Supplier<Configuration> conf, Console console) throws IOException {
+    void read(Supplier<Configuration> conf, Console console) throws IOException {
         ConvertTemplate table = Millrace.convert(conf.get(), inputs);
         reading.applyTo(table);
         console.print(SchemaText.lines(table.schema()));

@@ -70,7 +70,7 @@ abstract class TemplateCommand extends InputCommand {
     abstract Template<?> template(Configuration conf);
 
     @Override
-    final void run(Supplier<Configuration> conf, Console console) throws IOException {
+    final void read(Supplier<Configuration> conf, Console console) throws IOException {
         if (explain) {
             console.print(configured(conf).explain());
             return;

@@ -1,0 +1,30 @@
+package io.millrace.cli.command;
+
+import io.millrace.cli.console.Console;
+import java.io.IOException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** What every command has. */
+@Command(
+        sortOptions = false,
+        parameterListHeading = "%n",
+        optionListHeading = "%nOptions:%n",
+        footerHeading = "%nExamples:%n")
+abstract class Subcommand {
+    @Mixin
+    final GlobalOptions global = new GlobalOptions();
+
+    /** Returns the exit status. A failure of ours is thrown instead. */
+    abstract int run(Supplier<Configuration> conf, Console console) throws IOException;
+
+    static <V> void ifGiven(@Nullable V value, Consumer<V> setter) {
+        if (value != null) {
+            setter.accept(value);
+        }
+    }
+}
