@@ -153,7 +153,34 @@
                   <artifactId>reload4j</artifactId>
                   <version>${reload4j.version}</version>
                 </artifactItem>
+                <!-- The client has only a renamed copy, and Hadoop Streaming needs the original. -->
+                <artifactItem>
+                  <groupId>commons-cli</groupId>
+                  <artifactId>commons-cli</artifactId>
+                  <version>1.9.0</version>
+                </artifactItem>
               </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>plug-in-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.millrace.tuning.run.PluginJar</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.directory}/millrace-plugins.jar</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -11,6 +11,9 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>${project.build.directory}/millrace-plugins.jar</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -1,5 +1,6 @@
 package io.millrace.jobs.cluster;
 
+import io.millrace.tuning.run.NioRawLocalFileSystem;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystems;

@@ -1,30 +1,21 @@
 package io.millrace.jobs.cluster;
 
-import io.millrace.core.ErrorCode;
-import io.millrace.core.MillraceException;
-import java.io.BufferedOutputStream;
-import java.io.File;
+import io.millrace.tuning.run.LibJars;
+import io.millrace.tuning.run.PluginJar;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Gives YARN's containers the jars that tasks need, and none of those that only the driver needs. */
 public final class TaskClasspath {
-    private static final String LIBJARS = "tmpjars";
-
     /** One class from each jar. They are named as text so that none is loaded for a local job. */
     private static final List<String> MARKERS = List.of(
             "io.millrace.core.ErrorCode",
@@ -32,6 +23,7 @@ public final class TaskClasspath {
             "io.millrace.formats.FileCodec",
             "io.millrace.combiners.AggregateCall",
             "io.millrace.skewjoin.JoinType",
+            "io.millrace.tuning.run.LibJars",
             "io.millrace.jobs.JoinStrategy",
             "org.apache.parquet.hadoop.ParquetFileWriter",
             "org.apache.parquet.column.Encoding",
@@ -53,7 +45,7 @@ public final class TaskClasspath {
     private static final List<String> OPTIONAL_MARKERS =
             List.of("io.airlift.compress.Decompressor", "org.locationtech.jts.geom.Coordinate");
 
-    private static final Map<java.nio.file.Path, java.nio.file.Path> PACKED_FOLDERS = new HashMap<>();
+    private static final Map<Path, Path> PACKED_FOLDERS = new HashMap<>();
 
     private TaskClasspath() {}
 
@@ -63,69 +55,37 @@ public final class TaskClasspath {
      */
     public static void ship(Job job, List<Class<?>> userClasses) throws IOException {
         Configuration conf = job.getConfiguration();
-        if (MRConfig.LOCAL_FRAMEWORK_NAME.equals(conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME))) {
+        if (LibJars.isLocal(conf)) {
             return;
         }
-        // Jars land in one folder, so there can be one of each name: the user's.
-        Map<String, String> jarsByName = new LinkedHashMap<>();
-        for (String jar : conf.getTrimmedStringCollection(LIBJARS)) {
-            jarsByName.put(jar.substring(jar.lastIndexOf('/') + 1), jar);
+        List<Path> jars = new ArrayList<>();
+        for (Class<?> type : taskClasses(userClasses)) {
+            Path source = LibJars.sourceOf(type);
+            jars.add(Files.isDirectory(source) ? packed(source) : source);
         }
-        for (java.nio.file.Path source : codeSources(userClasses)) {
-            java.nio.file.Path jar = Files.isDirectory(source) ? packed(source) : source;
-            jarsByName.putIfAbsent(
-                    jar.getFileName().toString(), jar.toUri().toString().replace(",", "%2C"));
-        }
-        conf.set(LIBJARS, String.join(",", jarsByName.values()));
+        LibJars.add(conf, jars);
         conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+        PluginJar.shipCodecLibrary(conf);
         FastLocalFileSystem.uninstall(conf);
     }
 
-    private static Set<java.nio.file.Path> codeSources(List<Class<?>> userClasses) throws IOException {
-        Set<java.nio.file.Path> sources = new LinkedHashSet<>();
-        for (String marker :
-                Stream.concat(MARKERS.stream(), OPTIONAL_MARKERS.stream()).toList()) {
-            try {
-                sources.add(codeSource(Class.forName(marker, false, TaskClasspath.class.getClassLoader())));
-            } catch (ClassNotFoundException e) {
-                if (MARKERS.contains(marker)) {
-                    throw new MillraceException(
-                            ErrorCode.JOB_FAILED,
-                            "Tasks need " + marker + ", which is not on the classpath. Keep the dependencies of"
-                                    + " millrace-jobs in your program, under their own package names.",
-                            e);
-                }
-            }
-        }
-        for (Class<?> type : userClasses) {
-            sources.add(codeSource(type));
-        }
-        return sources;
-    }
-
-    private static java.nio.file.Path codeSource(Class<?> type) throws IOException {
-        try {
-            return java.nio.file.Path.of(
-                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
-        } catch (URISyntaxException e) {
-            throw new IOException("Cannot locate the jar of " + type.getName(), e);
-        }
+    private static List<Class<?>> taskClasses(List<Class<?>> userClasses) {
+        ClassLoader loader = TaskClasspath.class.getClassLoader();
+        Stream<String> present =
+                OPTIONAL_MARKERS.stream().filter(name -> loader.getResource(name.replace('.', '/') + ".class") != null);
+        return Stream.<Class<?>>concat(
+                        Stream.concat(MARKERS.stream(), present).map(name -> LibJars.taskClass(name, loader)),
+                        userClasses.stream())
+                .toList();
     }
 
     /** Classes come from a folder in an IDE, and when RunJar has unpacked a program's all-in-one jar. */
-    private static synchronized java.nio.file.Path packed(java.nio.file.Path folder) throws IOException {
-        java.nio.file.Path jar = PACKED_FOLDERS.get(folder);
+    private static synchronized Path packed(Path folder) throws IOException {
+        Path jar = PACKED_FOLDERS.get(folder);
         if (jar == null) {
             jar = Files.createTempFile("millrace-classes-", ".jar");
             jar.toFile().deleteOnExit();
-            try (JarOutputStream out = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)));
-                    Stream<java.nio.file.Path> tree = Files.walk(folder)) {
-                for (java.nio.file.Path file : tree.filter(Files::isRegularFile).toList()) {
-                    out.putNextEntry(
-                            new JarEntry(folder.relativize(file).toString().replace(File.separatorChar, '/')));
-                    Files.copy(file, out);
-                }
-            }
+            LibJars.pack(List.of(folder), name -> true, jar);
             PACKED_FOLDERS.put(folder, jar);
         }
         return jar;

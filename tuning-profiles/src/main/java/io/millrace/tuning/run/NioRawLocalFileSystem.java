@@ -1,4 +1,4 @@
-package io.millrace.jobs.cluster;
+package io.millrace.tuning.run;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +21,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Uses system calls where Hadoop, lacking its native library, runs {@code chmod}, {@code ls} and {@code readlink}. */
-final class NioRawLocalFileSystem extends RawLocalFileSystem {
+public final class NioRawLocalFileSystem extends RawLocalFileSystem {
     private static final String MODE = "unix:mode";
     private static final String STATUS =
             "unix:mode,uid,gid,size,isDirectory,isSymbolicLink,lastModifiedTime,lastAccessTime";
