@@ -1,0 +1,24 @@
+package io.millrace.tuning.merge;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * A cursor over serialised records in key order. It starts before the first record. A record's value follows its key in
+ * {@link #bytes}, and both stay valid until the next call of {@link #next}.
+ */
+public interface SortedRecords extends Closeable {
+    /** Moves to the next record, or returns false, after which it must not be called again. */
+    boolean next() throws IOException;
+
+    byte[] bytes();
+
+    int keyStart();
+
+    int keyLength();
+
+    int valueLength();
+
+    /** True only if the key has the same bytes as the one before it. False promises nothing. */
+    boolean repeatsKey();
+}
