@@ -10,4 +10,12 @@
 
   <artifactId>millrace-core</artifactId>
   <description>Errors, settings and the run record</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
 </project>

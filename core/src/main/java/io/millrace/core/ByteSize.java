@@ -25,6 +25,12 @@ public final class ByteSize {
         return (long) Math.scalb(Double.parseDouble(size.group(1)), shift);
     }
 
+    /** The shortest text that parses to exactly these bytes: {@code 256m}. */
+    public static String exact(long bytes) {
+        int unit = bytes == 0 ? 0 : Math.min(UNITS.length(), Long.numberOfTrailingZeros(bytes) / 10);
+        return unit == 0 ? Long.toString(bytes) : (bytes >> (10 * unit)) + UNITS.substring(unit - 1, unit);
+    }
+
     public static String format(long bytes) {
         if (bytes < KIB) {
             return bytes + " B";

@@ -2,35 +2,23 @@ package io.millrace.formats;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.core.YamlFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
-import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.reader.UnicodeReader;
-import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * Names for tables, from a YAML file like <code>tables: {users: {path: users.csv, delimiter: ";"}}</code>. Every value
@@ -51,27 +39,23 @@ public final class Catalog {
     }
 
     private final Path file;
+    private final YamlFile yaml;
     private final Map<String, Entry> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private Catalog(Path file) {
         this.file = file;
+        this.yaml = new YamlFile("The catalog " + file, ErrorCode.INVALID_OPTION);
     }
 
     /** Reads a catalog. A mistake in it is an {@code INVALID_OPTION} that names the file and line. */
     public static Catalog load(Configuration conf, Path file) throws IOException {
         FileSystem fileSystem = file.getFileSystem(conf);
         Catalog catalog = new Catalog(fileSystem.makeQualified(file));
-        try (Reader text = new UnicodeReader(fileSystem.open(file))) {
-            LoaderOptions limits = new LoaderOptions();
-            catalog.read(new Composer(new ParserImpl(new StreamReader(text), limits), new Resolver(), limits)
-                    .getSingleNode());
+        try {
+            catalog.read(catalog.yaml.read(fileSystem.open(file)));
         } catch (FileNotFoundException e) {
             throw new MillraceException(
                     ErrorCode.PATH_NOT_FOUND, "There is no catalog file " + catalog.file + ". Check the path.", e);
-        } catch (MarkedYAMLException e) {
-            throw catalog.problem(e.getProblemMark(), e.getProblem() + ". Correct the YAML.");
-        } catch (YAMLException e) {
-            throw catalog.problem(null, e.getMessage() + ". Save it as YAML in UTF-8.");
         }
         return catalog;
     }
@@ -89,15 +73,15 @@ public final class Catalog {
     private void read(@Nullable Node root) {
         if (!(root instanceof MappingNode top)
                 || top.getValue().size() != 1
-                || !text(top.getValue().get(0).getKeyNode()).equals("tables")) {
-            throw problem(
+                || !yaml.text(top.getValue().get(0).getKeyNode()).equals("tables")) {
+            throw yaml.problem(
                     root == null ? null : root.getStartMark(),
                     "a catalog has the one key \"tables\". Write it like tables: {users: {path: /data/users}}.");
         }
-        for (NodeTuple table : pairs(top.getValue().get(0).getValueNode())) {
+        for (NodeTuple table : yaml.pairs(top.getValue().get(0).getValueNode())) {
             Node value = table.getValueNode();
             tables.put(
-                    text(table.getKeyNode()),
+                    yaml.text(table.getKeyNode()),
                     value instanceof MappingNode ? entry(value) : new Entry(paths(value), Map.of()));
         }
     }
@@ -105,13 +89,13 @@ public final class Catalog {
     private Entry entry(Node table) {
         List<String> paths = List.of();
         Map<String, String> options = new HashMap<>();
-        for (NodeTuple pair : pairs(table)) {
-            String key = text(pair.getKeyNode());
+        for (NodeTuple pair : yaml.pairs(table)) {
+            String key = yaml.text(pair.getKeyNode());
             if (key.equals("path")) {
                 paths = paths(pair.getValueNode());
                 continue;
             }
-            String value = text(pair.getValueNode());
+            String value = yaml.text(pair.getValueNode());
             if (key.equals("schema")
                     && value.startsWith("@")
                     && file.toUri().getScheme().equals("file")) {
@@ -120,11 +104,12 @@ public final class Catalog {
             try {
                 options.putAll(ReadOptions.INFERRED.with(Map.of(key, value)).values());
             } catch (MillraceException unknown) {
-                throw problem(pair.getKeyNode().getStartMark(), unknown.detail());
+                throw yaml.problem(pair.getKeyNode().getStartMark(), unknown.detail());
             }
         }
         if (paths.isEmpty()) {
-            throw problem(table.getStartMark(), "the table has no path. Add path: with a file, a folder or a glob.");
+            throw yaml.problem(
+                    table.getStartMark(), "the table has no path. Add path: with a file, a folder or a glob.");
         }
         return new Entry(paths, options);
     }
@@ -133,39 +118,13 @@ public final class Catalog {
         List<String> paths = new ArrayList<>();
         for (Node item : node instanceof SequenceNode list ? list.getValue() : List.of(node)) {
             try {
-                Path path = new Path(text(item));
+                Path path = new Path(yaml.text(item));
                 paths.add((path.isAbsolute() ? path : new Path(file.getParent(), path)).toString());
             } catch (IllegalArgumentException e) {
-                throw problem(item.getStartMark(), "\"" + text(item) + "\" is not a path. Check its spelling.");
+                throw yaml.problem(
+                        item.getStartMark(), "\"" + yaml.text(item) + "\" is not a path. Check its spelling.");
             }
         }
         return paths;
-    }
-
-    private List<NodeTuple> pairs(Node node) {
-        if (!(node instanceof MappingNode mapping)) {
-            throw problem(node.getStartMark(), "names with values are expected. Write them as name: value.");
-        }
-        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (NodeTuple pair : mapping.getValue()) {
-            String key = text(pair.getKeyNode());
-            if (!seen.add(key)) {
-                throw problem(pair.getKeyNode().getStartMark(), "\"" + key + "\" is given twice. Remove one.");
-            }
-        }
-        return mapping.getValue();
-    }
-
-    private String text(Node node) {
-        if (!(node instanceof ScalarNode scalar)) {
-            throw problem(node.getStartMark(), "a single value is expected. Put it in quotes.");
-        }
-        return scalar.getValue();
-    }
-
-    private MillraceException problem(@Nullable Mark mark, String what) {
-        return new MillraceException(
-                ErrorCode.INVALID_OPTION,
-                "The catalog " + file + (mark == null ? "" : ", line " + (mark.getLine() + 1)) + ": " + what);
     }
 }

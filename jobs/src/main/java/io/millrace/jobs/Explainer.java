@@ -37,7 +37,7 @@ final class Explainer implements StageRunner {
         }
         line(2, plan.output());
         if (!stage.inDriver()) {
-            tuning.choose(stage).forEach(decision -> decided(JobRunner.ofStage(stage, decision)));
+            tuning.choose(stage).decisions().forEach(decision -> decided(JobRunner.ofStage(stage, decision)));
         }
         return new StageResult(
                 List.of(), (long) stage.output().rows(), (long) stage.output().bytes(), true);

@@ -15,6 +15,7 @@ import io.millrace.jobs.sql.QueryPlanner;
 import io.millrace.skewjoin.KeyHistogram;
 import io.millrace.skewjoin.Loads;
 import io.millrace.skewjoin.Side;
+import io.millrace.tuning.Profile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -130,7 +131,12 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
         Machines machines = Machines.of(conf);
         Overrides none = new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty());
         Lowering lowering = new Lowering(
-                conf, machines, none, "histogram", new Path("unused"), new Explainer(new JobTuning(conf, machines)));
+                conf,
+                machines,
+                none,
+                "histogram",
+                new Path("unused"),
+                new Explainer(new JobTuning(conf, machines, Profile.AUTO)));
         return report(keys.schema(), lowering.survey(keys, reducers));
     }
 

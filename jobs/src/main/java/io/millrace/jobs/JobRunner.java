@@ -17,6 +17,8 @@ import io.millrace.jobs.lower.StageRunner;
 import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.Output;
 import io.millrace.jobs.stage.StagePlan;
+import io.millrace.tuning.Profile;
+import io.millrace.tuning.Tuning;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,6 +35,7 @@ import org.apache.hadoop.mapreduce.Job;
 final class JobRunner implements StageRunner {
     private final Configuration conf;
     private final Machines machines;
+    private final Profile profile;
     private final JobLabels labels;
     private final RunListener listener;
     private final ReadChecks checks;
@@ -42,15 +45,15 @@ final class JobRunner implements StageRunner {
     JobRunner(
             Configuration conf,
             Machines machines,
-            JobLabels labels,
-            RunListener listener,
+            Run.Request request,
             ReadChecks checks,
             Consumer<Decision> decisions,
             Consumer<RunRecord.Stage> records) {
         this.conf = conf;
         this.machines = machines;
-        this.labels = labels;
-        this.listener = listener;
+        this.profile = request.profile();
+        this.labels = request.labels();
+        this.listener = request.listener();
         this.checks = checks;
         this.decisions = decisions;
         this.records = records;
@@ -112,9 +115,12 @@ final class JobRunner implements StageRunner {
         Job job = Job.getInstance(conf);
         StageJob.configure(job, stage.plan(), stage.outputFolder());
         labels.applyTo(job, stage);
-        List<Decision> tuning = new JobTuning(conf, machines).choose(stage);
-        JobTuning.apply(tuning, job.getConfiguration());
-        tuning.forEach(decision -> decided(ofStage(stage, decision)));
+        Tuning tuning = new JobTuning(conf, machines, profile).choose(stage);
+        tuning.applyTo(job.getConfiguration());
+        if (stage.number() == 1) {
+            tuning.warnings().forEach(listener::warning);
+        }
+        tuning.decisions().forEach(decision -> decided(ofStage(stage, decision)));
 
         long startNanos = System.nanoTime();
         TaskReports reports = TaskReports.of(stage.plan(), conf);

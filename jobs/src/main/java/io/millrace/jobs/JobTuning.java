@@ -4,64 +4,67 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Stage;
-import java.util.ArrayList;
-import java.util.List;
+import io.millrace.jobs.stage.Output;
+import io.millrace.tuning.Choices;
+import io.millrace.tuning.Profile;
+import io.millrace.tuning.ProfileKey;
+import io.millrace.tuning.Tuner;
+import io.millrace.tuning.Tuning;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
-/** Sets Hadoop's keys for a stage, unless the site made them final or the user set them. */
+/** Chooses Hadoop's keys for a stage. The profile's own values are in the configuration already. */
 final class JobTuning {
+    /** The stage's keys that a profile can leave to Hadoop. The others keep a task within its memory. */
+    private static final Map<String, ProfileKey> OPTIONAL = Map.of(
+            MRJobConfig.IO_SORT_MB, ProfileKey.SPILL_BUFFER,
+            MRJobConfig.MAP_SORT_SPILL_PERCENT, ProfileKey.SPILL_THRESHOLD,
+            MRJobConfig.IO_SORT_FACTOR, ProfileKey.MERGE_FACTOR,
+            MRJobConfig.MAP_OUTPUT_COMPRESS, ProfileKey.SHUFFLE_CODEC,
+            MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT, ProfileKey.FETCH_BUFFER,
+            MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, ProfileKey.KEEP_IN_MEMORY);
+
     private final Configuration conf;
     private final Machines machines;
+    private final Profile profile;
 
-    JobTuning(Configuration conf, Machines machines) {
+    JobTuning(Configuration conf, Machines machines, Profile profile) {
         this.conf = conf;
         this.machines = machines;
+        this.profile = profile;
     }
 
-    /** The values that this stage's job gets, each with its reason. */
-    List<Decision> choose(Stage stage) {
-        List<Decision> wanted = new ArrayList<>(stage.tuning());
-        wanted.add(new Decision("io.file.buffer.size", "65536", "fewer system calls than with Hadoop's 4096"));
-        wanted.add(new Decision(
-                MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL,
-                machines.local() ? "250" : "1000",
-                "so that progress shows"));
-        if (machines.local()) {
-            String slots = Integer.toString(machines.slots());
-            wanted.add(
-                    new Decision("mapreduce.local.map.tasks.maximum", slots, "the cores, as far as the heap allows"));
-            wanted.add(new Decision("mapreduce.local.reduce.tasks.maximum", slots, "as for maps"));
-        } else {
-            wanted.add(new Decision(
-                    MRJobConfig.JOB_UBERTASK_ENABLE,
-                    Boolean.toString(isSmall(stage)),
-                    "a small job runs within its application master"));
-            wanted.add(new Decision(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, "250", "get containers sooner"));
+    Tuning choose(Stage stage) {
+        Choices choices = new Choices(conf);
+        for (Decision wanted : stage.tuning()) {
+            ProfileKey key = OPTIONAL.get(wanted.setting());
+            if (key == null || profile.isAuto(key)) {
+                choices.choose(wanted.setting(), wanted.value(), wanted.reason());
+            }
         }
-        return wanted.stream().map(this::yieldToUser).toList();
-    }
-
-    static void apply(List<Decision> chosen, Configuration jobConf) {
-        chosen.forEach(decision -> jobConf.set(decision.setting(), decision.value()));
+        if (machines.local()) {
+            choices.choose(
+                    "mapreduce.local.map.tasks.maximum", machines.slots(), "the cores, as far as the heap allows");
+            choices.choose("mapreduce.local.reduce.tasks.maximum", machines.slots(), "as for maps");
+        } else if (profile.isAuto(ProfileKey.UBER)) {
+            choices.choose(
+                    MRJobConfig.JOB_UBERTASK_ENABLE, isSmall(stage), "a small job runs within its application master");
+        }
+        if (profile.extendsAuto()) {
+            choices.choose("io.file.buffer.size", 65536, "fewer system calls than with Hadoop's 4096");
+            choices.choose(
+                    MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, machines.local() ? 250 : 1000, "so that progress shows");
+            if (!machines.local()) {
+                choices.choose(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250, "get containers sooner");
+            }
+        }
+        return Tuner.finishStage(
+                profile, choices, stage.plan().shuffle() != null, stage.plan().output() instanceof Output.Blocks);
     }
 
     /** Hadoop also demands few tasks and little input, but knows nothing of a join's output. */
     private static boolean isSmall(Stage stage) {
         return stage.output().bytes() < 256 * ByteSize.MIB;
-    }
-
-    private Decision yieldToUser(Decision wanted) {
-        String key = wanted.setting();
-        String[] sources = conf.getPropertySources(key);
-        if (sources == null || sources.length == 0) {
-            return wanted;
-        }
-        if (conf.getFinalParameters().contains(key)) {
-            return new Decision(key, conf.get(key, ""), "final in the site's configuration");
-        }
-        String source = sources[sources.length - 1];
-        boolean isDefault = source.endsWith("-default.xml") || source.endsWith("-site.xml");
-        return isDefault ? wanted : new Decision(key, conf.get(key, ""), "set by the user");
     }
 }

@@ -21,6 +21,9 @@ import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockSplit;
 import io.millrace.jobs.stage.Output;
+import io.millrace.tuning.Profile;
+import io.millrace.tuning.Tuner;
+import io.millrace.tuning.Tuning;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -47,6 +50,7 @@ final class Run {
             Inputs.Choices inputs,
             @Nullable OutputTarget rejects,
             Overrides overrides,
+            Profile profile,
             JobLabels labels,
             RunListener listener) {}
 
@@ -62,6 +66,7 @@ final class Run {
 
     private final JobConf conf;
     private final Request request;
+    private final Tuning profileValues;
     private final Instant started = Instant.now();
     private final String id = Long.toString(started.toEpochMilli(), 36) + "-"
             + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
@@ -71,6 +76,9 @@ final class Run {
     Run(JobConf conf, Request request) {
         this.conf = conf;
         this.request = request;
+        this.profileValues = Tuner.explicitValues(request.profile(), conf).finish();
+        profileValues.applyTo(conf);
+        profileValues.warnings().forEach(request.listener()::warning);
     }
 
     Schema schema() {
@@ -92,7 +100,8 @@ final class Run {
     private String explain(Inputs inputs, @Nullable OutputTarget target) throws IOException {
         PlanNode plan = plan(inputs);
         Machines machines = Machines.of(conf);
-        Explainer explainer = new Explainer(new JobTuning(conf, machines));
+        Explainer explainer = new Explainer(new JobTuning(conf, machines, request.profile()));
+        profileValues.decisions().forEach(explainer::decided);
         Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
         if (target == null) {
             lowering.toBlocks(plan);
@@ -151,8 +160,7 @@ final class Run {
 
     private StageResult runStages(Path scratch, ReadChecks checks, Stages work) throws IOException {
         Machines machines = Machines.of(conf);
-        JobRunner jobs = new JobRunner(
-                conf, machines, request.labels(), request.listener(), checks, decisions::add, stages::add);
+        JobRunner jobs = new JobRunner(conf, machines, request, checks, decisions::add, stages::add);
         try {
             return work.run(new Lowering(conf, machines, request.overrides(), id, scratch, jobs));
         } catch (IOException | RuntimeException failure) {
@@ -228,7 +236,8 @@ final class Run {
                 outcome.rows(),
                 outcome.rejected(),
                 outcome.partitions(),
-                decisions,
+                Stream.concat(profileValues.decisions().stream(), decisions.stream())
+                        .toList(),
                 stages,
                 error);
         request.listener().finished(record);

@@ -11,6 +11,9 @@ public interface RunListener {
     /** {@code fraction} goes from 0 to 1 within each stage. */
     default void progress(String stage, double fraction) {}
 
+    /** A mistake in the settings that does not stop the run. */
+    default void warning(String message) {}
+
     /** Called once for every run: for one that failed or was killed, just before its exception is thrown. */
     default void finished(RunRecord record) {}
 }

@@ -12,6 +12,8 @@ import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.write.BatchWriters;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.tuning.Profile;
+import io.millrace.tuning.ProfileKey;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +49,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     private @Nullable Path rejects;
     private OptionalInt reducers = OptionalInt.empty();
     private OptionalLong splitBytes = OptionalLong.empty();
+    private Profile profile = Profile.AUTO;
     private String name;
     private @Nullable String queue;
     private RunListener listener = new RunListener() {};
@@ -148,6 +151,12 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return self();
     }
 
+    /** How the jobs are tuned: by {@link Profile#AUTO} unless this is called. */
+    public T profile(Profile newProfile) {
+        profile = newProfile;
+        return self();
+    }
+
     /** Of the run and its YARN jobs. */
     public T name(String newName) {
         name = newName;
@@ -233,6 +242,17 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return rejects == null ? null : new OutputTarget(rejects, mode, false, true, true, List.of(), lines);
     }
 
+    private Overrides overrides() {
+        return new Overrides(
+                joinStrategy(),
+                reducers.isPresent()
+                        ? reducers
+                        : profile.number(ProfileKey.REDUCERS).stream()
+                                .mapToInt(Math::toIntExact)
+                                .findFirst(),
+                splitBytes.isPresent() ? splitBytes : profile.number(ProfileKey.SPLIT_SIZE));
+    }
+
     private Run newRun() {
         return new Run(
                 conf(),
@@ -240,7 +260,8 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
                         this::plan,
                         inputSettings(),
                         rejectsTarget(),
-                        new Overrides(joinStrategy(), reducers, splitBytes),
+                        overrides(),
+                        profile,
                         new JobLabels(name, queue, tags),
                         listener));
     }

@@ -21,6 +21,7 @@ final class Commands {
         ALL.put("wordcount", WordCountCommand::new);
         ALL.put("histogram", HistogramCommand::new);
         ALL.put("schema", SchemaCommand::new);
+        ALL.put("profile", ProfileCommand::new);
     }
 
     private Commands() {}

@@ -30,6 +30,7 @@ final class Converters {
         registerChoice(parser, OutputMode.class);
         registerChoice(parser, FileCodec.class);
         registerChoice(parser, FileFormat.class);
+        registerChoice(parser, ProfileCommand.Show.Form.class);
     }
 
     private static String text(String value) {

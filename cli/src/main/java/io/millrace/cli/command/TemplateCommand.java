@@ -10,6 +10,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.Template;
+import io.millrace.tuning.Profile;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,6 +47,9 @@ abstract class TemplateCommand extends InputCommand {
             description = "The input of one map, such as 64k or 256m.")
     private @Nullable Long splitSizeBytes;
 
+    @Option(names = "--profile", paramLabel = "NAME|FILE", description = "The tuning profile: auto by default.")
+    private @Nullable String profile;
+
     @Option(names = "--name", paramLabel = "NAME", description = "The name of the YARN jobs.")
     private @Nullable String name;
 
@@ -71,12 +75,12 @@ abstract class TemplateCommand extends InputCommand {
 
     @Override
     final void read(Supplier<Configuration> conf, Console console) throws IOException {
+        Progress progress = new Progress(console, System::nanoTime);
         if (explain) {
-            console.print(configured(conf).explain());
+            console.print(configured(conf).listener(progress).explain());
             return;
         }
         ReportFile reportFile = report == null ? null : ReportFile.check(report, inputs());
-        Progress progress = new Progress(console, System::nanoTime);
         Instant started = Instant.now();
         RunRecord record;
         try {
@@ -97,7 +101,9 @@ abstract class TemplateCommand extends InputCommand {
     }
 
     private Template<?> configured(Supplier<Configuration> conf) {
-        Template<?> template = template(conf.get());
+        Configuration loaded = conf.get();
+        Template<?> template = template(loaded);
+        ifGiven(profile, given -> template.profile(Profile.of(given, loaded)));
         ifGiven(where, template::where);
         ifGiven(select, template::select);
         reading.applyTo(template);

@@ -56,6 +56,11 @@ public final class Progress implements RunListener {
     }
 
     @Override
+    public void warning(String message) {
+        console.say("Warning: " + message);
+    }
+
+    @Override
     public synchronized void finished(RunRecord finished) {
         record = finished;
     }

@@ -51,7 +51,7 @@ final class Sizing {
 
     Choice reducers(double bytes) {
         if (overrides.reducers().isPresent()) {
-            return new Choice(overrides.reducers().getAsInt(), "given by --reducers");
+            return new Choice(overrides.reducers().getAsInt(), "given by --reducers or the profile");
         }
         String size = ByteSize.format((long) bytes);
         if (machines.local()) {
@@ -73,7 +73,7 @@ final class Sizing {
     Choice splitBytes(Flow flow, long storedBytes, boolean inDriver) {
         if (overrides.splitBytes().isPresent()) {
             checkMapCount(storedBytes, overrides.splitBytes().getAsLong());
-            return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size");
+            return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size or the profile");
         }
         if (!machines.local() && !inDriver) {
             return new Choice(CLUSTER_SPLIT_BYTES, "every container starts a JVM, so tasks are few and large");

@@ -6,6 +6,7 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -193,7 +194,7 @@ final class Binder {
                     ErrorCode.UNKNOWN_FUNCTION,
                     position,
                     "There is no function \"" + name + "\"."
-                            + Suggestions.didYouMean(name, known).orElse(" See the list in docs/expressions.md."));
+                            + Spelling.didYouMean(name, known).orElse(" See the list in docs/expressions.md."));
         }
         if (call.getFunctionQuantifier() != null) {
             throw new Problem(ErrorCode.SYNTAX_ERROR, position, name + " is not an aggregate. Remove DISTINCT.");

@@ -1,6 +1,7 @@
 package io.millrace.jobs.sql;
 
 import io.millrace.core.ErrorCode;
+import io.millrace.core.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -129,7 +130,7 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
         String typed = String.join(".", name.names);
         List<String> plainNames = visible.stream().map(Entry::name).toList();
         String advice = Suggestions.needsBackticks(bySide ? typed.substring(typed.indexOf('.') + 1) : typed, plainNames)
-                .or(() -> Suggestions.didYouMean(bySide ? typed : Util.last(name.names), names))
+                .or(() -> Spelling.didYouMean(bySide ? typed : Util.last(name.names), names))
                 .orElse("\nIts columns are " + Suggestions.listed(names) + ".");
         return new Problem(
                 ErrorCode.UNKNOWN_COLUMN,

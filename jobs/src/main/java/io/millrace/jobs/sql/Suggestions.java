@@ -2,10 +2,9 @@ package io.millrace.jobs.sql;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
-/** Guesses what a misspelt name was meant to be. */
+/** Lists and offers names in messages. */
 final class Suggestions {
     private static final int MOST_NAMES_LISTED = 20;
 
@@ -25,41 +24,5 @@ final class Suggestions {
                         : !Character.isUnicodeIdentifierPart(name.codePointAt(typed.length())))
                 .findFirst()
                 .map(name -> "\nDid you mean `" + name.replace("`", "``") + "`, in backticks?");
-    }
-
-    /** A line that offers the nearest candidate, if one is near. */
-    static Optional<String> didYouMean(String name, Collection<String> candidates) {
-        String nearest = null;
-        int least = Math.max(1, name.length() / 3) + 1;
-        for (String candidate : candidates) {
-            int distance = distance(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
-            if (distance < least) {
-                least = distance;
-                nearest = candidate;
-            }
-        }
-        return Optional.ofNullable(nearest).map(found -> "\nDid you mean \"" + found + "\"?");
-    }
-
-    /** The fewest insertions, deletions, replacements and swaps of neighbours that turn one text into the other. */
-    private static int distance(String from, String to) {
-        int[][] edits = new int[from.length() + 1][to.length() + 1];
-        for (int i = 0; i <= from.length(); i++) {
-            for (int j = 0; j <= to.length(); j++) {
-                if (i == 0 || j == 0) {
-                    edits[i][j] = i + j;
-                    continue;
-                }
-                int replace = edits[i - 1][j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-                if (i > 1
-                        && j > 1
-                        && from.charAt(i - 1) == to.charAt(j - 2)
-                        && from.charAt(i - 2) == to.charAt(j - 1)) {
-                    edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-                }
-            }
-        }
-        return edits[from.length()][to.length()];
     }
 }

@@ -1,0 +1,129 @@
+package io.millrace.tuning;
+
+import io.millrace.core.ByteSize;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** What {@code auto} chooses for an existing job. It never changes what the job writes, or its containers. */
+final class AutoSizing {
+    /** The rest of the heap is the job's own, whose needs are unknown. */
+    private static final double BUFFER_SHARE = 0.4;
+
+    private static final double KEPT_SHARE = 0.35;
+
+    /** A map's records, with the buffer's 16 bytes for each, seldom take over three times its input. */
+    private static final int OUTPUT_PER_INPUT_BYTE = 3;
+
+    private static final long MIN_BUFFER_MB = 16;
+    private static final long MAX_BUFFER_MB = 1024;
+
+    /** Hadoop's buffer sorts every duplicate before a combiner sees it, which is quickest while they fit the cache. */
+    private static final long STOCK_COMBINING_BUFFER_MB = 32;
+
+    private static final long SMALL_INPUT_BYTES = 64 * ByteSize.MIB;
+    private static final long LARGE_INPUT_BYTES = 16 * ByteSize.GIB;
+
+    private final Profile profile;
+    private final Choices choices;
+    private final JobConf conf;
+    private final JobFacts job;
+
+    AutoSizing(Profile profile, Choices choices, JobFacts job) {
+        this.profile = profile;
+        this.choices = choices;
+        this.conf = choices.conf();
+        this.job = job;
+    }
+
+    void choose() {
+        if (job.sorts()) {
+            chooseSortBuffer();
+            chooseShuffleCodec();
+            chooseReduceBuffers();
+        }
+        if (profile.extendsAuto()) {
+            choices.choose("io.file.buffer.size", 65536, "fewer system calls than with Hadoop's 4096");
+            int pollMillis = job.local() ? 20 : 250;
+            choices.choose(Job.COMPLETION_POLL_INTERVAL_KEY, pollMillis, "notice the job's end sooner");
+            choices.choose(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, pollMillis, "notice the job's end sooner");
+            if (!job.local() && isInputUnder(LARGE_INPUT_BYTES)) {
+                choices.choose(
+                        MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250, "get containers sooner, for " + input());
+            }
+        }
+    }
+
+    private void chooseSortBuffer() {
+        long fitting = Math.max(1, Math.min(MAX_BUFFER_MB, (long) (job.mapHeapBytes() * BUFFER_SHARE) / ByteSize.MIB));
+        String heap = "two fifths of a map's heap of " + ByteSize.format(job.mapHeapBytes());
+        if (conf.get(MRJobConfig.COMBINE_CLASS_ATTR, conf.get("mapred.combiner.class")) != null) {
+            choose(
+                    ProfileKey.SPILL_BUFFER,
+                    MRJobConfig.IO_SORT_MB,
+                    Math.min(fitting, STOCK_COMBINING_BUFFER_MB),
+                    "with a combiner, Hadoop's buffer is quickest when it sorts little at a time");
+        } else {
+            // Compressed or nested input is larger than it looks, so the site's size is the least.
+            long least = Math.max(MIN_BUFFER_MB, MemoryChecks.bufferBytes(conf) / ByteSize.MIB);
+            long wanted = job.input()
+                    .map(input -> OUTPUT_PER_INPUT_BYTE * input.largestSplitBytes() / ByteSize.MIB)
+                    .orElse(fitting);
+            choose(
+                    ProfileKey.SPILL_BUFFER,
+                    MRJobConfig.IO_SORT_MB,
+                    Math.min(fitting, Math.max(least, wanted)),
+                    "one spill for the largest split, within " + heap);
+        }
+        choose(ProfileKey.MERGE_FACTOR, MRJobConfig.IO_SORT_FACTOR, 64, "merge in one pass");
+    }
+
+    private void chooseShuffleCodec() {
+        if (!profile.isAuto(ProfileKey.SHUFFLE_CODEC) || conf.getCompressMapOutput()) {
+            return;
+        }
+        if (job.local() || isInputUnder(SMALL_INPUT_BYTES)) {
+            choices.note(
+                    MRJobConfig.MAP_OUTPUT_COMPRESS,
+                    "false",
+                    job.local() ? "no network lies between local tasks" : "not worth it for " + input());
+        } else if (choices.choose(MRJobConfig.MAP_OUTPUT_COMPRESS, true, "the shuffle crosses the network")) {
+            choices.choose(
+                    MRJobConfig.MAP_OUTPUT_COMPRESS_CODEC, ExplicitValues.codecClass("lz4"), "the quickest codec");
+        }
+    }
+
+    private void chooseReduceBuffers() {
+        if (job.local() && profile.isAuto(ProfileKey.FETCH_BUFFER)) {
+            choices.choose(
+                    MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES,
+                    job.reduceHeapBytes(),
+                    "a reducer's share of this JVM's heap");
+        }
+        double fetchShare = conf.getDouble(
+                MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT, MRJobConfig.DEFAULT_SHUFFLE_INPUT_BUFFER_PERCENT);
+        choose(
+                ProfileKey.KEEP_IN_MEMORY,
+                MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT,
+                Math.min(100, Math.round(100 * KEPT_SHARE / fetchShare)) / 100.0,
+                "map output up to " + ByteSize.format((long) (job.reduceHeapBytes() * KEPT_SHARE))
+                        + " a reducer is never written to disk");
+        if (!job.local() && job.input().isPresent() && !isInputUnder(LARGE_INPUT_BYTES)) {
+            choose(ProfileKey.PARALLEL_FETCHES, MRJobConfig.SHUFFLE_PARALLEL_COPIES, 20, "many maps, for " + input());
+        }
+    }
+
+    private void choose(ProfileKey key, String hadoopKey, Object value, String reason) {
+        if (profile.isAuto(key)) {
+            choices.choose(hadoopKey, value, reason);
+        }
+    }
+
+    private boolean isInputUnder(long bytes) {
+        return job.input().filter(input -> input.isUnder(bytes)).isPresent();
+    }
+
+    private String input() {
+        return job.input().map(InputSize::toString).orElse("an input of unknown size");
+    }
+}

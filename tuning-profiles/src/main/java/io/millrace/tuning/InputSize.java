@@ -1,0 +1,72 @@
+package io.millrace.tuning;
+
+import io.millrace.core.ByteSize;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+
+/**
+ * A look at an existing job's input files.
+ *
+ * @param largestSplitBytes if every file can be split
+ * @param complete false if there are more files than were looked at
+ */
+record InputSize(long bytes, long files, long largestSplitBytes, boolean complete) {
+    /** Hadoop lists the files again for the splits, so this stops early. */
+    private static final int MOST_FILES = 10_000;
+
+    /** Empty for a job that reads no files, or whose files cannot be listed: its submission will say why. */
+    static Optional<InputSize> of(JobConf conf) {
+        InputSize size = new InputSize(0, 0, 0, true);
+        try {
+            for (Path input : org.apache.hadoop.mapred.FileInputFormat.getInputPaths(conf)) {
+                FileSystem fileSystem = input.getFileSystem(conf);
+                for (FileStatus match : Objects.requireNonNullElse(fileSystem.globStatus(input), new FileStatus[0])) {
+                    RemoteIterator<FileStatus> files = fileSystem.listStatusIterator(match.getPath());
+                    while (files.hasNext()) {
+                        if (size.files == MOST_FILES) {
+                            return Optional.of(new InputSize(size.bytes, size.files, size.largestSplitBytes, false));
+                        }
+                        size = size.plus(files.next(), conf);
+                    }
+                }
+            }
+        } catch (IOException | IllegalArgumentException unlisted) {
+            return Optional.empty();
+        }
+        return Optional.of(size).filter(found -> found.files > 0);
+    }
+
+    private InputSize plus(FileStatus file, JobConf conf) {
+        String name = file.getPath().getName();
+        if (name.startsWith("_") || name.startsWith(".")) {
+            return this;
+        }
+        if (file.isDirectory()) {
+            return new InputSize(bytes, files, largestSplitBytes, false);
+        }
+        long splitBytes = Math.max(
+                conf.getLong(FileInputFormat.SPLIT_MINSIZE, 1),
+                Math.min(conf.getLong(FileInputFormat.SPLIT_MAXSIZE, Long.MAX_VALUE), file.getBlockSize()));
+        return new InputSize(
+                bytes + file.getLen(),
+                files + 1,
+                Math.max(largestSplitBytes, Math.min(splitBytes, file.getLen())),
+                complete);
+    }
+
+    boolean isUnder(long limitBytes) {
+        return complete && bytes < limitBytes;
+    }
+
+    @Override
+    public String toString() {
+        return (complete ? "" : "over ") + ByteSize.format(bytes) + " of input";
+    }
+}

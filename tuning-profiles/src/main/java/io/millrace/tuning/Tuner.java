@@ -1,0 +1,44 @@
+package io.millrace.tuning;
+
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+
+/** Decides how a profile tunes a job. It changes nothing, and throws {@code INVALID_PROFILE} for a job that cannot run. */
+public final class Tuner {
+    private Tuner() {}
+
+    /** For an existing job that is about to be submitted. */
+    public static Tuning tune(Profile profile, Configuration job) {
+        Choices choices = explicitValues(profile, job);
+        JobFacts facts = JobFacts.of(choices.conf());
+        SmallFiles.combine(profile, choices, facts);
+        new AutoSizing(profile, choices, facts).choose();
+        MemoryChecks.check(choices, facts.sorts());
+        return choices.finish();
+    }
+
+    /** The profile's own values, with a warning for each useless key of the job's. A template sizes its stages on these. */
+    public static Choices explicitValues(Profile profile, Configuration job) {
+        Choices choices = new Choices(job);
+        JobConf conf = choices.conf();
+        for (Map.Entry<String, String> entry : conf) {
+            String key = entry.getKey();
+            if (HadoopKeys.isHadoops(key) && Origin.of(conf, key) == Origin.USER) {
+                HadoopKeys.whyUseless(key).ifPresent(choices::warn);
+            }
+        }
+        ExplicitValues.give(profile, choices);
+        return choices;
+    }
+
+    /** Completes and checks the choices for one stage of a template, whose output may be {@code intermediate}. */
+    public static Tuning finishStage(Profile profile, Choices choices, boolean shuffles, boolean intermediate) {
+        if (intermediate) {
+            ProfileKey key = ProfileKey.INTERMEDIATE_REPLICATION;
+            profile.value(key).ifPresent(copies -> choices.give("dfs.replication", copies, profile.place(key)));
+        }
+        MemoryChecks.check(choices, shuffles);
+        return choices.finish();
+    }
+}
