@@ -84,6 +84,19 @@
       <version>${hadoop.newest.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only the jar is wanted: it is what the unchanged jobs run. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-examples</artifactId>
+      <version>3.4.2</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-formats</artifactId>

@@ -1,8 +1,13 @@
 package io.millrace.benchmarks;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** How every contender did on one workload. A figure that was not measured is NaN. */
 record Comparison(String workload, Map<Contender, Outcome> outcomes, Set<Contender> failed) {
@@ -17,6 +22,22 @@ record Comparison(String workload, Map<Contender, Outcome> outcomes, Set<Contend
     double figure(Contender contender, ToDoubleFunction<Outcome> measure) {
         Outcome outcome = outcomes.get(contender);
         return outcome == null ? Double.NaN : measure.applyAsDouble(outcome);
+    }
+
+    Comparison renaming(Contender from, Contender to) {
+        UnaryOperator<Contender> rename = contender -> contender.equals(from) ? to : contender;
+        return new Comparison(
+                workload,
+                outcomes.entrySet().stream()
+                        .collect(Collectors.toMap(entry -> rename.apply(entry.getKey()), Map.Entry::getValue)),
+                failed.stream().map(rename).collect(Collectors.toSet()));
+    }
+
+    /** Of those among {@code contenders} that finished. */
+    Optional<Contender> fastest(List<Contender> contenders) {
+        return contenders.stream()
+                .filter(outcomes::containsKey)
+                .min(Comparator.comparingDouble(contender -> figure(contender, Outcome::medianSeconds)));
     }
 
     /** Results that differ did different work, so they have no ratio. */

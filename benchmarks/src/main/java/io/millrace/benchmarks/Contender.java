@@ -1,13 +1,23 @@
 package io.millrace.benchmarks;
 
-/** An engine run in one way: a column of the printed table. */
-enum Contender {
-    MILLRACE(Engine.MILLRACE, Mode.BEST),
-    SPARK(Engine.SPARK, Mode.BEST),
-    DUCKDB(Engine.DUCKDB, Mode.BEST),
-    SPARK_WARM(Engine.SPARK, Mode.WARM),
-    MILLRACE_SKEW_OFF(Engine.MILLRACE, Mode.SKEW_OFF),
-    SPARK_SKEW_OFF(Engine.SPARK, Mode.SKEW_OFF);
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * An engine run in one way: a column of the printed table.
+ *
+ * @param bufferMegabytes the size that the sort buffer is held to, if any
+ */
+record Contender(Engine engine, Mode mode, OptionalInt bufferMegabytes) {
+    static final Contender MILLRACE = new Contender(Engine.MILLRACE, Mode.BEST);
+    static final Contender SPARK = new Contender(Engine.SPARK, Mode.BEST);
+    static final Contender DUCKDB = new Contender(Engine.DUCKDB, Mode.BEST);
+    static final Contender HADOOP = new Contender(Engine.HADOOP, Mode.BEST);
+    static final Contender SPARK_WARM = new Contender(Engine.SPARK, Mode.WARM);
+    static final Contender MILLRACE_SKEW_OFF = new Contender(Engine.MILLRACE, Mode.SKEW_OFF);
+    static final Contender SPARK_SKEW_OFF = new Contender(Engine.SPARK, Mode.SKEW_OFF);
+    static final List<Contender> OF_TEMPLATES =
+            List.of(MILLRACE, SPARK, DUCKDB, SPARK_WARM, MILLRACE_SKEW_OFF, SPARK_SKEW_OFF);
 
     enum Mode {
         BEST,
@@ -17,20 +27,15 @@ enum Contender {
         SKEW_OFF
     }
 
-    private final Engine engine;
-    private final Mode mode;
-
-    Contender(Engine engine, Mode mode) {
-        this.engine = engine;
-        this.mode = mode;
+    private Contender(Engine engine, Mode mode) {
+        this(engine, mode, OptionalInt.empty());
     }
 
-    Engine engine() {
-        return engine;
-    }
-
-    Mode mode() {
-        return mode;
+    List<Contender> withBuffers(List<Integer> megabytes) {
+        return megabytes.stream()
+                .distinct()
+                .map(size -> new Contender(engine, mode, OptionalInt.of(size)))
+                .toList();
     }
 
     @Override
@@ -40,6 +45,7 @@ enum Contender {
                     case BEST -> "";
                     case WARM -> ", warm";
                     case SKEW_OFF -> ", skew off";
-                };
+                }
+                + (bufferMegabytes.isPresent() ? ", " + bufferMegabytes.getAsInt() + " MB" : "");
     }
 }

@@ -17,22 +17,22 @@ final class DuckDbPeer {
     private DuckDbPeer() {}
 
     static Launcher query(String sql) {
-        return trial -> {
+        return (workload, trial) -> {
             List<String> statements = new ArrayList<>(List.of(
                     "set threads = " + Runtime.getRuntime().availableProcessors(),
                     "set memory_limit = '" + trial.heapMegabytes() + "MiB'",
                     "set preserve_insertion_order = false",
                     "set temp_directory = " + DuckDb.literal(trial.spillFolder())));
-            for (GeneratedTable<?> table : trial.tables()) {
+            for (GeneratedTable<?> table : workload.tables()) {
                 statements.add("create view " + table.name() + " as from "
                         + DuckDb.rowsIn(table.folderIn(trial.dataFolder()), table.format(), table.columnTypes()));
             }
             // Only a single file keeps an order.
-            String target = trial.result().order().isEmpty()
+            String target = workload.result().order().isEmpty()
                     ? DuckDb.literal(trial.output()) + " (per_thread_output, "
                     : DuckDb.literal(Files.createDirectory(trial.output()).resolve("data")) + " (";
             statements.add("copy (" + sql + ") to " + target
-                    + DuckDb.writing(trial.result().format()) + ")");
+                    + DuckDb.writing(workload.result().format()) + ")");
             // Opening Spark's two hundred jars would count against DuckDB's time.
             String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
             return Trial.java(List.of(), classPath, DuckDbPeer.class, statements);

@@ -3,7 +3,8 @@ package io.millrace.benchmarks;
 enum Engine {
     MILLRACE("Millrace"),
     SPARK("Spark"),
-    DUCKDB("DuckDB");
+    DUCKDB("DuckDB"),
+    HADOOP("Stock Hadoop");
 
     private final String title;
 

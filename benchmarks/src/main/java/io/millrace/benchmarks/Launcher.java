@@ -6,5 +6,5 @@ import java.io.IOException;
 @FunctionalInterface
 interface Launcher {
     /** A process that leaves its result in {@link Trial#output}. */
-    ProcessBuilder command(Trial trial) throws IOException;
+    ProcessBuilder command(Workload workload, Trial trial) throws IOException;
 }

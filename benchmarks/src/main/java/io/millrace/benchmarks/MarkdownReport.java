@@ -14,7 +14,8 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
     private static final List<Ratio> RATIOS = List.of(
             new Ratio(Contender.SPARK, Contender.MILLRACE),
             new Ratio(Contender.SPARK_WARM, Contender.MILLRACE),
-            new Ratio(Contender.MILLRACE, Contender.DUCKDB));
+            new Ratio(Contender.MILLRACE, Contender.DUCKDB),
+            new Ratio(Contender.HADOOP, Contender.MILLRACE));
     private static final double MEBIBYTE = 1 << 20;
 
     String render() {
@@ -37,10 +38,7 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
         for (Comparison comparison : comparisons) {
             rows.add(row(
                     comparison.workload(),
-                    contenders.stream()
-                            .map(contender -> comparison.failed().contains(contender)
-                                    ? "failed"
-                                    : number(2, comparison.figure(contender, Outcome::medianSeconds))),
+                    contenders.stream().map(contender -> seconds(comparison, contender)),
                     ratios.stream().map(ratio -> number(2, timeRatio(comparison, ratio))),
                     verdict(comparison)));
         }
@@ -60,11 +58,17 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
         return rows;
     }
 
+    static String seconds(Comparison comparison, Contender contender) {
+        return comparison.failed().contains(contender)
+                ? "failed"
+                : number(2, comparison.figure(contender, Outcome::medianSeconds));
+    }
+
     private static double timeRatio(Comparison comparison, Ratio ratio) {
         return comparison.ratio(ratio.over(), ratio.under(), Outcome::medianSeconds);
     }
 
-    private static String verdict(Comparison comparison) {
+    static String verdict(Comparison comparison) {
         if (!comparison.agrees()) {
             return "DIFFER";
         }
@@ -82,12 +86,13 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
         List<Contender> best = contenders.stream()
                 .filter(contender -> contender.mode() == Contender.Mode.BEST)
                 .toList();
+        Contender peer = contenders.contains(Contender.HADOOP) ? Contender.HADOOP : Contender.SPARK;
         List<List<String>> rows = new ArrayList<>();
         rows.add(row(
                 "MiB",
                 best.stream().map(contender -> contender + " peak memory"),
                 best.stream().map(contender -> contender + " output"),
-                "Output, Millrace ÷ Spark"));
+                "Output, Millrace ÷ " + peer));
         for (Comparison comparison : comparisons) {
             rows.add(row(
                     comparison.workload(),
@@ -96,7 +101,7 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
                                     number(0, comparison.figure(contender, Outcome::peakResidentBytes) / MEBIBYTE)),
                     best.stream()
                             .map(contender -> number(1, comparison.figure(contender, Outcome::outputBytes) / MEBIBYTE)),
-                    number(2, comparison.ratio(Contender.MILLRACE, Contender.SPARK, Outcome::outputBytes))));
+                    number(2, comparison.ratio(Contender.MILLRACE, peer, Outcome::outputBytes))));
         }
         return rows;
     }
@@ -119,17 +124,17 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
         return rows;
     }
 
-    private static List<String> row(String first, Stream<String> left, Stream<String> right, String last) {
+    static List<String> row(String first, Stream<String> left, Stream<String> right, String last) {
         return Stream.of(Stream.of(first), left, right, Stream.of(last))
                 .flatMap(cells -> cells)
                 .toList();
     }
 
-    private static String number(int decimals, double value) {
+    static String number(int decimals, double value) {
         return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%." + decimals + "f", value);
     }
 
-    private static String table(List<List<String>> rows) {
+    static String table(List<List<String>> rows) {
         List<String> lines = rows.stream()
                 .map(cells -> "| " + String.join(" | ", cells) + " |\n")
                 .collect(Collectors.toCollection(ArrayList::new));

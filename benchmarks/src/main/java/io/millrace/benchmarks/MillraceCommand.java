@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,14 +19,28 @@ record MillraceCommand(List<String> arguments) implements Launcher {
                 .toString();
     }
 
+    /** The script builds Millrace when it is stale and prepares for quick starts, which must not fall into a timed run. */
+    static boolean warmUp() throws IOException, InterruptedException {
+        Path table = Path.of(script()).resolveSibling("../examples/customers.parquet");
+        int status = new ProcessBuilder(script(), "convert", table.normalize().toString())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start()
+                .waitFor();
+        if (status != 0) {
+            System.err.println(script() + " does not start, so nothing was timed.");
+        }
+        return status == 0;
+    }
+
     MillraceCommand with(String... more) {
         return new MillraceCommand(
                 Stream.concat(arguments.stream(), Stream.of(more)).toList());
     }
 
     @Override
-    public ProcessBuilder command(Trial trial) {
-        List<String> command = new ArrayList<>(List.of(script()));
+    public ProcessBuilder command(Workload workload, Trial trial) {
+        List<String> command = new ArrayList<>();
         for (String argument : arguments) {
             command.add(
                     argument.startsWith("@")
@@ -34,12 +49,18 @@ record MillraceCommand(List<String> arguments) implements Launcher {
         }
         command.addAll(List.of(
                 "--format",
-                trial.result().format().toString(),
+                workload.result().format().toString(),
                 "-o",
                 trial.output().toString(),
                 "--report",
                 trial.report().toString()));
-        ProcessBuilder process = new ProcessBuilder(command);
+        return process(command, trial);
+    }
+
+    /** The script with exactly these arguments. */
+    static ProcessBuilder process(List<String> arguments, Trial trial) {
+        ProcessBuilder process = new ProcessBuilder(
+                Stream.concat(Stream.of(script()), arguments.stream()).toList());
         process.environment().put("MILLRACE_OPTS", "-Xmx" + trial.heapMegabytes() + "m");
         // A configured cluster would replace the local runner, and with it the cores that the peers get.
         process.environment().remove("HADOOP_CONF_DIR");

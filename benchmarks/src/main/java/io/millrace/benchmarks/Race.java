@@ -1,50 +1,45 @@
 package io.millrace.benchmarks;
 
-import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
-/** Runs the contenders of a workload in turn, round after round, so that drift in the machine falls on all alike. */
+/** Runs the contenders of a contest in turn, round after round, so that drift in the machine falls on all alike. */
 record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFolder, Path scratchFolder) {
-    Comparison run(Workload workload) throws IOException, InterruptedException {
-        for (GeneratedTable<?> table : workload.tables()) {
-            table.generateIn(dataFolder);
+    Race among(List<Contender> others, int otherRuns) {
+        return new Race(others, otherRuns, heapMegabytes, dataFolder, scratchFolder);
+    }
+
+    Comparison run(Contest contest) throws IOException, InterruptedException {
+        for (Path input : contest.prepare(dataFolder, scratchFolder)) {
             // Whoever runs first should not be the one to pay for a cold page cache.
-            for (Path file : dataFiles(table.folderIn(dataFolder))) {
+            for (Path file : dataFiles(input)) {
                 Files.copy(file, OutputStream.nullOutputStream());
             }
         }
-        Map<Contender, Outcome> outcomes = new EnumMap<>(Contender.class);
-        Set<Contender> failed = new TreeSet<>();
+        Map<Contender, Outcome> outcomes = new LinkedHashMap<>();
+        Set<Contender> failed = new HashSet<>();
         for (int round = 1; round <= runs; round++) {
             for (Contender contender : contenders) {
-                Launcher launcher = workload.launchers().get(contender);
-                if (launcher == null
+                if (!contest.admits(contender)
                         || failed.contains(contender)
                         || (round > 1 && contender.mode() == Contender.Mode.WARM)) {
                     continue;
                 }
-                String label = workload.name() + ", run " + round + ", " + contender;
-                Trial trial = new Trial(
-                        workload.tables(),
-                        workload.result(),
-                        dataFolder,
-                        Files.createTempDirectory(scratchFolder, "run"),
-                        heapMegabytes);
+                String label = contest.name() + ", run " + round + ", " + contender;
+                Trial trial = new Trial(dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
                 try {
-                    Timing timing = time(contender, launcher, trial);
+                    Timing timing = time(contest, contender, trial);
                     System.err.printf(
                             Locale.ROOT,
                             "%s: %.2f s (process: %.2f s of CPU, %d MiB)%n",
@@ -55,7 +50,7 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                     Outcome earlier = outcomes.get(contender);
                     outcomes.put(
                             contender,
-                            earlier == null ? inspect(workload, contender, trial, timing) : earlier.plus(timing));
+                            earlier == null ? contest.inspect(contender, trial, timing) : earlier.plus(timing));
                 } catch (Timing.ProcessFailedException | Result.DisorderException | SQLException e) {
                     System.err.println(label + " failed: " + e.getMessage());
                     outcomes.remove(contender);
@@ -65,17 +60,17 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                 }
             }
         }
-        Comparison comparison = new Comparison(workload.name(), outcomes, failed);
+        Comparison comparison = new Comparison(contest.name(), outcomes, failed);
         if (!comparison.agrees()) {
             outcomes.forEach((contender, outcome) ->
-                    System.err.println(workload.name() + ", " + contender + ": " + outcome.fingerprint()));
+                    System.err.println(contest.name() + ", " + contender + ": " + outcome.fingerprint()));
         }
         return comparison;
     }
 
-    private static Timing time(Contender contender, Launcher launcher, Trial trial)
+    private static Timing time(Contest contest, Contender contender, Trial trial)
             throws IOException, InterruptedException, Timing.ProcessFailedException {
-        Timing process = Timing.of(launcher.command(trial), trial.folder());
+        Timing process = Timing.of(contest.command(contender, trial), trial.folder());
         if (contender.mode() != Contender.Mode.WARM) {
             return process;
         }
@@ -85,24 +80,19 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                 process.peakResidentBytes());
     }
 
-    private static Outcome inspect(Workload workload, Contender contender, Trial trial, Timing timing)
-            throws IOException, SQLException, Result.DisorderException {
-        workload.result().checkOrder(trial.output());
-        Fingerprint fingerprint =
-                Fingerprint.of(trial.output(), workload.result().format());
+    static long dataBytes(Path folder) throws IOException {
         long bytes = 0;
-        for (Path file : dataFiles(trial.output())) {
+        for (Path file : dataFiles(folder)) {
             bytes += Files.size(file);
         }
-        Optional<JoinBalance> balance = workload.isSkewed() && contender.engine() == Engine.MILLRACE
-                ? Optional.of(JoinBalance.read(trial.report()))
-                : Optional.empty();
-        return new Outcome(List.of(timing), fingerprint, bytes, balance);
+        return bytes;
     }
 
-    private static List<Path> dataFiles(Path folder) throws IOException {
+    /** The files that Hadoop does not hide, by name. */
+    static List<Path> dataFiles(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> !file.getFileName().toString().matches("[_.].*"))
+                    .sorted()
                     .toList();
         }
     }

@@ -22,7 +22,7 @@ final class SparkPeer {
 
     /** @param shufflePartitions raised to two a core on a larger machine */
     static Launcher query(String sql, int shufflePartitions, Contender.Mode mode) {
-        return trial -> {
+        return (workload, trial) -> {
             List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
             options.add("-Xmx" + trial.heapMegabytes() + "m");
             options.add("-XX:+UseParallelGC");
@@ -30,7 +30,7 @@ final class SparkPeer {
             options.add("-Dspark.sql.shuffle.partitions=" + Math.max(shufflePartitions, 2 * CORES));
             // By default eight files may make three tasks for two cores, and small files make hundreds.
             options.add("-Dspark.sql.files.minPartitionNum=" + 2 * CORES);
-            if (trial.tables().stream().anyMatch(table -> table.files() > MANY_FILES)) {
+            if (workload.tables().stream().anyMatch(table -> table.files() > MANY_FILES)) {
                 options.add("-Dspark.sql.files.maxPartitionNum=" + 4 * CORES);
             }
             if (mode == Contender.Mode.WARM) {
@@ -41,8 +41,8 @@ final class SparkPeer {
                 options.add("-Dspark.sql.autoBroadcastJoinThreshold=-1");
             }
             List<String> arguments = new ArrayList<>(List.of(
-                    sql, trial.output().toString(), trial.result().format().name()));
-            for (GeneratedTable<?> table : trial.tables()) {
+                    sql, trial.output().toString(), workload.result().format().name()));
+            for (GeneratedTable<?> table : workload.tables()) {
                 arguments.addAll(List.of(
                         table.name(),
                         table.folderIn(trial.dataFolder()).toString(),

@@ -1,6 +1,5 @@
 package io.millrace.benchmarks;
 
-import io.millrace.benchmarks.data.GeneratedTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.List;
  * @param dataFolder holds a folder for each table
  * @param folder empty at the start, and deleted after the run
  */
-record Trial(List<GeneratedTable<?>> tables, Result result, Path dataFolder, Path folder, int heapMegabytes) {
+record Trial(Path dataFolder, Path folder, int heapMegabytes) {
     Path output() {
         return folder.resolve("output");
     }
@@ -29,7 +28,7 @@ record Trial(List<GeneratedTable<?>> tables, Result result, Path dataFolder, Pat
         return folder.resolve("spill");
     }
 
-    /** The command that runs a class of this module in a JVM of its own. */
+    /** The command that runs a class in a JVM of its own. */
     static ProcessBuilder java(List<String> jvmOptions, String classPath, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -1,12 +1,19 @@
 package io.millrace.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.benchmarks.data.GeneratedTable;
-import java.util.EnumMap;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One job, the tables it reads, and how each contender that takes part does it. */
-record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<Contender, Launcher> launchers) {
+record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<Contender, Launcher> launchers)
+        implements Contest {
     /** A template that the peers express as one query. DuckDB reads Spark's hints as comments. */
     static Workload of(
             String name, List<GeneratedTable<?>> tables, MillraceCommand millrace, String sql, int sparkPartitions) {
@@ -22,7 +29,7 @@ record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<
     }
 
     Workload with(Contender contender, Launcher launcher) {
-        Map<Contender, Launcher> more = new EnumMap<>(launchers);
+        Map<Contender, Launcher> more = new HashMap<>(launchers);
         more.put(contender, launcher);
         return new Workload(name, tables, result, more);
     }
@@ -31,7 +38,36 @@ record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<
         return new Workload(name, tables, other, launchers);
     }
 
-    boolean isSkewed() {
-        return launchers.containsKey(Contender.MILLRACE_SKEW_OFF);
+    @Override
+    public List<Path> prepare(Path dataFolder, Path scratchFolder) throws IOException {
+        for (GeneratedTable<?> table : tables) {
+            table.generateIn(dataFolder);
+        }
+        return tables.stream().map(table -> table.folderIn(dataFolder)).toList();
+    }
+
+    @Override
+    public boolean admits(Contender contender) {
+        return launchers.containsKey(contender);
+    }
+
+    @Override
+    public ProcessBuilder command(Contender contender, Trial trial) throws IOException {
+        return requireNonNull(launchers.get(contender)).command(this, trial);
+    }
+
+    @Override
+    public Outcome inspect(Contender contender, Trial trial, Timing timing)
+            throws IOException, SQLException, Result.DisorderException {
+        result.checkOrder(trial.output());
+        boolean skewed = admits(Contender.MILLRACE_SKEW_OFF);
+        Optional<JoinBalance> balance = skewed && contender.engine() == Engine.MILLRACE
+                ? Optional.of(JoinBalance.read(trial.report()))
+                : Optional.empty();
+        return new Outcome(
+                List.of(timing),
+                Fingerprint.of(trial.output(), result.format()),
+                Race.dataBytes(trial.output()),
+                balance);
     }
 }

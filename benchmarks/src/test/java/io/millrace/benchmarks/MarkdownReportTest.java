@@ -36,7 +36,7 @@ class MarkdownReportTest {
         return new Comparison(name, Map.of(Contender.MILLRACE, millrace, Contender.SPARK, spark), Set.of());
     }
 
-    private static Outcome outcome(String checksum, double... seconds) {
+    static Outcome outcome(String checksum, double... seconds) {
         return new Outcome(
                 Arrays.stream(seconds)
                         .mapToObj(value -> new Timing(value, value, 1))

@@ -24,11 +24,11 @@ class RaceTest {
                 List.of(SkewTables.narrow(Size.TINY).facts()),
                 Result.PARQUET,
                 Map.of(
-                        Contender.MILLRACE, trial -> new ProcessBuilder("false"),
+                        Contender.MILLRACE, (work, trial) -> new ProcessBuilder("false"),
                         Contender.SPARK, DuckDbPeer.query("from facts where id > 0"),
                         Contender.DUCKDB, DuckDbPeer.query("from facts")));
 
-        Comparison comparison = new Race(List.of(Contender.values()), 2, 256, data, scratch).run(workload);
+        Comparison comparison = new Race(Contender.OF_TEMPLATES, 2, 256, data, scratch).run(workload);
 
         Outcome right = comparison.outcomes().get(Contender.DUCKDB);
         assertThat(right.runs()).hasSize(2);

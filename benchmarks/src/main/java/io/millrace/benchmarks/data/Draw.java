@@ -22,7 +22,8 @@ enum Draw {
     BIRTH_YEAR,
     CREDIT_LIMIT,
     POSTCODE,
-    WORDS;
+    WORDS,
+    PAIR;
 
     SplittableRandom numbers(long row) {
         return new SplittableRandom(((long) ordinal() << 40) + row);

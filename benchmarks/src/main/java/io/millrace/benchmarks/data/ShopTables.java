@@ -66,8 +66,7 @@ public final class ShopTables {
 
     /** 4 million lines of plain text. */
     public static GeneratedTable<?> reviews(Size size) {
-        long lines = Math.round(REVIEW_LINES * size.fraction(REVIEW_LINES));
-        return GeneratedTable.numbered("reviews", lines, List.of(string("line", Words::line)))
+        return GeneratedTable.numbered("reviews", size.of(REVIEW_LINES), List.of(string("line", Words::line)))
                 .as(Format.TEXT);
     }
 

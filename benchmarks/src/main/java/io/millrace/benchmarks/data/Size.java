@@ -18,6 +18,11 @@ public enum Size {
         };
     }
 
+    /** The rows of a table that has this many at full size, and is the largest of its data set. */
+    public long of(long fullRows) {
+        return Math.round(fullRows * fraction(fullRows));
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -25,6 +25,20 @@ final class Words {
         return name.toString();
     }
 
+    /** Seven letters, in no order, that differ for every number below 2³². */
+    static String unique(long number) {
+        // Each step can be undone, so no two numbers meet.
+        int mixed = (int) number * 0x9E3779B1;
+        mixed = (mixed ^ (mixed >>> 15)) * 0x85EBCA6B;
+        long rest = Integer.toUnsignedLong(mixed ^ (mixed >>> 13));
+        char[] letters = new char[7];
+        for (int position = 0; position < letters.length; position++) {
+            letters[position] = (char) ('a' + rest % 26);
+            rest /= 26;
+        }
+        return new String(letters);
+    }
+
     /** 8 to 16 words. As in English, a word's frequency is inverse to its rank, and the frequent ones are short. */
     static String line(long number) {
         SplittableRandom random = Draw.WORDS.numbers(number);

@@ -1,0 +1,84 @@
+package io.millrace.benchmarks;
+
+import io.millrace.benchmarks.data.GeneratedTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+
+/** What an unchanged job reads, and how to recognise the result of working on it. */
+interface JobInput {
+    List<Path> foldersIn(Path dataFolder);
+
+    void generate(Path dataFolder, Path scratchFolder) throws IOException, InterruptedException;
+
+    /** Checks what can be checked without a second result, and returns the number of rows in the output. */
+    long check(Trial trial, long lineFeeds)
+            throws IOException, InterruptedException, Timing.ProcessFailedException, Result.DisorderException;
+
+    /** Lines of text, from which lines of text come. */
+    record Lines(List<GeneratedTable<?>> tables) implements JobInput {
+        @Override
+        public List<Path> foldersIn(Path dataFolder) {
+            return tables.stream().map(table -> table.folderIn(dataFolder)).toList();
+        }
+
+        @Override
+        public void generate(Path dataFolder, Path scratchFolder) throws IOException {
+            for (GeneratedTable<?> table : tables) {
+                table.generateIn(dataFolder);
+            }
+        }
+
+        @Override
+        public long check(Trial trial, long lineFeeds) {
+            return lineFeeds;
+        }
+    }
+
+    /** The rows of {@code teragen}, which must come out sorted. */
+    record TeraRows(long rows) implements JobInput {
+        private static final int ROW_BYTES = 100;
+
+        @Override
+        public List<Path> foldersIn(Path dataFolder) {
+            return List.of(dataFolder.resolve("teragen"));
+        }
+
+        @Override
+        public void generate(Path dataFolder, Path scratchFolder) throws IOException, InterruptedException {
+            Path folder = foldersIn(dataFolder).get(0);
+            if (Files.exists(folder.resolve("_SUCCESS"))) {
+                return;
+            }
+            System.err.println("Generating " + folder);
+            if (Files.exists(folder)) {
+                PathUtils.deleteDirectory(folder);
+            }
+            try {
+                StockHadoop.runExample(
+                        Files.createTempDirectory(scratchFolder, "teragen"),
+                        "teragen",
+                        Long.toString(rows),
+                        folder.toString());
+            } catch (Timing.ProcessFailedException e) {
+                throw new IOException("Cannot generate " + folder, e);
+            }
+        }
+
+        @Override
+        public long check(Trial trial, long lineFeeds)
+                throws IOException, InterruptedException, Timing.ProcessFailedException, Result.DisorderException {
+            Path verdict = trial.folder().resolve("verdict");
+            StockHadoop.runExample(
+                    trial.folder(), "teravalidate", trial.output().toString(), verdict.toString());
+            for (String line : Files.readAllLines(verdict.resolve("part-r-00000"))) {
+                if (!line.startsWith("checksum")) {
+                    throw new Result.DisorderException("teravalidate reports " + line);
+                }
+            }
+            return Race.dataBytes(trial.output()) / ROW_BYTES;
+        }
+    }
+}

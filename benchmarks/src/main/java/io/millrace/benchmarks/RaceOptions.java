@@ -1,0 +1,130 @@
+package io.millrace.benchmarks;
+
+import io.millrace.benchmarks.data.Size;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that every benchmark of whole processes takes, and the races that they describe. */
+final class RaceOptions {
+    private static final Pattern HEAP = Pattern.compile("([1-9]\\d{0,5})([mg])", Pattern.CASE_INSENSITIVE);
+    private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[\\]{}\\\\]");
+    private static final int LARGEST_BUFFER_MEGABYTES = 2047;
+
+    /** The tables to print, and the comparisons that decide the exit status. */
+    record Findings(String tables, List<Comparison> comparisons) {}
+
+    @FunctionalInterface
+    interface Measurement {
+        Findings take(Size size, Race race) throws IOException, InterruptedException;
+    }
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command = CommandSpec.create();
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Where tables are generated and kept. Default: benchmarks/target/data.")
+    Path data = Path.of(System.getProperty("millrace.checkout", ""), "benchmarks", "target", "data");
+
+    @Option(names = "--size", split = ",", paramLabel = "SIZE", description = "full (default), tenth or tiny.")
+    List<Size> sizes = new ArrayList<>(List.of(Size.FULL));
+
+    @Option(names = "--runs", paramLabel = "N", description = "Runs to take the median of. Default: 3.")
+    int runs = 3;
+
+    @Option(
+            names = "--heap",
+            paramLabel = "SIZE",
+            description = "Each JVM's heap and DuckDB's memory limit. Default: 4g.")
+    String heap = "4g";
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    /** Prints the findings at each size, and returns the exit status. */
+    int atEachSize(List<Contender> contenders, Measurement measurement) throws IOException, InterruptedException {
+        int heapMegabytes = heapMegabytes();
+        Path dataFolder = data.toAbsolutePath().normalize();
+        require(
+                command.parent() == null
+                        || command.parent()
+                                .commandLine()
+                                .getParseResult()
+                                .matchedArgs()
+                                .isEmpty(),
+                "Put " + command.name() + " before every option and name.");
+        require(runs > 0, "--runs must be at least 1, not " + runs);
+        require(
+                !GLOB_CHARACTER.matcher(dataFolder.toString()).find(),
+                "The engines would read " + dataFolder
+                        + " as a pattern. Give --data a folder without * ? [ ] { } or \\.");
+        if (contenders.contains(Contender.MILLRACE) && !MillraceCommand.warmUp()) {
+            return 1;
+        }
+        Path scratch = scratchFolder(dataFolder);
+        boolean sound = true;
+        for (Size size : sizes) {
+            Findings findings = measurement.take(
+                    size, new Race(contenders, runs, heapMegabytes, dataFolder.resolve(size.toString()), scratch));
+            System.out.printf(
+                    "%nSize %s, heap %s, median of %d, %d %s cores, Java %s.%n%n%s",
+                    size,
+                    heap,
+                    runs,
+                    Runtime.getRuntime().availableProcessors(),
+                    System.getProperty("os.arch"),
+                    System.getProperty("java.version"),
+                    findings.tables());
+            sound &= findings.comparisons().stream().allMatch(Comparison::isSound);
+        }
+        return sound ? 0 : 1;
+    }
+
+    void requireKnown(List<String> names, List<String> known) {
+        names.forEach(
+                name -> require(known.contains(name), "No workload is named " + name + ". Choose from " + known + "."));
+    }
+
+    void requireBufferSizes(String option, List<Integer> megabytes) {
+        require(
+                !megabytes.isEmpty()
+                        && megabytes.stream().allMatch(size -> size >= 1 && size <= LARGEST_BUFFER_MEGABYTES),
+                option + " takes megabytes from 1 to " + LARGEST_BUFFER_MEGABYTES + ", not " + megabytes);
+    }
+
+    void require(boolean condition, String message) {
+        if (!condition) {
+            throw new ParameterException(command.commandLine(), message);
+        }
+    }
+
+    private int heapMegabytes() {
+        Matcher size = HEAP.matcher(heap);
+        require(size.matches(), "--heap takes a size such as 768m or 4g, not " + heap);
+        return Integer.parseInt(size.group(1)) * (size.group(2).equalsIgnoreCase("g") ? 1024 : 1);
+    }
+
+    /** Outputs run to gigabytes, so they are deleted even when the benchmark is interrupted. */
+    private static Path scratchFolder(Path dataFolder) throws IOException {
+        Path scratch = Files.createTempDirectory(Files.createDirectories(dataFolder), "scratch");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            FileUtils.deleteQuietly(scratch.toFile());
+        }));
+        return scratch;
+    }
+}
