@@ -31,7 +31,7 @@ enum TaskKeys {
 
     /** The key that this task's JVM options come from: its own, or the one that both kinds share. */
     String optionsKeyIn(JobConf conf) {
-        return conf.getRaw(optionsKey) != null ? optionsKey : JobConf.MAPRED_TASK_JAVA_OPTS;
+        return conf.getRaw(optionsKey) != null ? optionsKey : "mapred.child.java.opts";
     }
 
     /** The heap in a container, as Hadoop works it out. */
