@@ -24,7 +24,7 @@ final class Bytes {
 
     static {
         for (int length = 1; length <= SLACK; length++) {
-            FIRST_WORD[length] = length >= Long.BYTES ? -1 : ~(-1L >>> length * Byte.SIZE);
+            FIRST_WORD[length] = length >= Long.BYTES ? -1 : ~(-1L >>> (length * Byte.SIZE));
             SECOND_WORD[length] = length > Long.BYTES ? FIRST_WORD[length - Long.BYTES] : 0;
         }
     }
@@ -90,7 +90,7 @@ final class Bytes {
         int size = Integer.BYTES - Integer.numberOfLeadingZeros(value) / Byte.SIZE;
         bytes[at] = (byte) (SMALLEST_ONE_BYTE_VINT - size);
         for (int i = 1; i <= size; i++) {
-            bytes[at + i] = (byte) (value >>> (size - i) * Byte.SIZE);
+            bytes[at + i] = (byte) (value >>> ((size - i) * Byte.SIZE));
         }
         return at + size + 1;
     }

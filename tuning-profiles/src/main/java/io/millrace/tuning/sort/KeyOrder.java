@@ -39,10 +39,12 @@ public final class KeyOrder {
 
     private final Kind kind;
     private final RawComparator<?> comparator;
+    private final @Nullable WritableComparator objectComparator;
 
     private KeyOrder(Kind kind, RawComparator<?> comparator) {
         this.kind = kind;
         this.comparator = comparator;
+        objectComparator = kind == Kind.CUSTOM ? ifComparingObjects(comparator) : null;
     }
 
     public static KeyOrder of(Class<?> keyClass, RawComparator<?> comparator) {
@@ -131,7 +133,11 @@ public final class KeyOrder {
     /** The comparator, if all that it does with bytes is to read both keys and compare the objects. */
     @Nullable
     WritableComparator objectComparator() {
-        if (isStandard() || !(comparator instanceof WritableComparator writables)) {
+        return objectComparator;
+    }
+
+    private static @Nullable WritableComparator ifComparingObjects(RawComparator<?> comparator) {
+        if (!(comparator instanceof WritableComparator writables)) {
             return null;
         }
         try {

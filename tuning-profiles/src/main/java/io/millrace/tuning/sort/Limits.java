@@ -1,0 +1,44 @@
+package io.millrace.tuning.sort;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/**
+ * Hadoop's settings for a sort buffer.
+ *
+ * @param memoryBytes the most that records and their indexes may take
+ * @param spillBytes the size at which they start to go to disk, while the mapper fills the rest
+ * @param mergeFactor the most files that are merged at once
+ * @param spillsToCombine how many sorted runs it takes for the last merge to run the combiner again
+ * @param mostSpills the task fails beyond this many sorted runs
+ */
+record Limits(long memoryBytes, long spillBytes, int mergeFactor, int spillsToCombine, int mostSpills) {
+    /** Hadoop has no constant for this before 3.4. */
+    static final String MOST_SPILLS = "mapreduce.task.spill.files.count.limit";
+
+    private static final int MOST_MEGABYTES = 2047;
+    private static final int UNLIMITED = -1;
+
+    static Limits of(Configuration job) throws IOException {
+        int megabytes = job.getInt(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB);
+        require(megabytes >= 1 && megabytes <= MOST_MEGABYTES, job, MRJobConfig.IO_SORT_MB, "from 1 to 2047");
+        float threshold = job.getFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 0.8f);
+        require(threshold > 0 && threshold <= 1, job, MRJobConfig.MAP_SORT_SPILL_PERCENT, "above 0 and at most 1");
+        int mostSpills = job.getInt(MOST_SPILLS, UNLIMITED);
+        require(mostSpills >= UNLIMITED, job, MOST_SPILLS, "-1 or more");
+        long memoryBytes = (long) megabytes << 20;
+        return new Limits(
+                memoryBytes,
+                (long) (memoryBytes * (double) threshold),
+                Math.max(2, job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR)),
+                job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3),
+                mostSpills == UNLIMITED ? Integer.MAX_VALUE : mostSpills);
+    }
+
+    private static void require(boolean valid, Configuration job, String key, String range) throws IOException {
+        if (!valid) {
+            throw new IOException("Invalid \"" + key + "\": " + job.get(key) + ". It must be " + range + ".");
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package io.millrace.tuning.sort;
+
+import org.apache.hadoop.util.Progressable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records that are in memory. Each is a {@link Frame} behind a vint with its partition and kind:
+ *
+ * <pre>
+ * plain      vint                     frame
+ * head       vint  last  count  next  frame
+ * follower   vint        count  next  frame without a key
+ * </pre>
+ *
+ * While keys repeat, a key's first record is the head of a chain and the others follow it, so only heads and plain
+ * records need sorting. A value that equals the chain's last only raises that one's count. The table of heads can be
+ * dropped at any time: a key's later records then sort after its chain, as they have higher addresses.
+ */
+final class RecordStore {
+    /** The end of a chain. No frame has this address. */
+    static final int NONE = 0;
+
+    private static final int PLAIN = 0;
+    private static final int FOLLOWER = 1;
+    private static final int HEAD = 2;
+    private static final int KINDS = 3;
+    private static final int[] LINK_BYTES = {0, 8, 12};
+
+    // Offsets from the frame.
+    private static final int NEXT = -4;
+    private static final int COUNT = -8;
+    private static final int LAST = -12;
+
+    private static final int MOST_OVERHEAD_BYTES = Bytes.MAX_VINT_BYTES - LAST + Frame.MOST_HEADER_BYTES;
+
+    private final Arena arena;
+    private final KeyOrder order;
+    private final Grouping grouping;
+    private final int[] entriesByPartition;
+    private final int[] hashes = new int[RecordBatch.MOST_RECORDS];
+    private final int[] prefetched = new int[RecordBatch.MOST_RECORDS];
+
+    private @Nullable KeyTable table;
+    private int entries;
+    private int largestPartition;
+    private int followers;
+    private int longestKey;
+    private long fileBytes;
+
+    RecordStore(KeyOrder order, int partitions, long budgetBytes, Grouping grouping) {
+        this.order = order;
+        this.grouping = grouping;
+        arena = new Arena(budgetBytes);
+        entriesByPartition = new int[partitions];
+    }
+
+    boolean isEmpty() {
+        return entries == 0;
+    }
+
+    /** The memory that it holds while it is sorted and read. */
+    long bytes() {
+        return arena.bytes() + sortBytes();
+    }
+
+    /** The entries, and scratch space for one partition, where {@link StoredRecords} also untangles chains. */
+    private long sortBytes() {
+        return Long.BYTES * ((long) entries + largestPartition + (order.isStandard() ? 0 : followers));
+    }
+
+    /** The most memory that it can hold from now on, if these records are its last. */
+    long mostBytesWith(RecordBatch<?, ?> batch, int from, int to) {
+        int records = to - from;
+        long growth = arena.mostGrowth(batch.start(to) - batch.start(from) + records * MOST_OVERHEAD_BYTES);
+        long tableBytes = table == null ? 0 : table.bytesToReserve(records);
+        // The table is gone before the sort begins.
+        return arena.bytes() + growth + Math.max(tableBytes, sortBytes() + 2L * Long.BYTES * records);
+    }
+
+    /** About the size of a file of all its records, uncombined. */
+    long fileBytes() {
+        return fileBytes;
+    }
+
+    void add(RecordBatch<?, ?> batch, int from, int to) {
+        fileBytes += batch.start(to) - batch.start(from) + 2L * (to - from);
+        if (grouping.isOn()) {
+            if (table == null) {
+                table = new KeyTable(arena);
+            }
+            grouping.lookedUp(to - from, addGrouped(table, batch, from, to));
+        } else {
+            table = null;
+            grouping.bypassed(to - from);
+            addPlain(batch, from, to);
+        }
+    }
+
+    private void addPlain(RecordBatch<?, ?> batch, int from, int to) {
+        byte[] bytes = batch.bytes();
+        for (int i = from; i < to; i++) {
+            appendEntry(PLAIN, batch, bytes, i);
+        }
+    }
+
+    /** Returns how many of the keys were known. */
+    private int addGrouped(KeyTable heads, RecordBatch<?, ?> batch, int from, int to) {
+        byte[] bytes = batch.bytes();
+        heads.reserve(to - from);
+        hash(batch, bytes, from, to);
+        prefetched[0] = heads.prefetch(hashes, prefetched, from, to);
+        int entriesBefore = entries;
+        for (int i = from; i < to; i++) {
+            int start = batch.start(i);
+            int valueStart = batch.valueStart(i);
+            int found = heads.find(hashes[i], bytes, start, valueStart - start);
+            if (found < 0) {
+                heads.insert(found, hashes[i], appendEntry(HEAD, batch, bytes, i));
+            } else {
+                extendChain(found, bytes, valueStart, batch.start(i + 1) - valueStart);
+            }
+        }
+        return to - from - (entries - entriesBefore);
+    }
+
+    private void hash(RecordBatch<?, ?> batch, byte[] bytes, int from, int to) {
+        for (int i = from; i < to; i++) {
+            int start = batch.start(i);
+            hashes[i] = KeyTable.hash(bytes, start, batch.valueStart(i) - start, batch.partition(i));
+        }
+    }
+
+    private void extendChain(int head, byte[] bytes, int valueStart, int valueLength) {
+        byte[] headChunk = arena.chunkAt(head);
+        int last = Bytes.getInt(headChunk, Arena.offset(head) + LAST);
+        byte[] chunk = arena.chunkAt(last);
+        int at = Arena.offset(last);
+        int count = Bytes.getInt(chunk, at + COUNT);
+        // Under a custom order a record with other bytes may tie with these two, and belong between them.
+        if (order.isStandard()
+                && count < Integer.MAX_VALUE
+                && Frame.valueLength(chunk, at) == valueLength
+                && Bytes.equal(chunk, Frame.valueStart(chunk, at), bytes, valueStart, valueLength)) {
+            Bytes.putInt(chunk, at + COUNT, count + 1);
+            return;
+        }
+        int follower = append(FOLLOWER, 0, bytes, valueStart, 0, valueLength);
+        Bytes.putInt(chunk, at + NEXT, follower);
+        Bytes.putInt(headChunk, Arena.offset(head) + LAST, follower);
+        followers++;
+    }
+
+    private int appendEntry(int kind, RecordBatch<?, ?> batch, byte[] bytes, int record) {
+        int partition = batch.partition(record);
+        int start = batch.start(record);
+        int keyLength = batch.valueStart(record) - start;
+        entries++;
+        largestPartition = Math.max(largestPartition, ++entriesByPartition[partition]);
+        longestKey = Math.max(longestKey, keyLength);
+        return append(kind, partition, bytes, start, keyLength, batch.start(record + 1) - start - keyLength);
+    }
+
+    private int append(int kind, int partition, byte[] bytes, int start, int keyLength, int valueLength) {
+        int length = keyLength + valueLength;
+        int reserved = arena.reserve(MOST_OVERHEAD_BYTES + length);
+        byte[] chunk = arena.chunkAt(reserved);
+        int at = Bytes.putVInt(chunk, Arena.offset(reserved), partition * KINDS + kind) + LINK_BYTES[kind];
+        int address = reserved + at - Arena.offset(reserved);
+        if (kind != PLAIN) {
+            Bytes.putInt(chunk, at + COUNT, 1);
+        }
+        if (kind == HEAD) {
+            Bytes.putInt(chunk, at + LAST, address);
+        }
+        int keyStart = Frame.putHeader(chunk, at, keyLength, valueLength);
+        System.arraycopy(bytes, start, chunk, keyStart, length);
+        arena.commit(keyStart + length);
+        return address;
+    }
+
+    /** How many times a head's or follower's value was emitted in a row. */
+    static int count(byte[] chunk, int at) {
+        return Bytes.getInt(chunk, at + COUNT);
+    }
+
+    static int next(byte[] chunk, int at) {
+        return Bytes.getInt(chunk, at + NEXT);
+    }
+
+    /** Ends the adding. Each partition is sorted as it is opened. */
+    StoredRecords sorted(Progressable progress) {
+        table = null;
+        int[] starts = new int[entriesByPartition.length + 1];
+        for (int partition = 0; partition < entriesByPartition.length; partition++) {
+            starts[partition + 1] = starts[partition] + entriesByPartition[partition];
+        }
+        long[] all = new long[entries];
+        int[] filled = starts.clone();
+        for (int chunk = 0; chunk < arena.chunkCount(); chunk++) {
+            listEntries(chunk, all, filled);
+        }
+        return new StoredRecords(arena, order, all, starts, new EntrySorter(arena, order, longestKey, progress));
+    }
+
+    private void listEntries(int chunk, long[] all, int[] filled) {
+        byte[] bytes = arena.chunkAt(Arena.address(chunk, 0));
+        for (int at = 0, end = arena.endOf(chunk); at < end; ) {
+            int label = Bytes.getVInt(bytes, at);
+            int kind = label % KINDS;
+            at += Bytes.vintSize(bytes, at) + LINK_BYTES[kind];
+            if (kind != FOLLOWER) {
+                all[filled[label / KINDS]++] = Entry.of(Arena.address(chunk, at), kind == HEAD);
+            }
+            at = Frame.valueStart(bytes, at) + Frame.valueLength(bytes, at);
+        }
+    }
+}
