@@ -57,7 +57,9 @@ final class AutoSizing {
     private void chooseSortBuffer() {
         long fitting = Math.max(1, Math.min(MAX_BUFFER_MB, (long) (job.mapHeapBytes() * BUFFER_SHARE) / ByteSize.MIB));
         String heap = "two fifths of a map's heap of " + ByteSize.format(job.mapHeapBytes());
-        if (conf.get(MRJobConfig.COMBINE_CLASS_ATTR, conf.get("mapred.combiner.class")) != null) {
+        if (Plugins.usesSortBuffer(conf)) {
+            choose(ProfileKey.SPILL_BUFFER, MRJobConfig.IO_SORT_MB, fitting, "it grows with need, up to " + heap);
+        } else if (conf.get(MRJobConfig.COMBINE_CLASS_ATTR, conf.get("mapred.combiner.class")) != null) {
             choose(
                     ProfileKey.SPILL_BUFFER,
                     MRJobConfig.IO_SORT_MB,

@@ -102,6 +102,10 @@ public final class ProfileText {
         if (profile.isAuto(ProfileKey.SPILL_BUFFER) || profile.isAuto(ProfileKey.SHUFFLE_CODEC)) {
             lost.add("sizing from each job's input: these values fit this site's default containers");
         }
+        if (isOn(ProfileKey.SORTER)) {
+            lost.add("the sort buffer: add the plug-in jar with -libjars, and -D "
+                    + MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR + "=" + SortBuffer.class.getName());
+        }
         if (isOn(ProfileKey.COMBINE_FILES) && !profile.isAuto(ProfileKey.COMBINE_FILES)) {
             lost.add("combining small files, which depends on the job's input format");
         }

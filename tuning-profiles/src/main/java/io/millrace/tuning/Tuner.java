@@ -13,6 +13,9 @@ public final class Tuner {
         Choices choices = explicitValues(profile, job);
         JobFacts facts = JobFacts.of(choices.conf());
         SmallFiles.combine(profile, choices, facts);
+        if (facts.sorts()) {
+            new Plugins(profile, choices).chooseForShuffle(true);
+        }
         new AutoSizing(profile, choices, facts).choose();
         MemoryChecks.check(choices, facts.sorts());
         return choices.finish();
@@ -37,6 +40,9 @@ public final class Tuner {
         if (intermediate) {
             ProfileKey key = ProfileKey.INTERMEDIATE_REPLICATION;
             profile.value(key).ifPresent(copies -> choices.give("dfs.replication", copies, profile.place(key)));
+        }
+        if (shuffles) {
+            new Plugins(profile, choices).chooseForShuffle(false);
         }
         MemoryChecks.check(choices, shuffles);
         return choices.finish();

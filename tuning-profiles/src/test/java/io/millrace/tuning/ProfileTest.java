@@ -133,6 +133,7 @@ class ProfileTest {
         Process shell = new ProcessBuilder("sh", "-c", "printf '%s\\n' " + text.flags()).start();
         assertThat(shell.inputReader(UTF_8).lines()).contains("x.y=" + value, "mapreduce.map.memory.mb=2048");
         assertThat(text.flags()).doesNotContain("millrace");
+        assertThat(text.notCarried()).anyMatch(part -> part.contains(SortBuffer.class.getName()));
     }
 
     private Profile load(String text) throws IOException {
