@@ -2,8 +2,10 @@ package io.millrace.core;
 
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,12 @@ public record RunRecord(
         partitionsWritten = List.copyOf(partitionsWritten);
         decisions = List.copyOf(decisions);
         stages = List.copyOf(stages);
+    }
+
+    /** A fresh id. Ids sort by the start of their runs. */
+    public static String newId(Instant started) {
+        return Long.toString(started.toEpochMilli(), 36) + "-"
+                + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
     }
 
     /** How a run ended. */

@@ -29,9 +29,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
@@ -68,8 +66,7 @@ final class Run {
     private final Request request;
     private final Tuning profileValues;
     private final Instant started = Instant.now();
-    private final String id = Long.toString(started.toEpochMilli(), 36) + "-"
-            + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
+    private final String id = RunRecord.newId(started);
     private final List<Decision> decisions = new ArrayList<>();
     private final List<RunRecord.Stage> stages = new ArrayList<>();
 

@@ -20,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Turns arguments into a command, and its outcome into an exit status. */
 public final class Cli {
     static final int DONE = 0;
-    private static final int FAILED = 1;
+    static final int FAILED = 1;
     private static final int WRONG_USAGE = 2;
     private static final int BAD_DATA = 3;
 

@@ -21,6 +21,7 @@ final class Commands {
         ALL.put("wordcount", WordCountCommand::new);
         ALL.put("histogram", HistogramCommand::new);
         ALL.put("schema", SchemaCommand::new);
+        ALL.put("run", RunCommand::new);
         ALL.put("profile", ProfileCommand::new);
     }
 
@@ -30,7 +31,9 @@ final class Commands {
     static boolean needsPlanner(List<String> args) {
         boolean copies = (args.contains("convert") || args.contains("schema"))
                 && args.stream().noneMatch(arg -> arg.startsWith("--where") || arg.startsWith("--select"));
-        return anyNamedIn(args) && !copies;
+        // What follows a jar is its own, and may well be the word "wordcount" or "sort".
+        boolean runsJar = args.stream().filter(ALL::containsKey).limit(1).anyMatch("run"::equals);
+        return anyNamedIn(args) && !copies && !runsJar;
     }
 
     private static boolean anyNamedIn(List<String> args) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
@@ -61,10 +62,19 @@ final class GlobalOptions {
     }
 
     Configuration configuration() {
+        // Unlike a plain Configuration, this reads the site's files at once, MapReduce's and YARN's included.
+        return appliedTo(JobConf::new);
+    }
+
+    /** Only what these options set. */
+    Configuration given() {
+        return appliedTo(() -> new Configuration(false));
+    }
+
+    private Configuration appliedTo(Supplier<Configuration> base) {
         List<String> args = hadoopArguments();
         try {
-            // Unlike a plain Configuration, this reads the site's files at once, MapReduce's and YARN's included.
-            Configuration conf = new JobConf();
+            Configuration conf = base.get();
             if (!args.isEmpty()) {
                 conf = new GenericOptionsParser(conf, args.toArray(new String[0])).getConfiguration();
             }

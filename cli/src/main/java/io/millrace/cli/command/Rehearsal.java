@@ -10,8 +10,17 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.map.TokenCounterMapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
 import org.xerial.snappy.OSInfo;
 
 /**
@@ -31,7 +40,10 @@ public final class Rehearsal {
             "sort|ORDERS|--by|status, amount desc|--reducers|2|-o|SCRATCH/orders.csv",
             "top|SCRATCH/orders.csv|--by|amount desc|--limit|3|--per|customer_id|-o|SCRATCH/top.jsonl",
             "convert|SCRATCH/top.jsonl|--partition-by|status|-o|SCRATCH/partitions",
-            "wordcount|SCRATCH/top.jsonl");
+            "wordcount|SCRATCH/top.jsonl",
+            // Last, because it goes on intercepting jobs.
+            "run|--report|SCRATCH/run.json|-Dmapreduce.job.reduces=2|SCRATCH/empty.jar|" + UnchangedJob.class.getName()
+                    + "|SCRATCH/top.jsonl|SCRATCH/counts");
 
     private Rehearsal() {}
 
@@ -41,6 +53,7 @@ public final class Rehearsal {
         // Copied, because the installation's path may hold characters that mean something in a glob.
         String orders = copy(Path.of(args[0], "orders.parquet"), scratch);
         String customers = copy(Path.of(args[0], "customers.parquet"), scratch);
+        new JarOutputStream(Files.newOutputStream(scratch.resolve("empty.jar")), new Manifest()).close();
         Termination termination = new Termination();
         Console console = new Console(
                 Channels.newChannel(OutputStream.nullOutputStream()), Console.Kind.FILE, System.err, Console.Kind.FILE);
@@ -57,6 +70,23 @@ public final class Rehearsal {
         }
         keepNativeLibraries(Files.createDirectories(Path.of(args[2])));
         termination.exit(status);
+    }
+
+    /** Stands for a user's driver. */
+    public static final class UnchangedJob {
+        private UnchangedJob() {}
+
+        public static void main(String[] args) throws IOException, InterruptedException, ClassNotFoundException {
+            Job job = Job.getInstance();
+            job.setMapperClass(TokenCounterMapper.class);
+            job.setCombinerClass(IntSumReducer.class);
+            job.setReducerClass(IntSumReducer.class);
+            job.setOutputKeyClass(Text.class);
+            job.setOutputValueClass(IntWritable.class);
+            FileInputFormat.addInputPath(job, new org.apache.hadoop.fs.Path(args[0]));
+            FileOutputFormat.setOutputPath(job, new org.apache.hadoop.fs.Path(args[1]));
+            job.waitForCompletion(true);
+        }
     }
 
     private static String copy(Path file, Path folder) throws IOException {

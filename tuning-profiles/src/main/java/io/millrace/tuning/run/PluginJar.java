@@ -24,7 +24,7 @@ public final class PluginJar {
     private static final List<String> CONTENT = List.of(
             "io.millrace.core.ErrorCode",
             "io.millrace.compression.SplittableCodecs",
-            "io.millrace.tuning.package-info");
+            "io.millrace.tuning.MergeShuffle");
 
     /** For codecs whose library containers may lack, a class of that library. Hadoop comes without lz4-java. */
     private static final Map<String, String> CODEC_LIBRARIES = Map.of(

@@ -1,0 +1,87 @@
+package io.millrace.cli.command;
+
+import io.millrace.cli.console.Console;
+import io.millrace.cli.console.ReportFile;
+import io.millrace.core.MillraceException;
+import io.millrace.tuning.Profile;
+import io.millrace.tuning.run.JarRun;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        customSynopsis = "millrace run [OPTION]... JAR [MAIN] [ARG]...",
+        description = "Run a MapReduce jar unchanged, and tune each job that it submits.",
+        footer = {
+            "  millrace run hadoop-mapreduce-examples.jar wordcount books counts",
+            "  millrace run --profile shuffle-heavy --report run.json etl.jar com.example.Sessions in out",
+            "%nThe exit status is the program's own, or 2 if the profile does not fit one of its jobs."
+        })
+final class RunCommand extends Subcommand {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "JAR",
+            hideParamSyntax = true,
+            parameterConsumer = AllTheRest.class,
+            description =
+                    "The program. What follows is its own: the main class, unless the manifest names it, and the arguments.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(names = "--profile", paramLabel = "NAME|FILE", description = "The tuning profile; auto by default.")
+    private String profile = "auto";
+
+    @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "Added to the run record and the YARN tags.")
+    private Map<String, String> tags = new LinkedHashMap<>();
+
+    @Option(names = "--report", paramLabel = "FILE", description = "Write the run record to a local file, as JSON.")
+    private @Nullable String report;
+
+    @Override
+    int run(Supplier<Configuration> conf, Console console) {
+        String jar = words.get(0);
+        ReportFile reportFile = report == null ? null : ReportFile.check(report, List.of(jar));
+        JarRun.Outcome outcome = new JarRun(jar, words.subList(1, words.size()), tags, console::say).execute(() -> {
+            Profile loaded = Profile.of(profile, conf.get());
+            JarRun.Options options = new JarRun.Options(loaded, global.given());
+            HadoopLog.showProgram(global.verbose);
+            return options;
+        });
+        int status = outcome.exitStatus();
+        if (reportFile != null) {
+            try {
+                reportFile.write(outcome.record());
+            } catch (MillraceException e) {
+                console.say(e.detail());
+                status = status == Cli.DONE ? Cli.FAILED : status;
+            }
+        }
+        if (outcome.failure() != null) {
+            throw outcome.failure();
+        }
+        return status;
+    }
+
+    /** Leaves the program its own options, even those that we have too. */
+    static final class AllTheRest implements IParameterConsumer {
+        @Override
+        @SuppressWarnings("JdkObsolete") // The stack is picocli's.
+        public void consumeParameters(Stack<String> rest, ArgSpec parameter, CommandSpec command) {
+            List<String> words = new ArrayList<>(rest);
+            Collections.reverse(words);
+            rest.clear();
+            parameter.setValue(words);
+        }
+    }
+}
