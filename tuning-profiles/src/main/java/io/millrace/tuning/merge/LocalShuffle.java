@@ -54,7 +54,8 @@ public final class LocalShuffle<K, V> implements Closeable {
         context.getMergedMapOutputsCounter().increment(segments.size());
         segments.removeIf(Segment::isEmpty);
         try {
-            return open(narrowed(segments));
+            narrow(segments);
+            return open(segments);
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
@@ -84,23 +85,14 @@ public final class LocalShuffle<K, V> implements Closeable {
         return segments;
     }
 
-    /** Merges as few segments as leave a number that can be open at once. Only neighbours merge, to keep ties in order. */
-    private List<Segment> narrowed(List<Segment> all) throws IOException {
+    /** Leaves no more segments than can be open at once. */
+    private void narrow(List<Segment> segments) throws IOException {
         int width = mergeWidth();
-        List<Segment> segments = new ArrayList<>(all);
-        int first = 0;
-        while (segments.size() > width) {
-            int count = Math.min(width, segments.size() - width + 1);
-            if (first + count > segments.size()) {
-                first = 0;
-            }
-            List<Segment> group = segments.subList(first, first + count);
-            Segment merged = mergeToFile(group);
-            group.clear();
-            segments.add(first++, merged);
-            context.getMergePhase().set((float) (all.size() - segments.size()) / (all.size() - width));
-        }
-        return segments;
+        int excess = segments.size() - width;
+        MergePasses.narrow(segments, width, neighbours -> {
+            context.getMergePhase().set(1 - (float) (segments.size() - width) / excess);
+            return mergeToFile(neighbours);
+        });
     }
 
     /** The budget is the one that Hadoop's shuffle has for map outputs in memory. */

@@ -1,10 +1,11 @@
 package io.millrace.tuning.merge;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.IFileInputStream;
 import org.apache.hadoop.mapred.IndexRecord;
@@ -18,6 +19,7 @@ import org.apache.hadoop.util.Progressable;
  */
 public record Segment(File file, long offset, long rawLength, long storedLength) {
     private static final int END_MARKER_BYTES = 2;
+    private static final int SMALLEST_READ_BYTES = 4096;
 
     public static Segment of(Path localFile, IndexRecord index) {
         return new Segment(new File(localFile.toUri().getPath()), index.startOffset, index.rawLength, index.partLength);
@@ -29,7 +31,7 @@ public record Segment(File file, long offset, long rawLength, long storedLength)
 
     /** Reads the stored bytes through {@code scratch}, and throws unless they match their checksum. */
     public void verify(Configuration conf, byte[] scratch, Progressable progress) throws IOException {
-        try (FileInputStream in = open()) {
+        try (InputStream in = open(conf)) {
             InputStream checked = new IFileInputStream(in, storedLength, conf);
             while (checked.read(scratch) >= 0) {
                 progress.progress();
@@ -39,10 +41,11 @@ public record Segment(File file, long offset, long rawLength, long storedLength)
         }
     }
 
-    FileInputStream open() throws IOException {
-        FileInputStream in = new FileInputStream(file);
+    /** Through Hadoop's file system, so that the task's counters include the bytes. Large reads bypass its buffer. */
+    InputStream open(Configuration conf) throws IOException {
+        FSDataInputStream in = FileSystem.getLocal(conf).getRaw().open(new Path(file.toURI()), SMALLEST_READ_BYTES);
         try {
-            in.skipNBytes(offset);
+            in.seek(offset);
             return in;
         } catch (IOException e) {
             in.close();

@@ -2,7 +2,6 @@ package io.millrace.tuning.merge;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -29,7 +28,7 @@ public final class SegmentReader implements SortedRecords {
     private static final int END_MARKER = -1;
 
     private final Segment segment;
-    private final FileInputStream file;
+    private final InputStream file;
     private final InputStream stored;
     private final InputStream raw;
     private @Nullable Decompressor decompressor;
@@ -50,7 +49,7 @@ public final class SegmentReader implements SortedRecords {
         this.segment = segment;
         unreadBytes = segment.rawLength();
         buffer = new byte[(int) Math.min(BUFFER_BYTES, unreadBytes)];
-        file = segment.open();
+        file = segment.open(conf);
         try {
             stored = new IFileInputStream(file, segment.storedLength(), conf);
             decompressor = codec == null ? null : CodecPool.getDecompressor(codec);
