@@ -2,7 +2,7 @@ package io.millrace.benchmarks;
 
 import java.io.IOException;
 import java.util.StringTokenizer;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.conf.Configured;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
@@ -11,16 +11,20 @@ import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.util.GenericOptionsParser;
+import org.apache.hadoop.util.Tool;
+import org.apache.hadoop.util.ToolRunner;
 
 /** A user's program: a word count that sets no combiner. {@link JobJar} packs it in a jar of its own. */
-public final class WordCountWithoutCombiner {
+public final class WordCountWithoutCombiner extends Configured implements Tool {
     private WordCountWithoutCombiner() {}
 
     public static void main(String[] arguments) throws Exception {
-        Configuration conf = new Configuration();
-        String[] paths = new GenericOptionsParser(conf, arguments).getRemainingArgs();
-        Job job = Job.getInstance(conf, "word count without a combiner");
+        System.exit(ToolRunner.run(new WordCountWithoutCombiner(), arguments));
+    }
+
+    @Override
+    public int run(String[] paths) throws Exception {
+        Job job = Job.getInstance(getConf(), "word count without a combiner");
         job.setJarByClass(WordCountWithoutCombiner.class);
         job.setMapperClass(Split.class);
         job.setReducerClass(Sum.class);
@@ -28,7 +32,7 @@ public final class WordCountWithoutCombiner {
         job.setOutputValueClass(IntWritable.class);
         FileInputFormat.addInputPath(job, new Path(paths[0]));
         FileOutputFormat.setOutputPath(job, new Path(paths[1]));
-        System.exit(job.waitForCompletion(true) ? 0 : 1);
+        return job.waitForCompletion(true) ? 0 : 1;
     }
 
     /** Emits each word with a count of one. */
