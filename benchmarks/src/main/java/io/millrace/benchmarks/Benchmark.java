@@ -63,7 +63,7 @@ public final class Benchmark implements Callable<Integer> {
                 Workloads.all(Size.TINY, sparkJoin).stream().map(Workload::name).toList());
         options.require(ENGINES.containsAll(engines), "Stock Hadoop takes part in bin/benchmark jobs only.");
         List<Contender> contenders = contenders();
-        return options.atEachSize(contenders, (size, race) -> {
+        return options.atEachSize(contenders, scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
             List<Comparison> comparisons = new ArrayList<>();
             for (Workload workload : Workloads.all(size, sparkJoin)) {
                 if (names.isEmpty() || names.contains(workload.name())) {

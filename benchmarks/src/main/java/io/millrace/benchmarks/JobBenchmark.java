@@ -40,7 +40,7 @@ final class JobBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         options.requireKnown(names, UnchangedJobs.names());
         options.requireBufferSizes("--stock-buffers", stockBuffers);
-        return options.atEachSize(SIDES, this::measure);
+        return options.atEachSize(SIDES, MillraceCommand::smallRun, this::measure);
     }
 
     private RaceOptions.Findings measure(Size size, Race race) throws IOException, InterruptedException {

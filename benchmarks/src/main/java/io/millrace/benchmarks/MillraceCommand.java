@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 
 /** Millrace, through its public command. An argument such as {@code @orders} stands for that table's folder. */
 record MillraceCommand(List<String> arguments) implements Launcher {
+    private static final int WARM_UP_HEAP_MEGABYTES = 1024;
+
     static MillraceCommand of(String... arguments) {
         return new MillraceCommand(List.of(arguments));
     }
@@ -20,9 +22,8 @@ record MillraceCommand(List<String> arguments) implements Launcher {
     }
 
     /** The script builds Millrace when it is stale and prepares for quick starts, which must not fall into a timed run. */
-    static boolean warmUp() throws IOException, InterruptedException {
-        Path table = Path.of(script()).resolveSibling("../examples/customers.parquet");
-        int status = new ProcessBuilder(script(), "convert", table.normalize().toString())
+    static boolean warmUp(List<String> arguments) throws IOException, InterruptedException {
+        int status = process(arguments, WARM_UP_HEAP_MEGABYTES)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start()
@@ -31,6 +32,23 @@ record MillraceCommand(List<String> arguments) implements Launcher {
             System.err.println(script() + " does not start, so nothing was timed.");
         }
         return status == 0;
+    }
+
+    /** A template with next to no work. */
+    static List<String> smallTemplate() {
+        Path table = Path.of(script()).resolveSibling("../examples/customers.parquet");
+        return List.of("convert", table.normalize().toString());
+    }
+
+    /** An unchanged job with next to no work. */
+    static List<String> smallRun(Path scratchFolder) throws IOException {
+        String examples = JobJar.EXAMPLES.locate(scratchFolder).toString();
+        return List.of(
+                "run",
+                examples,
+                "teragen",
+                "1",
+                scratchFolder.resolve("warm-up").toString());
     }
 
     MillraceCommand with(String... more) {
@@ -54,14 +72,14 @@ record MillraceCommand(List<String> arguments) implements Launcher {
                 trial.output().toString(),
                 "--report",
                 trial.report().toString()));
-        return process(command, trial);
+        return process(command, trial.heapMegabytes());
     }
 
     /** The script with exactly these arguments. */
-    static ProcessBuilder process(List<String> arguments, Trial trial) {
+    static ProcessBuilder process(List<String> arguments, int heapMegabytes) {
         ProcessBuilder process = new ProcessBuilder(
                 Stream.concat(Stream.of(script()), arguments.stream()).toList());
-        process.environment().put("MILLRACE_OPTS", "-Xmx" + trial.heapMegabytes() + "m");
+        process.environment().put("MILLRACE_OPTS", "-Xmx" + heapMegabytes + "m");
         // A configured cluster would replace the local runner, and with it the cores that the peers get.
         process.environment().remove("HADOOP_CONF_DIR");
         return process;

@@ -28,6 +28,12 @@ final class RaceOptions {
         Findings take(Size size, Race race) throws IOException, InterruptedException;
     }
 
+    /** An untimed command of the kind that will be timed. */
+    @FunctionalInterface
+    interface WarmUp {
+        List<String> arguments(Path scratchFolder) throws IOException;
+    }
+
     @Spec(Spec.Target.MIXEE)
     CommandSpec command = CommandSpec.create();
 
@@ -56,7 +62,8 @@ final class RaceOptions {
     boolean help;
 
     /** Prints the findings at each size, and returns the exit status. */
-    int atEachSize(List<Contender> contenders, Measurement measurement) throws IOException, InterruptedException {
+    int atEachSize(List<Contender> contenders, WarmUp warmUp, Measurement measurement)
+            throws IOException, InterruptedException {
         int heapMegabytes = heapMegabytes();
         Path dataFolder = data.toAbsolutePath().normalize();
         require(
@@ -72,10 +79,10 @@ final class RaceOptions {
                 !GLOB_CHARACTER.matcher(dataFolder.toString()).find(),
                 "The engines would read " + dataFolder
                         + " as a pattern. Give --data a folder without * ? [ ] { } or \\.");
-        if (contenders.contains(Contender.MILLRACE) && !MillraceCommand.warmUp()) {
+        Path scratch = scratchFolder(dataFolder);
+        if (contenders.contains(Contender.MILLRACE) && !MillraceCommand.warmUp(warmUp.arguments(scratch))) {
             return 1;
         }
-        Path scratch = scratchFolder(dataFolder);
         boolean sound = true;
         for (Size size : sizes) {
             Findings findings = measurement.take(

@@ -33,7 +33,7 @@ final class SweepBenchmark implements Callable<Integer> {
         List<Contender> points = Contender.MILLRACE.withBuffers(buffers);
         List<Contender> contenders =
                 Stream.concat(Stream.of(Contender.MILLRACE), points.stream()).toList();
-        return options.atEachSize(contenders, (size, race) -> {
+        return options.atEachSize(contenders, MillraceCommand::smallRun, (size, race) -> {
             List<Comparison> comparisons = new ArrayList<>();
             for (UnchangedJob job : new UnchangedJobs(size, Map.of()).named(names)) {
                 comparisons.add(race.run(job));

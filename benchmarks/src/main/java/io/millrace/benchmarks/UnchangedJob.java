@@ -80,7 +80,7 @@ final class UnchangedJob implements Contest {
         }
         run.add(jarFile.toString());
         run.addAll(arguments);
-        return MillraceCommand.process(run, trial);
+        return MillraceCommand.process(run, trial.heapMegabytes());
     }
 
     @Override
@@ -92,7 +92,7 @@ final class UnchangedJob implements Contest {
         byte[] block = new byte[1 << 16];
         for (Path file : Race.dataFiles(trial.output())) {
             CRC32C checksum = new CRC32C();
-            try (InputStream in = Files.newInputStream(file)) {
+            try (InputStream in = input.comparable(file)) {
                 for (int count = in.read(block); count >= 0; count = in.read(block)) {
                     checksum.update(block, 0, count);
                     for (int index = 0; index < count; index++) {

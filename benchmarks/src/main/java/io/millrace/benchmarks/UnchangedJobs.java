@@ -53,7 +53,11 @@ record UnchangedJobs(Size size, Map<String, String> stockSettings) {
     private Stream<UnchangedJob> smallExamples() {
         JobInput prose = lines(JobTexts.proseSample(size));
         return Stream.of(
-                example("grep", List.of(REDUCERS_OPTION), prose, "[a-z]*son[a-z]*"),
+                example(
+                        "grep",
+                        List.of(REDUCERS_OPTION),
+                        new JobInput.Lines(List.of(JobTexts.proseSample(size)), JobInput.Ties.OPEN),
+                        "[a-z]*son[a-z]*"),
                 example(
                         "sort",
                         joined(TEXT_PAIRS, "-outValue", "org.apache.hadoop.io.Text"),
@@ -81,7 +85,7 @@ record UnchangedJobs(Size size, Map<String, String> stockSettings) {
     }
 
     private static JobInput lines(GeneratedTable<?>... tables) {
-        return new JobInput.Lines(List.of(tables));
+        return new JobInput.Lines(List.of(tables), JobInput.Ties.FIXED);
     }
 
     private static List<String> joined(List<String> first, String... more) {

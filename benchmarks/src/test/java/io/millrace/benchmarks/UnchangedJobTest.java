@@ -48,15 +48,22 @@ class UnchangedJobTest {
 
     @Test
     void theSameLinesInAnotherOrderAreAnotherResult() throws Exception {
-        assertThat(fingerprint("a\t1\nb\t2\n"))
-                .isEqualTo(fingerprint("a\t1\nb\t2\n"))
-                .isNotEqualTo(fingerprint("b\t2\na\t1\n"));
+        assertThat(fingerprint("wordcount", "a\t1\nb\t2\n"))
+                .isEqualTo(fingerprint("wordcount", "a\t1\nb\t2\n"))
+                .isNotEqualTo(fingerprint("wordcount", "b\t2\na\t1\n"));
     }
 
-    private Fingerprint fingerprint(String output) throws Exception {
+    @Test
+    void grepMayListEqualCountsInAnyOrder() throws Exception {
+        assertThat(fingerprint("grep", "2\tc\n1\ta\n1\tb\n"))
+                .isEqualTo(fingerprint("grep", "2\tc\n1\tb\n1\ta\n"))
+                .isNotEqualTo(fingerprint("grep", "1\ta\n1\tb\n2\tc\n"));
+    }
+
+    private Fingerprint fingerprint(String job, String output) throws Exception {
         Trial trial = new Trial(data, scratch, 512);
         Files.writeString(Files.createDirectories(trial.output()).resolve("part-r-00000"), output);
-        return job("wordcount").inspect(Contender.MILLRACE, trial, TIMING).fingerprint();
+        return job(job).inspect(Contender.MILLRACE, trial, TIMING).fingerprint();
     }
 
     private static UnchangedJob job(String name) {
