@@ -1,5 +1,7 @@
 package io.millrace.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,13 +25,14 @@ record MillraceCommand(List<String> arguments) implements Launcher {
 
     /** The script builds Millrace when it is stale and prepares for quick starts, which must not fall into a timed run. */
     static boolean warmUp(List<String> arguments) throws IOException, InterruptedException {
-        int status = process(arguments, WARM_UP_HEAP_MEGABYTES)
+        System.err.println("Warming up Millrace, after building it if it is stale");
+        Process process = process(arguments, WARM_UP_HEAP_MEGABYTES)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start()
-                .waitFor();
+                .start();
+        String log = new String(process.getErrorStream().readAllBytes(), UTF_8);
+        int status = process.waitFor();
         if (status != 0) {
-            System.err.println(script() + " does not start, so nothing was timed.");
+            System.err.println(log + script() + " does not start, so nothing was timed.");
         }
         return status == 0;
     }
