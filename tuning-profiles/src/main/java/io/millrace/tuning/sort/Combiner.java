@@ -1,5 +1,7 @@
 package io.millrace.tuning.sort;
 
+import io.millrace.tuning.merge.RawRecords;
+import io.millrace.tuning.merge.SortedRecords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -68,24 +70,30 @@ final class Combiner<K, V> {
     }
 
     /** Combines the partition that is open. */
-    void combine(SortedRecords records, SpillWriter writer) throws IOException {
-        long before = writer.records();
+    void combine(StoredRecords records, SpillWriter writer) throws IOException, InterruptedException {
+        if (!groupsByBytes) {
+            combine(new ExpandedRecords(records), writer);
+            return;
+        }
+        KeyGroups<K, V> groups = new KeyGroups<>(records, keyReader, valueReader);
+        Output combined = new Output(writer);
+        if (oldClass != null) {
+            runOld(groups, combined);
+        } else {
+            runNew(groups, combined);
+        }
+        combined.count();
+    }
+
+    void combine(SortedRecords records, SpillWriter writer) throws IOException, InterruptedException {
         Output combined = new Output(writer);
         try {
-            if (!groupsByBytes || !(records instanceof StoredRecords stored)) {
-                hadoopRunner.combine(new RawRecords(records), combined);
-            } else if (oldClass != null) {
-                runOld(new KeyGroups<>(stored, keyReader, valueReader), combined);
-            } else {
-                runNew(new KeyGroups<>(stored, keyReader, valueReader), combined);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException("Interrupted in the combiner", e);
+            // Nothing reads this iterator's progress, so any total will do.
+            hadoopRunner.combine(new RawRecords(records, Long.MAX_VALUE), combined);
         } catch (ClassNotFoundException e) {
             throw new IOException("Cannot load the combiner", e);
         }
-        outputCounter.increment(writer.records() - before);
+        combined.count();
     }
 
     @SuppressWarnings("unchecked") // What it writes is checked.
@@ -126,8 +134,15 @@ final class Combiner<K, V> {
     private final class Output extends RecordWriter<K, V> implements OutputCollector<K, V> {
         private final SpillWriter writer;
 
+        private final long recordsBefore;
+
         Output(SpillWriter writer) {
             this.writer = writer;
+            recordsBefore = writer.records();
+        }
+
+        synchronized void count() {
+            outputCounter.increment(writer.records() - recordsBefore);
         }
 
         /** Locks as Hadoop's does, since a combiner may write from threads of its own. */
@@ -138,7 +153,7 @@ final class Combiner<K, V> {
             keyWriter.write(key);
             int keyLength = sink.size();
             valueWriter.write(value);
-            writer.append(sink.bytes(), 0, keyLength, sink.bytes(), keyLength, sink.size() - keyLength);
+            writer.append(sink.bytes(), 0, keyLength, sink.size() - keyLength);
         }
 
         @Override

@@ -53,7 +53,7 @@ final class Sorter {
         }
         if (needed > limits.memoryBytes()) {
             // The smallest budget holds any batch of small records, so this is one large record.
-            spills.spillAlone(new SingleRecord(batch, from));
+            spills.spillAlone(batch, from);
         } else {
             store.add(batch, from, to);
         }

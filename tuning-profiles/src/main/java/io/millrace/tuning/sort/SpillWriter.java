@@ -1,5 +1,6 @@
 package io.millrace.tuning.sort;
 
+import io.millrace.tuning.merge.SortedRecords;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * each partition: frames and an end mark, compressed together, and then a CRC-32 of the stored bytes.
  */
 final class SpillWriter implements Closeable {
-    static final int END_MARK_BYTES = 2;
+    private static final byte[] END_MARK = {IFile.EOF_MARKER, IFile.EOF_MARKER};
 
     private static final int BLOCK_BYTES = 64 << 10;
 
@@ -70,30 +71,17 @@ final class SpillWriter implements Closeable {
 
     void appendAll(SortedRecords source) throws IOException {
         while (source.next()) {
-            for (int left = source.count; left > 0; left--) {
-                append(
-                        source.keyBytes,
-                        source.keyStart,
-                        source.keyLength,
-                        source.valueBytes,
-                        source.valueStart,
-                        source.valueLength);
-            }
+            append(source.bytes(), source.keyStart(), source.keyLength(), source.valueLength());
         }
     }
 
-    void append(byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength)
-            throws IOException {
+    /** The value follows the key. */
+    void append(byte[] bytes, int keyStart, int keyLength, int valueLength) throws IOException {
         if (blockSize > BLOCK_BYTES - Frame.MOST_HEADER_BYTES) {
             flushBlock();
         }
         blockSize = Frame.putHeader(block, blockSize, keyLength, valueLength);
-        if (key == value && keyStart + keyLength == valueStart) {
-            put(key, keyStart, keyLength + valueLength);
-        } else {
-            put(key, keyStart, keyLength);
-            put(value, valueStart, valueLength);
-        }
+        put(bytes, keyStart, keyLength + valueLength);
         records++;
     }
 
@@ -120,7 +108,7 @@ final class SpillWriter implements Closeable {
     }
 
     void endSegment() throws IOException {
-        put(new byte[] {IFile.EOF_MARKER, IFile.EOF_MARKER}, 0, END_MARK_BYTES);
+        put(END_MARK, 0, END_MARK.length);
         flushBlock();
         if (segment instanceof CompressionOutputStream compressed) {
             compressed.flush();

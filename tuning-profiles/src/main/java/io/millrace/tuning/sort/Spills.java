@@ -1,5 +1,9 @@
 package io.millrace.tuning.sort;
 
+import io.millrace.tuning.merge.LoserTree;
+import io.millrace.tuning.merge.Segment;
+import io.millrace.tuning.merge.SegmentReader;
+import io.millrace.tuning.merge.SortedRecords;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -50,19 +54,34 @@ final class Spills {
         combiner = Combiner.of(context, output);
     }
 
+    /** What a file holds for each partition. */
+    private interface Content {
+        void write(int partition, SpillWriter writer) throws IOException, InterruptedException;
+    }
+
     void spill(RecordStore store) throws IOException {
         reporter.incrCounter(SortCounter.SPILLS, 1);
-        addRun(store.sorted(reporter), combiner, fileBytes(store));
+        addRun(sorted(store), fileBytes(store));
     }
 
-    void spillAlone(SingleRecord record) throws IOException {
+    /** Writes a record that is too large for memory from where the mapper serialised it. */
+    void spillAlone(RecordBatch<?, ?> batch, int record) throws IOException {
         reporter.incrCounter(SortCounter.SPILLS, 1);
-        addRun(record, null, (long) record.keyLength + record.valueLength);
+        int start = batch.start(record);
+        int keyLength = batch.valueStart(record) - start;
+        int length = batch.start(record + 1) - start;
+        addRun(
+                (partition, writer) -> {
+                    if (partition == batch.partition(record)) {
+                        writer.append(batch.bytes(), start, keyLength, length - keyLength);
+                    }
+                },
+                length);
     }
 
-    private void addRun(SortedRecords records, @Nullable Combiner<?, ?> through, long bytes) throws IOException {
+    private void addRun(Content content, long bytes) throws IOException {
         countRun();
-        spills.add(write(records, through, newTemporary(bytes), null));
+        spills.add(write(content, newTemporary(bytes), null));
     }
 
     private void countRun() throws IOException {
@@ -79,24 +98,19 @@ final class Spills {
 
     /** Writes the output file and its index from the spills and the records still in memory. */
     void finish(RecordStore last) throws IOException {
-        boolean hasSpilled = !spills.isEmpty();
-        if (hasSpilled && combiner != null && !last.isEmpty()) {
-            addRun(last.sorted(reporter), combiner, fileBytes(last));
-            publish(merge(null, 0, runs >= limits.spillsToCombine() ? combiner : null));
+        if (!spills.isEmpty() && combiner != null) {
+            if (!last.isEmpty()) {
+                addRun(sorted(last), fileBytes(last));
+            }
+            reduceToOneMerge();
+            publish(merged(spills, null, runs >= limits.spillsToCombine() ? combiner : null), 0);
             return;
         }
         if (!last.isEmpty()) {
             countRun();
         }
-        boolean combine = !hasSpilled || runs >= limits.spillsToCombine();
-        publish(merge(last.sorted(reporter), fileBytes(last), combine ? combiner : null));
-    }
-
-    private Spill merge(@Nullable SortedRecords inMemory, long memoryBytes, @Nullable Combiner<?, ?> through)
-            throws IOException {
         reduceToOneMerge();
-        Path path = names.getOutputFileForWrite(withSegments(totalBytes(spills) + memoryBytes));
-        return merge(spills, inMemory, through, path, sortPhase);
+        publish(spills.isEmpty() ? sorted(last) : merged(spills, last.sorted(reporter), null), fileBytes(last));
     }
 
     /** Merges only neighbours, which keeps ties in order, and no more of them than it must. */
@@ -107,7 +121,7 @@ final class Spills {
                 first = 0;
             }
             List<Spill> group = spills.subList(first, first + width);
-            Spill merged = merge(group, null, null, newTemporary(totalBytes(group)), null);
+            Spill merged = write(merged(group, null, null), newTemporary(totalBytes(group)), null);
             for (Spill spill : group) {
                 delete(spill.path());
             }
@@ -116,41 +130,50 @@ final class Spills {
         }
     }
 
-    private Spill merge(
-            List<Spill> files,
-            @Nullable SortedRecords inMemory,
-            @Nullable Combiner<?, ?> through,
-            Path path,
-            @Nullable Progress phase)
-            throws IOException {
-        List<SpillReader> readers = new ArrayList<>();
-        try {
-            for (Spill spill : files) {
-                readers.add(new SpillReader(local.getRaw(), spill, output.codec(), job));
+    private Content sorted(RecordStore store) {
+        StoredRecords records = store.sorted(reporter);
+        return (partition, writer) -> {
+            if (!records.open(partition)) {
+                return;
             }
-            List<SortedRecords> sources = new ArrayList<>(readers);
-            if (inMemory != null) {
-                sources.add(inMemory);
+            if (combiner == null) {
+                writer.appendAll(new ExpandedRecords(records));
+            } else {
+                combiner.combine(records, writer);
             }
-            SortedRecords all = sources.size() == 1 ? sources.get(0) : new MergedRecords(sources, output.order());
-            return write(all, through, path, phase);
-        } finally {
-            IOUtils.closeStreams(readers.toArray(new Closeable[0]));
-        }
+        };
     }
 
-    private Spill write(SortedRecords records, @Nullable Combiner<?, ?> through, Path path, @Nullable Progress phase)
-            throws IOException {
+    private Content merged(List<Spill> files, @Nullable StoredRecords newest, @Nullable Combiner<?, ?> through) {
+        return (partition, writer) -> {
+            List<SortedRecords> sources = new ArrayList<>();
+            try {
+                for (Spill spill : files) {
+                    Segment segment = spill.segment(partition);
+                    if (!segment.isEmpty()) {
+                        sources.add(new SegmentReader(segment, output.codec(), job));
+                    }
+                }
+                if (newest != null && newest.open(partition)) {
+                    sources.add(new ExpandedRecords(newest));
+                }
+                SortedRecords all = new LoserTree(sources, output.order());
+                if (through == null) {
+                    writer.appendAll(all);
+                } else if (!sources.isEmpty()) {
+                    through.combine(all, writer);
+                }
+            } finally {
+                IOUtils.closeStreams(sources.toArray(new Closeable[0]));
+            }
+        };
+    }
+
+    private Spill write(Content content, Path path, @Nullable Progress phase) throws IOException {
         try (SpillWriter writer = new SpillWriter(local.getRaw(), path, output, reporter)) {
             for (int partition = 0; partition < output.partitions(); partition++) {
                 writer.startSegment();
-                if (records.open(partition)) {
-                    if (through == null) {
-                        writer.appendAll(records);
-                    } else {
-                        through.combine(records, writer);
-                    }
-                }
+                content.write(partition, writer);
                 writer.endSegment();
                 if (phase != null) {
                     phase.set((partition + 1f) / output.partitions());
@@ -158,10 +181,15 @@ final class Spills {
             }
             reporter.incrCounter(TaskCounter.SPILLED_RECORDS, writer.records());
             return writer.written();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("Interrupted in the combiner", e);
         }
     }
 
-    private void publish(Spill result) throws IOException {
+    private void publish(Content content, long bytesInMemory) throws IOException {
+        Path path = names.getOutputFileForWrite(withSegments(totalBytes(spills) + bytesInMemory));
+        Spill result = write(content, path, sortPhase);
         Path index =
                 names.getOutputIndexFileForWrite((long) output.partitions() * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
         result.index().writeToFile(index, job);

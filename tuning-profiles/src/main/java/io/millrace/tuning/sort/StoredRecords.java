@@ -3,8 +3,11 @@ package io.millrace.tuning.sort;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Reads a {@link RecordStore} in order. Unlike other cursors' bytes, its bytes stay valid. */
-final class StoredRecords extends SortedRecords {
+/**
+ * Reads a {@link RecordStore} in key order, a partition at a time. The visible fields describe the current record, and
+ * its bytes stay valid.
+ */
+final class StoredRecords {
     private static final int PREFETCH_ENTRIES = 32;
     private static final int CACHE_LINE_BYTES = 64;
 
@@ -15,6 +18,15 @@ final class StoredRecords extends SortedRecords {
     private final EntrySorter sorter;
     private final SortKey tieKey;
     private final SortKey laterKey;
+
+    byte[] keyBytes = {};
+    int keyStart;
+    int keyLength;
+    byte[] valueBytes = {};
+    int valueStart;
+    int valueLength;
+    /** How many times in a row the record was emitted. */
+    int count;
 
     private int nextEntry;
     private int end;
@@ -40,7 +52,7 @@ final class StoredRecords extends SortedRecords {
         laterKey = new SortKey(order);
     }
 
-    @Override
+    /** Sorts the partition, and returns whether it has records. Open each once. */
     boolean open(int partition) throws IOException {
         nextEntry = partitionStarts[partition];
         end = partitionStarts[partition + 1];
@@ -50,7 +62,6 @@ final class StoredRecords extends SortedRecords {
         return nextEntry < end;
     }
 
-    @Override
     boolean next() throws IOException {
         if (nextInChain != RecordStore.NONE) {
             readValue(nextInChain, true);
@@ -88,14 +99,19 @@ final class StoredRecords extends SortedRecords {
     }
 
     private void readKey(int address) {
-        setKey(arena.chunkAt(address), Arena.offset(address));
+        byte[] chunk = arena.chunkAt(address);
+        keyBytes = chunk;
+        keyStart = Frame.keyStart(chunk, Arena.offset(address));
+        keyLength = Frame.keyLength(chunk, Arena.offset(address));
     }
 
     private void readValue(int address, boolean chained) {
         byte[] chunk = arena.chunkAt(address);
         int at = Arena.offset(address);
         current = address;
-        setValue(chunk, at);
+        valueBytes = chunk;
+        valueStart = Frame.valueStart(chunk, at);
+        valueLength = Frame.valueLength(chunk, at);
         count = chained ? RecordStore.count(chunk, at) : 1;
         nextInChain = chained ? RecordStore.next(chunk, at) : RecordStore.NONE;
     }
