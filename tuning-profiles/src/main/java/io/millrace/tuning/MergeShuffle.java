@@ -7,8 +7,8 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapreduce.CryptoUtils;
-import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +23,11 @@ public final class MergeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     private final Shuffle<K, V> stock = new Shuffle<>();
     private @Nullable LocalShuffle<K, V> direct;
 
-    /** The reason for which this job's reducers would use Hadoop's shuffle. A job that may run uber has none. */
+    /** The reason for which this job's reducers would be left wholly to Hadoop's shuffle. */
     public static Optional<String> whyStock(JobConf job) {
-        if (CryptoUtils.isEncryptedSpillEnabled(job)) {
-            return Optional.of("the job encrypts its map output");
-        }
-        boolean local =
-                job.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME).equals(MRConfig.LOCAL_FRAMEWORK_NAME);
-        return local || job.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)
-                ? Optional.empty()
-                : Optional.of("reducers on a cluster fetch map output over the network");
+        return CryptoUtils.isEncryptedSpillEnabled(job)
+                ? Optional.of("the job encrypts its map output")
+                : Optional.empty();
     }
 
     @Override
@@ -40,7 +35,15 @@ public final class MergeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
         if (context.getLocalMapFiles() != null && !CryptoUtils.isEncryptedSpillEnabled(context.getJobConf())) {
             direct = new LocalShuffle<>(context);
         } else {
+            leaveHeapToRetry(context.getJobConf(), context.getReduceId());
             stock.init(context);
+        }
+    }
+
+    /** The attempt before may have died of the map output that was kept beside the reducer's own data. */
+    static void leaveHeapToRetry(JobConf job, TaskAttemptID attempt) {
+        if (attempt.getId() > 0) {
+            job.setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0);
         }
     }
 

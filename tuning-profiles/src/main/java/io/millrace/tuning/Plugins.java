@@ -41,7 +41,9 @@ final class Plugins {
                     HADOOPS_SHUFFLE,
                     MergeShuffle.class,
                     MergeShuffle.whyStock(conf),
-                    "merges map output straight from its files");
+                    JobFacts.isLocal(conf)
+                            ? "merges map output straight from its files"
+                            : "fetches as Hadoop does, but leaves a retried reducer its whole heap");
         }
     }
 

@@ -12,8 +12,10 @@ import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.junit.jupiter.api.Test;
@@ -124,6 +126,18 @@ class TunerTest {
                         MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR,
                         "com.example.Collector",
                         "the site has a plug-in of its own"));
+    }
+
+    @Test
+    void keepsMapOutputInMemoryOnlyForAReducersFirstAttempt() throws IOException {
+        JobConf job = onYarn("");
+        Tuner.tune(Profile.AUTO, job).applyTo(job);
+        assertThat(job.get(MRConfig.SHUFFLE_CONSUMER_PLUGIN)).isEqualTo(MergeShuffle.class.getName());
+
+        MergeShuffle.leaveHeapToRetry(job, TaskAttemptID.forName("attempt_1_0001_r_000000_0"));
+        assertThat(job.getFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, -1)).isEqualTo(0.5f);
+        MergeShuffle.leaveHeapToRetry(job, TaskAttemptID.forName("attempt_1_0001_r_000000_1"));
+        assertThat(job.getFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, -1)).isZero();
     }
 
     @Test

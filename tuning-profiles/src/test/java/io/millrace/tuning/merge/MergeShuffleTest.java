@@ -20,7 +20,6 @@ import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
-import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
@@ -117,16 +116,6 @@ class MergeShuffleTest {
         assertSame(
                 ShuffleJob.run(job, MergeShuffle.class, folder.resolve("ours")),
                 ShuffleJob.run(job, Shuffle.class, folder.resolve("stock")));
-    }
-
-    @Test
-    void saysThatAClusterFetchesUnlessTheJobMayRunUber() {
-        JobConf job = new JobConf();
-        assertThat(MergeShuffle.whyStock(job)).isEmpty();
-        job.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
-        assertThat(MergeShuffle.whyStock(job)).isPresent();
-        job.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, true);
-        assertThat(MergeShuffle.whyStock(job)).isEmpty();
     }
 
     @Test
