@@ -56,12 +56,13 @@ public final class Cli {
                 return WRONG_USAGE;
             }
             // A command may have commands of its own, as in "profile show". The innermost one runs.
-            GlobalOptions options = root.global;
             List<CommandLine> commands = parsed.asCommandLineList();
-            for (CommandLine each : commands.subList(1, commands.size())) {
-                options.followedBy(each.<Subcommand>getCommand().global);
-            }
             Subcommand command = commands.get(commands.size() - 1).getCommand();
+            GlobalOptions options = command.global;
+            for (int outer = commands.size() - 2; outer > 0; outer--) {
+                options.precededBy(commands.get(outer).<Subcommand>getCommand().global);
+            }
+            options.precededBy(root.global);
             verbose = options.verbose;
             HadoopLog.show(verbose);
             return command.run(

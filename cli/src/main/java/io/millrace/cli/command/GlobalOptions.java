@@ -49,16 +49,16 @@ final class GlobalOptions {
             description = "Print this help.")
     boolean help;
 
-    /** Adds the options that stood later on the command line, which win where only one value can. */
-    void followedBy(GlobalOptions later) {
-        properties.addAll(later.properties);
-        confFiles.addAll(later.confFiles);
-        fileSystems.addAll(later.fileSystems);
-        resourceManagers.addAll(later.resourceManagers);
-        files.addAll(later.files);
-        jars.addAll(later.jars);
-        archives.addAll(later.archives);
-        verbose |= later.verbose;
+    /** Adds the options that stood earlier on the command line, which lose where only one value can. */
+    void precededBy(GlobalOptions earlier) {
+        properties.addAll(0, earlier.properties);
+        confFiles.addAll(0, earlier.confFiles);
+        fileSystems.addAll(0, earlier.fileSystems);
+        resourceManagers.addAll(0, earlier.resourceManagers);
+        files.addAll(0, earlier.files);
+        jars.addAll(0, earlier.jars);
+        archives.addAll(0, earlier.archives);
+        verbose |= earlier.verbose;
     }
 
     Configuration configuration() {
