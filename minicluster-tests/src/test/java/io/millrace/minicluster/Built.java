@@ -3,6 +3,7 @@ package io.millrace.minicluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 
 /** What the build has made, and the example that ships with it. */
@@ -25,6 +26,15 @@ final class Built {
         Child.run(new ProcessBuilder("tar", "-xzf", TARBALL.toString(), "-C", parent.toString()), parent)
                 .succeeded();
         return parent.resolve("millrace-" + VERSION);
+    }
+
+    /** Starts an installation's script in {@code scratch}, which also takes its state and temporary files. */
+    static ProcessBuilder script(Path script, Path scratch, String... args) {
+        ProcessBuilder command = new ProcessBuilder(script.toString()).directory(scratch.toFile());
+        Collections.addAll(command.command(), args);
+        command.environment().put("MILLRACE_OPTS", "-Dhadoop.tmp.dir=" + scratch.resolve("tmp"));
+        command.environment().put("MILLRACE_HOME", scratch.toString());
+        return command;
     }
 
     /** The README's first command, over copies of the example's tables. */

@@ -41,6 +41,16 @@ record Child(Process process, Path out, Path err) implements AutoCloseable {
         }
     }
 
+    /** Waits until the process has announced a YARN application, or has ended. */
+    void awaitApplication() throws Exception {
+        await(
+                "submission",
+                () -> !process.isAlive()
+                        || MiniCluster.APPLICATION
+                                .matcher(Files.readString(err))
+                                .find());
+    }
+
     Outcome outcome() throws Exception {
         boolean ended = process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         assertThat(ended).as("ended; so far it said: " + Files.readString(err)).isTrue();

@@ -32,13 +32,18 @@ enum Hadoop {
 
     /** What {@code hadoop jar millrace.jar ARGS} starts, with its temporary files in {@code scratch/tmp}. */
     ProcessBuilder jar(Path confFolder, Path scratch, String... args) throws IOException {
+        return jar(Built.JOB_JAR, confFolder, scratch, args);
+    }
+
+    /** The same for any jar. */
+    ProcessBuilder jar(Path jar, Path confFolder, Path scratch, String... args) throws IOException {
         Files.writeString(confFolder.resolve("log4j.properties"), LOG_SETTINGS);
         Path tmp = Files.createDirectories(scratch.resolve("tmp"));
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
         Collections.addAll(command, QUICK_JVM.split(" "));
         Collections.addAll(command, "-Xmx768m", "-Djava.io.tmpdir=" + tmp, "-Dhadoop.tmp.dir=" + tmp);
         Collections.addAll(command, "-cp", confFolder + File.pathSeparator + classpath());
-        Collections.addAll(command, "org.apache.hadoop.util.RunJar", Built.JOB_JAR.toString());
+        Collections.addAll(command, "org.apache.hadoop.util.RunJar", jar.toString());
         Collections.addAll(command, args);
         return new ProcessBuilder(command).directory(scratch.toFile());
     }

@@ -7,18 +7,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
+import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 
 /** HDFS and YARN daemons in this JVM, whose containers have only Hadoop's jars. */
 final class MiniCluster implements AutoCloseable {
+    static final Pattern APPLICATION = Pattern.compile("(application_\\d+_\\d+) http://");
+
     private static final String LOOPBACK = "127.0.0.1";
     private static final int NODE_MANAGERS = 2;
 
@@ -89,8 +95,17 @@ final class MiniCluster implements AutoCloseable {
         return dfs.getFileSystem();
     }
 
-    RMApp application(String id) {
-        return yarn.getResourceManager().getRMContext().getRMApps().get(ApplicationId.fromString(id));
+    /** The first application that a command announced. */
+    RMApp applicationIn(String stderr) {
+        Matcher mention = APPLICATION.matcher(stderr);
+        assertThat(mention.find()).as(stderr).isTrue();
+        return yarn.getResourceManager().getRMContext().getRMApps().get(ApplicationId.fromString(mention.group(1)));
+    }
+
+    void kill(RMApp application) throws YarnException {
+        yarn.getResourceManager()
+                .getClientRMService()
+                .forceKillApplication(KillApplicationRequest.newInstance(application.getApplicationId()));
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -114,10 +113,8 @@ class TarballIT {
 
     private ProcessBuilder millrace(Path script, String options, String... args) throws IOException {
         Files.createDirectories(scratch.resolve("tmp"));
-        ProcessBuilder command = new ProcessBuilder(script.toString()).directory(scratch.toFile());
-        Collections.addAll(command.command(), args);
-        command.environment().put("MILLRACE_OPTS", "-Dhadoop.tmp.dir=" + scratch.resolve("tmp") + " " + options);
-        command.environment().put("MILLRACE_HOME", scratch.toString());
+        ProcessBuilder command = Built.script(script, scratch, args);
+        command.environment().merge("MILLRACE_OPTS", " " + options, String::concat);
         return command;
     }
 }

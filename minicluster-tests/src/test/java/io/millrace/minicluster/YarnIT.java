@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.compression.SplittableSnappyCodec;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
@@ -15,25 +14,23 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code hadoop jar millrace.jar} on YARN, over HDFS. */
+@ExtendWith(SharedCluster.class)
 class YarnIT {
     private static final String ORDERS = "/example/orders.parquet";
     private static final String CUSTOMERS = "/example/customers.parquet";
     private static final String REAL_CONTAINERS = "-Dmapreduce.job.ubertask.enable=false";
-    private static final Pattern APPLICATION = Pattern.compile("(application_\\d+_\\d+) http://");
 
     private static MiniCluster cluster;
 
@@ -44,17 +41,10 @@ class YarnIT {
     private String output;
 
     @BeforeAll
-    static void startCluster() throws Exception {
-        cluster = new MiniCluster(Built.CHECKOUT.resolve("minicluster-tests/target/cluster"));
+    static void uploadExample(MiniCluster shared) throws IOException {
+        cluster = shared;
         cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(ORDERS));
         cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), new Path(CUSTOMERS));
-    }
-
-    @AfterAll
-    static void stopCluster() {
-        if (cluster != null) {
-            cluster.close();
-        }
     }
 
     @BeforeEach
@@ -73,7 +63,7 @@ class YarnIT {
 
         Built.assertRevenueByRegion(outcome);
         assertThat(outcome.err()).doesNotContain("INFO", "WARN").contains("Returned 5 rows");
-        RMApp application = applicationIn(outcome.err());
+        RMApp application = cluster.applicationIn(outcome.err());
         assertThat(application.getName()).startsWith("revenue");
         assertThat(application.getApplicationTags()).contains("day=monday");
         assertThat(cluster.hdfs().globStatus(new Path("/staging/*/.staging/millrace-*")))
@@ -89,7 +79,7 @@ class YarnIT {
         Outcome outcome = Child.run(command, scratch);
 
         Built.assertRevenueByRegion(outcome);
-        assertThat(outcome.err()).containsPattern(APPLICATION);
+        assertThat(outcome.err()).containsPattern(MiniCluster.APPLICATION);
     }
 
     /** Each job's tasks need other libraries, which only shipping can give them. */
@@ -188,12 +178,7 @@ class YarnIT {
         ProcessBuilder command =
                 hadoopJar("join", ORDERS, ORDERS, "--on", "customer_id", "-o", output, "--report", "run.json");
         try (Child child = Child.start(command, scratch)) {
-            Child.await(
-                    "submission",
-                    () -> !child.process().isAlive()
-                            || APPLICATION
-                                    .matcher(Files.readString(child.err()))
-                                    .find());
+            child.awaitApplication();
             child.process().destroy();
             Outcome outcome = child.outcome();
 
@@ -238,7 +223,7 @@ class YarnIT {
     }
 
     private void assertEnded(Outcome outcome, FinalApplicationStatus... statuses) throws Exception {
-        RMApp application = applicationIn(outcome.err());
+        RMApp application = cluster.applicationIn(outcome.err());
         Child.await("the application's end", application::isAppInCompletedStates);
         assertThat(statuses).contains(application.getFinalApplicationStatus());
         assertThat(cluster.hdfs().listStatus(parent)).isEmpty();
@@ -250,12 +235,6 @@ class YarnIT {
     }
 
     private JsonNode report() throws IOException {
-        return new ObjectMapper().readTree(scratch.resolve("run.json").toFile());
-    }
-
-    private static RMApp applicationIn(String stderr) {
-        Matcher mention = APPLICATION.matcher(stderr);
-        assertThat(mention.find()).as(stderr).isTrue();
-        return cluster.application(mention.group(1));
+        return Programs.report(scratch);
     }
 }
