@@ -24,7 +24,9 @@
     <module>formats</module>
     <module>combiners</module>
     <module>skew-join</module>
+    <module>speculative</module>
     <module>tuning-profiles</module>
+    <module>history</module>
     <module>jobs</module>
     <module>cli</module>
     <module>minicluster-tests/hadoop-oldest</module>
@@ -90,6 +92,16 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-tuning-profiles</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-speculative</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-history</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

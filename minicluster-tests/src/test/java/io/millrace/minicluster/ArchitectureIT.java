@@ -19,16 +19,18 @@ class ArchitectureIT {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.millrace");
 
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "core", List.of(),
-            "compression", List.of("core"),
-            "columnar", List.of("compression", "core"),
-            "formats", List.of("columnar", "compression", "core"),
-            "combiners", List.of("columnar", "core"),
-            "skewjoin", List.of("columnar", "core"),
-            "tuning", List.of("combiners", "compression", "core"),
-            "jobs", List.of("tuning", "skewjoin", "combiners", "formats", "columnar", "compression", "core"),
-            "cli", List.of("jobs", "tuning", "skewjoin", "combiners", "formats", "columnar", "compression", "core"));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            uses("core", ""),
+            uses("compression", "core"),
+            uses("columnar", "compression core"),
+            uses("formats", "columnar compression core"),
+            uses("combiners", "columnar core"),
+            uses("skewjoin", "columnar core"),
+            uses("speculative", "core"),
+            uses("tuning", "combiners speculative compression core"),
+            uses("history", "tuning core"),
+            uses("jobs", "history tuning speculative skewjoin combiners formats columnar compression core"),
+            uses("cli", "jobs history tuning skewjoin combiners formats columnar compression core"));
 
     @Test
     void everyClassIsInAKnownModule() {
@@ -74,6 +76,10 @@ class ArchitectureIT {
                 .dependOnClassesThat()
                 .resideOutsideOfPackages("java..", "org.jspecify..", "io.millrace.cli")
                 .check(PRODUCT);
+    }
+
+    private static Map.Entry<String, List<String>> uses(String module, String others) {
+        return Map.entry(module, List.of(others.split(" ", -1)));
     }
 
     private static String[] packagesOf(Collection<String> modules) {
