@@ -58,7 +58,11 @@ final class AutoSizing {
         long fitting = Math.max(1, Math.min(MAX_BUFFER_MB, (long) (job.mapHeapBytes() * BUFFER_SHARE) / ByteSize.MIB));
         String heap = "two fifths of a map's heap of " + ByteSize.format(job.mapHeapBytes());
         if (Plugins.usesSortBuffer(conf)) {
+            long before = MemoryChecks.bufferBytes(conf) / ByteSize.MIB;
             choose(ProfileKey.SPILL_BUFFER, MRJobConfig.IO_SORT_MB, fitting, "it grows with need, up to " + heap);
+            if (MemoryChecks.bufferBytes(conf) / ByteSize.MIB > before) {
+                choices.choose(SortBuffer.ASSURED_MB, before, "beyond its usual size, only while the heap has room");
+            }
         } else if (conf.get(MRJobConfig.COMBINE_CLASS_ATTR, conf.get("mapred.combiner.class")) != null) {
             choose(
                     ProfileKey.SPILL_BUFFER,

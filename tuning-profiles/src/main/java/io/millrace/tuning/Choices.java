@@ -19,7 +19,6 @@ public final class Choices {
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, String> sources = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
-    private boolean needsPlugins;
 
     /** The job's configuration is copied, and never changed. */
     public Choices(Configuration job) {
@@ -55,18 +54,13 @@ public final class Choices {
         warnings.add(warning);
     }
 
-    /** Says that a choice names one of our classes. */
-    public void usePlugins() {
-        needsPlugins = true;
-    }
-
     /** Whether nobody but Hadoop and the site's defaults has a say in this key. */
     public boolean isOpen(String key) {
         return Origin.of(conf, key) == Origin.DEFAULT;
     }
 
     public Tuning finish() {
-        return new Tuning(List.copyOf(decisions.values()), settings, sources, warnings, needsPlugins);
+        return new Tuning(List.copyOf(decisions.values()), settings, sources, warnings);
     }
 
     private boolean offer(String key, Object value, String reason, String source, Origin strongestReplaced) {

@@ -1,9 +1,8 @@
 package io.millrace.tuning;
 
+import io.millrace.tuning.run.LibJars;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapreduce.MRConfig;
 
 /**
  * What {@code auto} knows of an existing job.
@@ -14,17 +13,13 @@ record JobFacts(boolean local, long mapHeapBytes, long reduceHeapBytes, int redu
     static JobFacts of(JobConf conf) {
         Optional<InputSize> input = InputSize.of(conf);
         int reducers = conf.getNumReduceTasks();
-        if (!isLocal(conf)) {
+        if (!LibJars.isLocal(conf)) {
             return new JobFacts(false, TaskKeys.MAP.heapBytes(conf), TaskKeys.REDUCE.heapBytes(conf), reducers, input);
         }
         long heap = Runtime.getRuntime().maxMemory();
         int maps = conf.getInt("mapreduce.local.map.tasks.maximum", 1);
         int reduces = Math.min(reducers, conf.getInt("mapreduce.local.reduce.tasks.maximum", 1));
         return new JobFacts(true, heap / Math.max(1, maps), heap / Math.max(1, reduces), reducers, input);
-    }
-
-    static boolean isLocal(Configuration conf) {
-        return MRConfig.LOCAL_FRAMEWORK_NAME.equals(conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
     }
 
     boolean sorts() {

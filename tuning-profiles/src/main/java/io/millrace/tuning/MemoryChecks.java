@@ -3,6 +3,7 @@ package io.millrace.tuning;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.tuning.run.LibJars;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
@@ -33,7 +34,7 @@ final class MemoryChecks {
     /** Checks a job as it will be submitted. */
     static void check(Choices choices, boolean sorts) {
         JobConf conf = choices.conf();
-        boolean local = JobFacts.isLocal(conf);
+        boolean local = LibJars.isLocal(conf);
         if (!local) {
             checkContainers(choices, sorts ? List.of(TaskKeys.values()) : List.of(TaskKeys.MAP));
         }

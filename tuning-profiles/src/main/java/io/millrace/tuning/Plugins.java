@@ -1,5 +1,6 @@
 package io.millrace.tuning;
 
+import io.millrace.tuning.run.LibJars;
 import java.util.Optional;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -41,7 +42,7 @@ final class Plugins {
                     HADOOPS_SHUFFLE,
                     MergeShuffle.class,
                     MergeShuffle.whyStock(conf),
-                    JobFacts.isLocal(conf)
+                    LibJars.isLocal(conf)
                             ? "merges map output straight from its files"
                             : "fetches as Hadoop does, but leaves a retried reducer its whole heap");
         }
@@ -63,9 +64,6 @@ final class Plugins {
             choices.note(hadoopKey, present, "the site has a plug-in of its own");
         } else {
             choices.choose(hadoopKey, ours.getName(), why);
-        }
-        if (ours.getName().equals(choices.conf().get(hadoopKey))) {
-            choices.usePlugins();
         }
     }
 }

@@ -101,9 +101,7 @@ public final class Profile {
     public Tuning applyTo(Configuration job) throws IOException {
         Tuning tuning = Tuner.tune(this, job);
         tuning.applyTo(job);
-        if (tuning.needsPlugins()) {
-            PluginJar.ship(job);
-        }
+        PluginJar.ship(job);
         return tuning;
     }
 

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * were emitted. Its memory grows with need, up to {@code mapreduce.task.io.sort.mb}.
  */
 public final class SortBuffer<K, V> implements MapOutputCollector<K, V> {
+    /** Beyond this many megabytes the buffer grows only while the heap has room, and never in a repeated attempt. */
+    public static final String ASSURED_MB = "millrace.sort.assured-mb";
+
     private @Nullable MapOutputCollector<K, V> delegate;
 
     /** Why this job's tasks would use Hadoop's buffer after all. */

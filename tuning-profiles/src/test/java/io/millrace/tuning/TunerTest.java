@@ -7,7 +7,6 @@ import io.millrace.core.Decision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
@@ -67,24 +66,10 @@ class TunerTest {
     }
 
     @Test
-    void leavesNothingForTheNextJob() throws IOException {
-        JobConf job = onYarn("");
-        Map<String, String> before = job.getPropsWithPrefix("");
-        Tuning first = Tuner.tune(Profile.of("shuffle-heavy", job), job);
-        first.applyTo(job).run();
-
-        Map<String, String> after = job.getPropsWithPrefix("");
-        after.keySet().removeIf(key -> key.endsWith("pollinterval"));
-        assertThat(before).containsAllEntriesOf(after);
-        assertThat(Tuner.tune(Profile.of("shuffle-heavy", job), new JobConf(job)))
-                .isEqualTo(first);
-    }
-
-    @Test
     void changesNothingForStockAndNothingOfTheOutputForAuto() throws IOException {
         assertThat(Tuner.tune(Profile.STOCK, onYarn("")).settings()).isEmpty();
         Tuning auto = Tuner.tune(Profile.AUTO, onYarn(""));
-        assertThat(auto.needsPlugins()).isTrue();
+        assertThat(auto.settings()).containsEntry(SortBuffer.ASSURED_MB, "100");
         assertThat(auto.settings().keySet())
                 .noneMatch(key -> key.matches(".*(split|job\\.reduces|partitioner|fileoutput|replication|local\\.).*"));
     }

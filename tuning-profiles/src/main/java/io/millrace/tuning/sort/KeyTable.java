@@ -49,20 +49,22 @@ final class KeyTable {
     }
 
     /**
-     * Reads what looking up these hashes will read, in loops without branches, so that the processor waits for many
-     * cache lines at once. The caller must keep the result, or the compiler drops the reads.
+     * Gives for each hash the address of a record that has it, if one is in the first two places to look, and else 0.
+     * The loop has no branch to mispredict, so the processor waits for many cache lines at once.
      */
-    int prefetch(int[] hashes, int[] scratch, int from, int to) {
+    void guess(int[] hashes, int[] addresses, int from, int to) {
         for (int i = from; i < to; i++) {
-            scratch[i] = (int) slots[hashes[i] >>> shift];
+            int hash = hashes[i];
+            int slot = hash >>> shift;
+            int first = addressIf(slots[slot], hash);
+            int second = addressIf(slots[(slot + 1) & (slots.length - 1)], hash);
+            addresses[i] = first | (second & ((first - 1) >> 31));
         }
-        int sum = 0;
-        if (size > 0) {
-            for (int i = from; i < to; i++) {
-                sum += arena.chunkAt(scratch[i])[Arena.offset(scratch[i])];
-            }
-        }
-        return sum;
+    }
+
+    private static int addressIf(long entry, int hash) {
+        long difference = (entry >>> Integer.SIZE) ^ Integer.toUnsignedLong(hash);
+        return (int) (entry & ((difference - 1) >> 63));
     }
 
     /** Returns the address of the key's first record, or else a negative number for {@link #insert}. */

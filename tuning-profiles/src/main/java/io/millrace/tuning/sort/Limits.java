@@ -1,36 +1,43 @@
 package io.millrace.tuning.sort;
 
+import io.millrace.tuning.SortBuffer;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 
 /**
  * Hadoop's settings for a sort buffer.
  *
  * @param memoryBytes the most that records and their indexes may take
  * @param spillBytes the size at which they start to go to disk, while the mapper fills the rest
+ * @param assuredBytes what they may take however full the heap is
  * @param mergeFactor the most files that are merged at once
  * @param spillsToCombine how many sorted runs it takes for the last merge to run the combiner again
  * @param mostSpills the task fails beyond this many sorted runs
  */
-record Limits(long memoryBytes, long spillBytes, int mergeFactor, int spillsToCombine, int mostSpills) {
+record Limits(
+        long memoryBytes, long spillBytes, long assuredBytes, int mergeFactor, int spillsToCombine, int mostSpills) {
     /** Hadoop has no constant for this before 3.4. */
     static final String MOST_SPILLS = "mapreduce.task.spill.files.count.limit";
 
     private static final int MOST_MEGABYTES = 2047;
     private static final int UNLIMITED = -1;
 
-    static Limits of(Configuration job) throws IOException {
+    static Limits of(Configuration job, TaskAttemptID attempt) throws IOException {
         int megabytes = job.getInt(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB);
         require(megabytes >= 1 && megabytes <= MOST_MEGABYTES, job, MRJobConfig.IO_SORT_MB, "from 1 to 2047");
         float threshold = job.getFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 0.8f);
         require(threshold > 0 && threshold <= 1, job, MRJobConfig.MAP_SORT_SPILL_PERCENT, "above 0 and at most 1");
         int mostSpills = job.getInt(MOST_SPILLS, UNLIMITED);
         require(mostSpills >= UNLIMITED, job, MOST_SPILLS, "-1 or more");
-        long memoryBytes = (long) megabytes << 20;
+        int assured = Math.max(1, Math.min(megabytes, job.getInt(SortBuffer.ASSURED_MB, megabytes)));
+        // The attempt before may have died of a full heap.
+        long memoryBytes = (long) (attempt.getId() > 0 ? assured : megabytes) << 20;
         return new Limits(
                 memoryBytes,
                 (long) (memoryBytes * (double) threshold),
+                (long) assured << 20,
                 Math.max(2, job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR)),
                 job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3),
                 mostSpills == UNLIMITED ? Integer.MAX_VALUE : mostSpills);

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * While keys repeat, a key's first record is the head of a chain and the others follow it, so only heads and plain
- * records need sorting. A value that equals the chain's last only raises that one's count. The table of heads can be
- * dropped at any time: a key's later records then sort after its chain, as they have higher addresses.
+ * records need sorting. A value that equals the chain's last only raises that one's count, except under a custom order,
+ * where a record with other key bytes may tie with the two and belong between them. The table of heads can be dropped
+ * at any time: a key's later records then sort after its chain, as they have higher addresses.
  */
 final class RecordStore {
     /** The end of a chain. No frame has this address. */
@@ -38,7 +39,7 @@ final class RecordStore {
     private final Grouping grouping;
     private final int[] entriesByPartition;
     private final int[] hashes = new int[RecordBatch.MOST_RECORDS];
-    private final int[] prefetched = new int[RecordBatch.MOST_RECORDS];
+    private final int[] guesses = new int[RecordBatch.MOST_RECORDS];
 
     private @Nullable KeyTable table;
     private int entries;
@@ -46,6 +47,9 @@ final class RecordStore {
     private int followers;
     private int longestKey;
     private long fileBytes;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
+    private int prefetched;
 
     RecordStore(KeyOrder order, int partitions, long budgetBytes, Grouping grouping) {
         this.order = order;
@@ -108,19 +112,66 @@ final class RecordStore {
         byte[] bytes = batch.bytes();
         heads.reserve(to - from);
         hash(batch, bytes, from, to);
-        prefetched[0] = heads.prefetch(hashes, prefetched, from, to);
+        heads.guess(hashes, guesses, from, to);
         int entriesBefore = entries;
+        if (entries > 0) {
+            prefetchGuesses(from, to);
+        }
+
+        boolean countsRepeats = order.isStandard();
         for (int i = from; i < to; i++) {
             int start = batch.start(i);
-            int valueStart = batch.valueStart(i);
-            int found = heads.find(hashes[i], bytes, start, valueStart - start);
-            if (found < 0) {
-                heads.insert(found, hashes[i], appendEntry(HEAD, batch, bytes, i));
-            } else {
-                extendChain(found, bytes, valueStart, batch.start(i + 1) - valueStart);
+            int keyLength = batch.valueStart(i) - start;
+            int length = batch.start(i + 1) - start;
+            if (!countsRepeats || !repeatHead(guesses[i], bytes, start, keyLength, length)) {
+                lookUp(heads, batch, bytes, i);
             }
         }
         return to - from - (entries - entriesBefore);
+    }
+
+    private void prefetchGuesses(int from, int to) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            byte[] chunk = arena.chunkAt(guesses[i]);
+            int at = Arena.offset(guesses[i]);
+            sum += chunk[Math.max(0, at + LAST)] + chunk[at + Bytes.SLACK];
+        }
+        prefetched = sum;
+    }
+
+    /** The short cut for a word count: a small record that equals a head without followers, key and value at once. */
+    private boolean repeatHead(int head, byte[] bytes, int start, int keyLength, int length) {
+        if (head == NONE || length > Byte.MAX_VALUE) {
+            return false;
+        }
+        byte[] chunk = arena.chunkAt(head);
+        int at = Arena.offset(head);
+        return chunk[at] == keyLength
+                && chunk[at + 1] == length - keyLength
+                && next(chunk, at) == NONE
+                && Bytes.equal(chunk, at + 2, bytes, start, length)
+                && repeat(chunk, at);
+    }
+
+    private static boolean repeat(byte[] chunk, int at) {
+        int count = count(chunk, at);
+        if (count == Integer.MAX_VALUE) {
+            return false;
+        }
+        Bytes.putInt(chunk, at + COUNT, count + 1);
+        return true;
+    }
+
+    private void lookUp(KeyTable heads, RecordBatch<?, ?> batch, byte[] bytes, int record) {
+        int start = batch.start(record);
+        int valueStart = batch.valueStart(record);
+        int found = heads.find(hashes[record], bytes, start, valueStart - start);
+        if (found < 0) {
+            heads.insert(found, hashes[record], appendEntry(HEAD, batch, bytes, record));
+        } else {
+            extendChain(found, bytes, valueStart, batch.start(record + 1) - valueStart);
+        }
     }
 
     private void hash(RecordBatch<?, ?> batch, byte[] bytes, int from, int to) {
@@ -135,13 +186,10 @@ final class RecordStore {
         int last = Bytes.getInt(headChunk, Arena.offset(head) + LAST);
         byte[] chunk = arena.chunkAt(last);
         int at = Arena.offset(last);
-        int count = Bytes.getInt(chunk, at + COUNT);
-        // Under a custom order a record with other bytes may tie with these two, and belong between them.
         if (order.isStandard()
-                && count < Integer.MAX_VALUE
                 && Frame.valueLength(chunk, at) == valueLength
-                && Bytes.equal(chunk, Frame.valueStart(chunk, at), bytes, valueStart, valueLength)) {
-            Bytes.putInt(chunk, at + COUNT, count + 1);
+                && Bytes.equal(chunk, Frame.valueStart(chunk, at), bytes, valueStart, valueLength)
+                && repeat(chunk, at)) {
             return;
         }
         int follower = append(FOLLOWER, 0, bytes, valueStart, 0, valueLength);

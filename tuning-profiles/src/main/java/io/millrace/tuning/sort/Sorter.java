@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Sorter {
     private final MapOutput<?, ?> output;
     private final Limits limits;
+    private final HeapRoom heap;
     private final Task.TaskReporter reporter;
     private final Spills spills;
     private final Grouping grouping;
@@ -26,7 +27,8 @@ final class Sorter {
 
     Sorter(MapOutputCollector.Context context, MapOutput<?, ?> output) throws IOException, ClassNotFoundException {
         this.output = output;
-        limits = Limits.of(context.getJobConf());
+        limits = Limits.of(context.getJobConf(), context.getMapTask().getTaskID());
+        heap = new HeapRoom(limits.assuredBytes());
         reporter = context.getReporter();
         spills = new Spills(context, output, limits);
         grouping = new Grouping();
@@ -49,6 +51,13 @@ final class Sorter {
             needed = store.mostBytesWith(batch, from, to);
         }
         if (needed > limits.memoryBytes() - spillingBytes) {
+            awaitSpill();
+        }
+        if (!heap.allows(needed + spillingBytes)) {
+            if (spiller == null && !store.isEmpty()) {
+                startSpill();
+                needed = store.mostBytesWith(batch, from, to);
+            }
             awaitSpill();
         }
         if (needed > limits.memoryBytes()) {

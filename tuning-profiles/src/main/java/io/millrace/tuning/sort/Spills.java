@@ -1,6 +1,7 @@
 package io.millrace.tuning.sort;
 
 import io.millrace.tuning.merge.LoserTree;
+import io.millrace.tuning.merge.MergePasses;
 import io.millrace.tuning.merge.Segment;
 import io.millrace.tuning.merge.SegmentReader;
 import io.millrace.tuning.merge.SortedRecords;
@@ -113,21 +114,12 @@ final class Spills {
         publish(spills.isEmpty() ? sorted(last) : merged(spills, last.sorted(reporter), null), fileBytes(last));
     }
 
-    /** Merges only neighbours, which keeps ties in order, and no more of them than it must. */
     private void reduceToOneMerge() throws IOException {
-        for (int first = 0; spills.size() > limits.mergeFactor(); first++) {
-            int width = Math.min(limits.mergeFactor(), spills.size() - limits.mergeFactor() + 1);
-            if (first + width > spills.size()) {
-                first = 0;
-            }
-            List<Spill> group = spills.subList(first, first + width);
+        MergePasses.narrow(spills, limits.mergeFactor(), group -> {
             Spill merged = write(merged(group, null, null), newTemporary(totalBytes(group)), null);
-            for (Spill spill : group) {
-                delete(spill.path());
-            }
-            group.clear();
-            spills.add(first, merged);
-        }
+            group.forEach(spill -> delete(spill.path()));
+            return merged;
+        });
     }
 
     private Content sorted(RecordStore store) {
