@@ -28,8 +28,10 @@
     <module>tuning-profiles</module>
     <module>history</module>
     <module>jobs</module>
+    <module>server</module>
     <module>cli</module>
     <module>minicluster-tests/hadoop-oldest</module>
+    <module>minicluster-tests/hadoop-middle</module>
     <module>minicluster-tests/hadoop-newest</module>
     <module>minicluster-tests</module>
     <module>benchmarks</module>
@@ -47,6 +49,7 @@
     <slf4j.version>1.7.36</slf4j.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <spark.version>4.3.0</spark.version>
+    <excluded.test.tags>full</excluded.test.tags>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone.flags>
   </properties>
 
@@ -107,6 +110,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>millrace-jobs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>millrace-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -325,6 +333,12 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
+          <configuration>
+            <excludedGroups>${excluded.test.tags}</excludedGroups>
+            <environmentVariables>
+              <MILLRACE_HOME>${project.build.directory}/millrace-home</MILLRACE_HOME>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -341,6 +355,10 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <excludedGroups>${excluded.test.tags}</excludedGroups>
+            <environmentVariables>
+              <MILLRACE_HOME>${project.build.directory}/millrace-home</MILLRACE_HOME>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
@@ -362,9 +380,67 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <!-- Sources and Javadoc are made in the install phase, so that verify does not wait for them. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>none</doclint>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <excludePackageNames>*.internal</excludePackageNames>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <!-- The default execution would come first in its phase, before those two jars exist. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>with-sources-and-javadoc</id>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
+    <!-- Adds the long suites, which are tagged "full". -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <excluded.test.tags/>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as bin/millrace does when it builds. -->
     <profile>
       <id>checks</id>

@@ -11,6 +11,11 @@
   <artifactId>millrace-minicluster-tests</artifactId>
   <description>The built jar against real HDFS and YARN daemons, and the built tarball</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <oozie.version>5.2.1</oozie.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -40,6 +45,19 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-hadoop-oldest</artifactId>
       <version>${hadoop.oldest.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>millrace-hadoop-middle</artifactId>
+      <version>3.4.2</version>
       <type>pom</type>
       <scope>test</scope>
       <exclusions>
@@ -106,6 +124,65 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Oozie's launcher and parser run in JVMs of their own, since its old libraries would upset the daemons. -->
+          <execution>
+            <id>oozie</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/oozie</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.oozie</groupId>
+                  <artifactId>oozie-sharelib-oozie</artifactId>
+                  <version>${oozie.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.oozie</groupId>
+                  <artifactId>oozie-client</artifactId>
+                  <version>${oozie.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.oozie</groupId>
+                  <artifactId>oozie-core</artifactId>
+                  <version>${oozie.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jdom</groupId>
+                  <artifactId>jdom</artifactId>
+                  <version>1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>xerces</groupId>
+                  <artifactId>xercesImpl</artifactId>
+                  <version>2.11.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>xml-apis</groupId>
+                  <artifactId>xml-apis</artifactId>
+                  <version>1.4.01</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.googlecode.json-simple</groupId>
+                  <artifactId>json-simple</artifactId>
+                  <version>1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>log4j</groupId>
+                  <artifactId>apache-log4j-extras</artifactId>
+                  <version>1.2.17</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -1,7 +1,9 @@
 package io.millrace.cli.command;
 
 import io.millrace.cli.console.Console;
+import io.millrace.core.RunRecord;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -19,8 +21,19 @@ abstract class Subcommand {
     @Mixin
     final GlobalOptions global = new GlobalOptions();
 
+    private @Nullable RunRecord record;
+
     /** Returns the exit status. A failure of ours is thrown instead. */
     abstract int run(Supplier<Configuration> conf, Console console) throws IOException;
+
+    /** Keeps the record of the command's run, failed or not, for a scheduler. */
+    final void recorded(RunRecord run) {
+        record = run;
+    }
+
+    final Optional<RunRecord> record() {
+        return Optional.ofNullable(record);
+    }
 
     static <V> void ifGiven(@Nullable V value, Consumer<V> setter) {
         if (value != null) {
