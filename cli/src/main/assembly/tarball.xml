@@ -25,6 +25,10 @@
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/__pycache__/**</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${lib.directory}</directory>

@@ -1,64 +1,25 @@
 package io.millrace.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URISyntaxException;
-import java.net.URL;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 /**
- * Starts Millrace from {@code millrace.jar}. The jars nested in {@code lib/} are loaded ahead of Hadoop's classpath,
- * whose older Guava, Jackson and snappy-java would otherwise win. Hadoop's own classes and its logging are shared.
+ * The main class of {@code millrace.jar}. It alone is compiled for Java 8, so that an older JVM gets advice rather than
+ * an {@code UnsupportedClassVersionError}.
  */
 public final class Main {
-    private static final String ENTRY_POINT = "io.millrace.cli.command.Cli";
-    private static final String LIB = "lib/";
+    /** The class file version of Java 17. */
+    private static final double NEEDED = 61;
 
     private Main() {}
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException, URISyntaxException {
-        Path self = Path.of(
-                Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        // RunJar has unpacked the jar, unless told not to; Oozie never does.
-        List<URL> jars = Files.isDirectory(self) ? list(self.resolve(LIB)) : unpack(self);
-        ClassLoader loader = new ChildFirstLoader(jars, Main.class.getClassLoader());
-        Thread.currentThread().setContextClassLoader(loader);
-        loader.loadClass(ENTRY_POINT).getMethod("main", String[].class).invoke(null, (Object) args);
-    }
-
-    private static List<URL> list(Path folder) throws IOException {
-        List<URL> jars = new ArrayList<>();
-        if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-                for (Path file : files) {
-                    jars.add(file.toUri().toURL());
-                }
-            }
+        if (Double.parseDouble(System.getProperty("java.class.version")) < NEEDED) {
+            System.err.println("millrace: Java " + System.getProperty("java.version") + " in "
+                    + System.getProperty("java.home") + " is too old: point JAVA_HOME at Java 17 or later, in"
+                    + " hadoop-env.sh if it is set there, or under Oozie in the launcher's <env>.");
+            System.exit(1);
         }
-        return jars;
-    }
-
-    private static List<URL> unpack(Path jar) throws IOException {
-        Path folder = Files.createTempDirectory("millrace-lib-");
-        folder.toFile().deleteOnExit();
-        try (ZipFile zip = new ZipFile(jar.toFile())) {
-            for (ZipEntry entry : Collections.list(zip.entries())) {
-                if (entry.getName().startsWith(LIB) && !entry.isDirectory()) {
-                    Path file = folder.resolve(Path.of(entry.getName()).getFileName());
-                    file.toFile().deleteOnExit();
-                    try (InputStream in = zip.getInputStream(entry)) {
-                        Files.copy(in, file);
-                    }
-                }
-            }
-        }
-        return list(folder);
+        Launcher.launch(args);
     }
 }

@@ -1,21 +1,22 @@
 package io.millrace.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.cli.console.Console;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.core.RunRecord;
 import io.millrace.jobs.Millrace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import picocli.CommandLine;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
+import picocli.CommandLine;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Turns arguments into a command, and its outcome into an exit status. */
 public final class Cli {
@@ -35,12 +36,55 @@ public final class Cli {
         // Spares picocli from loading the classes of converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         Termination termination = new Termination();
-        termination.exit(execute(Console.system(), termination::watch, args));
+        if (OozieConfiguration.isUnderOozie()) {
+            runAsOozieAction(termination, args);
+        } else {
+            termination.exit(execute(Console.system(), termination::watch, args));
+        }
+    }
+
+    /** Oozie's launcher calls {@code main} in its own JVM, and goes on afterwards. */
+    private static void runAsOozieAction(Termination termination, String[] args) {
+        Console console = Console.system();
+        Ending ending;
+        int status;
+        try (OozieExitTrap trap = OozieExitTrap.set()) {
+            OozieConfiguration.install();
+            ending = run(console, termination::watch, args);
+            status = trap.statusOr(ending.status());
+            if (ending.record() != null) {
+                OozieOutput.write(ending.record());
+            }
+        } catch (IOException | RuntimeException e) {
+            ending = fail(MillraceException.from(e), null, false, console);
+            status = ending.status();
+        }
+        HadoopLog.show(true);
+        MillraceException failure = ending.failure();
+        try {
+            termination.exit(status);
+        } catch (SecurityException trapped) {
+            // Oozie makes a status the error code. Of an exception it shows the message, and it may then retry.
+            if (status != DONE && (status != FAILED || failure == null)) {
+                throw trapped;
+            }
+        }
+        // Also after a signal, since the launcher takes a return for success.
+        if (status != DONE) {
+            throw failure == null
+                    ? new MillraceException(ErrorCode.INTERRUPTED, "The action was stopped.")
+                    : new MillraceException(failure.code(), failure.detail());
+        }
     }
 
     /** Runs a command line. {@code beforeWork} is called once Hadoop's log is set up and its configuration has loaded. */
     static int execute(Console console, Runnable beforeWork, String... args) {
+        return run(console, beforeWork, args).status();
+    }
+
+    private static Ending run(Console console, Runnable beforeWork, String[] args) {
         RootCommand root = new RootCommand();
+        Subcommand command = null;
         boolean verbose = false;
         try {
             checkDecoded(args);
@@ -49,15 +93,15 @@ public final class Cli {
             // Parsing is over, so this only makes the help say "-D KEY=VALUE" rather than "-D=KEY=VALUE".
             parser.setSeparator(" ");
             if (printHelp(parser, parsed, console)) {
-                return DONE;
+                return new Ending(DONE);
             }
             if (!parsed.hasSubcommand()) {
                 console.say(parser.getUsageMessage(Ansi.OFF).stripTrailing());
-                return WRONG_USAGE;
+                return new Ending(WRONG_USAGE);
             }
             // A command may have commands of its own, as in "profile show". The innermost one runs.
             List<CommandLine> commands = parsed.asCommandLineList();
-            Subcommand command = commands.get(commands.size() - 1).getCommand();
+            command = commands.get(commands.size() - 1).getCommand();
             GlobalOptions options = command.global;
             for (int outer = commands.size() - 2; outer > 0; outer--) {
                 options.precededBy(commands.get(outer).<Subcommand>getCommand().global);
@@ -65,18 +109,20 @@ public final class Cli {
             options.precededBy(root.global);
             verbose = options.verbose;
             HadoopLog.show(verbose);
-            return command.run(
+            int status = command.run(
                     () -> {
                         Configuration conf = options.configuration();
                         beforeWork.run();
                         return conf;
                     },
                     console);
+            return new Ending(status, command.record().orElse(null), null);
         } catch (ParameterException e) {
             console.say(usageError(e));
-            return WRONG_USAGE;
+            return new Ending(WRONG_USAGE);
         } catch (IOException | RuntimeException | Error e) {
-            return console.isAbandoned() ? DONE : fail(MillraceException.from(e), verbose, console);
+            RunRecord record = command == null ? null : command.record().orElse(null);
+            return console.isAbandoned() ? new Ending(DONE) : fail(MillraceException.from(e), record, verbose, console);
         }
     }
 
@@ -124,17 +170,24 @@ public final class Cli {
         return text + "See \"" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help\".";
     }
 
-    private static int fail(MillraceException failure, boolean verbose, Console console) {
+    private static Ending fail(MillraceException failure, @Nullable RunRecord record, boolean verbose, Console console) {
         if (verbose) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace, true));
             console.say(trace.toString().replace("\t", "    ").stripTrailing());
         }
         console.say(failure.code() + ": " + failure.detail());
-        return switch (failure.code().kind()) {
+        int status = switch (failure.code().kind()) {
             case USAGE -> WRONG_USAGE;
             case DATA -> BAD_DATA;
             case RESOURCES, BUG -> FAILED;
         };
+        return new Ending(status, record, failure);
+    }
+
+    private record Ending(int status, @Nullable RunRecord record, @Nullable MillraceException failure) {
+        Ending(int status) {
+            this(status, null, null);
+        }
     }
 }

@@ -80,6 +80,7 @@ final class GlobalOptions {
             }
             // Makes Hadoop read the -conf files now, and check -fs.
             FileSystem.getDefaultUri(conf);
+            OozieConfiguration.keepTags(conf);
             return conf;
         } catch (IOException | RuntimeException e) {
             String reason = String.valueOf(e.getMessage()).replace('\n', ' ');

@@ -27,8 +27,13 @@ public final class ExitCalls {
 
     /** Stands in for {@code System.exit} in the program's classes. */
     public static void exit(int status) {
-        STATUSES.put(Thread.currentThread(), status);
+        note(status);
         System.exit(status);
+    }
+
+    /** Keeps the status with which the calling thread exits. */
+    public static void note(int status) {
+        STATUSES.put(Thread.currentThread(), status);
     }
 
     /** The threads that are in {@code System.exit}. A signal shuts the JVM down without one. */
