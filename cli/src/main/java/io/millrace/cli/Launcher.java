@@ -25,8 +25,11 @@ final class Launcher {
     private Launcher() {}
 
     static void launch(String[] args) throws IOException, ReflectiveOperationException, URISyntaxException {
-        Path self = Path.of(
-                Launcher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path self = Path.of(Launcher.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         // RunJar has unpacked the jar, unless told not to; Oozie never does.
         List<URL> jars = Files.isDirectory(self) ? list(self.resolve(LIB)) : unpack(self);
         ClassLoader loader = new ChildFirstLoader(jars, Launcher.class.getClassLoader());

@@ -12,6 +12,7 @@ import java.util.Locale;
 /** A release of Hadoop, with the libraries that it really comes with. */
 enum Hadoop {
     OLDEST,
+    MIDDLE,
     NEWEST;
 
     /** Tests are short, so compiling less makes them faster. */
@@ -26,8 +27,17 @@ enum Hadoop {
             """;
 
     String classpath() throws IOException {
+        return built("classpath");
+    }
+
+    /** With the minicluster. Only the build's profile "full" makes it. */
+    String daemonClasspath() throws IOException {
+        return built("daemon-classpath");
+    }
+
+    private String built(String file) throws IOException {
         return Files.readString(Built.CHECKOUT.resolve(
-                "minicluster-tests/hadoop-" + name().toLowerCase(Locale.ROOT) + "/target/classpath"));
+                "minicluster-tests/hadoop-" + name().toLowerCase(Locale.ROOT) + "/target/" + file));
     }
 
     /** What {@code hadoop jar millrace.jar ARGS} starts, with its temporary files in {@code scratch/tmp}. */

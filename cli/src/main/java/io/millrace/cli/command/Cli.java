@@ -1,5 +1,7 @@
 package io.millrace.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.cli.console.Console;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -11,12 +13,11 @@ import java.io.StringWriter;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Turns arguments into a command, and its outcome into an exit status. */
 public final class Cli {
@@ -170,7 +171,8 @@ public final class Cli {
         return text + "See \"" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help\".";
     }
 
-    private static Ending fail(MillraceException failure, @Nullable RunRecord record, boolean verbose, Console console) {
+    private static Ending fail(
+            MillraceException failure, @Nullable RunRecord record, boolean verbose, Console console) {
         if (verbose) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace, true));
@@ -185,7 +187,10 @@ public final class Cli {
         return new Ending(status, record, failure);
     }
 
-    private record Ending(int status, @Nullable RunRecord record, @Nullable MillraceException failure) {
+    private record Ending(
+            int status,
+            @Nullable RunRecord record,
+            @Nullable MillraceException failure) {
         Ending(int status) {
             this(status, null, null);
         }

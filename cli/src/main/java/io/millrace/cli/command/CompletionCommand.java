@@ -6,12 +6,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import picocli.AutoComplete;
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
-@Command(
-        description = "Print a completion script for bash or zsh.",
-        footer = "  source <(millrace completion)")
+@Command(description = "Print a completion script for bash or zsh.", footer = "  source <(millrace completion)")
 final class CompletionCommand extends Subcommand {
     @Override
     int run(Supplier<Configuration> conf, Console console) throws IOException {

@@ -1,10 +1,11 @@
 package io.millrace.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.millrace.tuning.run.ExitCalls;
 import java.security.Permission;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Oozie's launcher turns {@code System.exit} into an exception, which a program under {@code run} may catch and carry

@@ -1,5 +1,7 @@
 package io.millrace.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.core.RunRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -10,7 +12,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Hands a run's result to Oozie's launcher, through the files that it names in system properties. */
 final class OozieOutput {
@@ -32,7 +33,8 @@ final class OozieOutput {
         values.setProperty("status", run.status().name().toLowerCase(Locale.ROOT));
         values.setProperty("rows_written", Long.toString(run.rowsWritten()));
         values.setProperty("rows_rejected", Long.toString(run.rowsRejected()));
-        values.setProperty("partition_count", Integer.toString(run.partitionsWritten().size()));
+        values.setProperty(
+                "partition_count", Integer.toString(run.partitionsWritten().size()));
         addIfRoom(values, "output", Objects.requireNonNullElse(run.output(), ""));
         addIfRoom(values, "partitions_written", String.join(",", run.partitionsWritten()));
         return stored(values);
