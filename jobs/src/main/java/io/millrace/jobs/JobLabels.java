@@ -17,11 +17,13 @@ record JobLabels(String name, @Nullable String queue, Map<String, String> tags) 
         if (queue != null) {
             conf.set(MRJobConfig.QUEUE_NAME, queue);
         }
+    }
+
+    /** Adds the user's tags, and the run's own, to the configuration of all its jobs. */
+    void addTags(Configuration conf, String runId) {
         // Oozie finds a workflow's jobs by the tags that are already there.
         List<String> all = new ArrayList<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
         tags.forEach((key, value) -> all.add(key + "=" + value));
-        if (!all.isEmpty()) {
-            conf.set(MRJobConfig.JOB_TAGS, String.join(",", all));
-        }
+        conf.set(MRJobConfig.JOB_TAGS, Orphans.withTag(conf, all, runId));
     }
 }

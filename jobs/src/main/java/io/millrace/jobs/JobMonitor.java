@@ -1,29 +1,32 @@
 package io.millrace.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.jobs.internal.LocalStage;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.jobs.internal.TaskReports;
 import io.millrace.jobs.lower.Stage;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.hadoop.conf.Configuration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.CounterGroup;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
-import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
 import org.jspecify.annotations.Nullable;
 
 /** Submits one job and waits for it. However the wait ends, the job is no longer running afterwards. */
@@ -32,11 +35,14 @@ final class JobMonitor {
     private static final long CLUSTER_POLL_MILLIS = 200;
     private static final int POLLS_PER_FAILURE_CHECK = 5;
 
+    private static final Pattern FAILED_TASK = Pattern.compile("Task failed (task_\\w+)");
+
     private final Job job;
     private final Stage stage;
     private final RunListener listener;
     private final Map<String, Long> counters = new TreeMap<>();
     private double reportedProgress = -1;
+    private boolean seenRunning;
 
     JobMonitor(Job job, Stage stage, RunListener listener) {
         this.job = job;
@@ -50,16 +56,10 @@ final class JobMonitor {
     }
 
     void runLocally() throws IOException {
-        Configuration conf = job.getConfiguration();
-        try (ScratchFolder scratch = ScratchFolder.local(conf, stage.plan().id());
+        Closeable folders = ScratchFolder.forLocalRunner(
+                job.getConfiguration(), stage.plan().id());
+        try (folders;
                 LocalStage local = LocalStage.open(stage.plan())) {
-            // The runner's own folders are readable by all, and it leaves some behind.
-            conf.set(
-                    "mapreduce.jobtracker.staging.root.dir",
-                    scratch.path().toUri().getPath() + "/staging");
-            if (conf.getRaw(MRConfig.LOCAL_DIR).startsWith("${hadoop.tmp.dir}")) {
-                conf.set(MRConfig.LOCAL_DIR, scratch.path().toUri().getPath() + "/local");
-            }
             submit();
             try {
                 listener.stageStarted(stage.name(), null, null);
@@ -103,48 +103,42 @@ final class JobMonitor {
                 pause(CLUSTER_POLL_MILLIS);
             }
         } catch (IOException | RuntimeException failure) {
-            boolean interrupted = Thread.interrupted();
             try {
                 if (!ended) {
-                    job.killJob();
+                    new Shield().close(this::kill);
                 }
             } catch (IOException unkilled) {
                 failure.addSuppressed(unkilled);
             }
-            if (interrupted) {
-                throw JobRunner.interrupted();
-            }
+            JobRunner.checkInterrupt();
             throw failure;
         } finally {
             job.close();
         }
     }
 
+    private void kill() throws IOException {
+        job.killJob();
+        if (!seenRunning) {
+            // An application master removes these files as it ends, and this job may never have had one.
+            Path submitted = new Path(job.getConfiguration().get(MRJobConfig.MAPREDUCE_JOB_DIR));
+            submitted.getFileSystem(job.getConfiguration()).delete(submitted, true);
+        }
+    }
+
     /** Submitting is not interrupted, or a job could be running whose id we never learned. */
     private void submit() throws IOException {
-        CompletableFuture<@Nullable Void> submitted = new CompletableFuture<>();
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        StageJob.submit(job, stage.splits());
-                        submitted.complete(null);
-                    } catch (IOException | InterruptedException | RuntimeException | Error failure) {
-                        submitted.completeExceptionally(failure);
-                    }
-                },
-                "millrace-submit");
-        thread.start();
-        try {
-            submitted.join();
-        } catch (CompletionException failure) {
-            throw MillraceException.from(requireNonNull(failure.getCause()));
-        }
+        new Shield().finish(() -> {
+            StageJob.submit(job, stage.splits());
+            return job;
+        });
     }
 
     private JobStatus poll() throws IOException {
         JobRunner.checkInterrupt();
         try {
             JobStatus status = job.getStatus();
+            seenRunning |= status.getState() == JobStatus.State.RUNNING;
             double progress = stage.plan().shuffle() == null
                     ? status.getMapProgress()
                     : (status.getMapProgress() + status.getReduceProgress()) / 2;
@@ -182,7 +176,8 @@ final class JobMonitor {
         if (taskFailure != null && status.getState() == JobStatus.State.FAILED) {
             throw taskFailure;
         }
-        String why = status.getFailureInfo()
+        String why = lastTaskDiagnostic(status)
+                .orElse(status.getFailureInfo())
                 .lines()
                 .findFirst()
                 .filter(line -> !line.equals("NA"))
@@ -192,6 +187,22 @@ final class JobMonitor {
                 ErrorCode.JOB_FAILED,
                 "Job " + job.getJobID() + (status.getState() == JobStatus.State.KILLED ? " was killed" : " failed")
                         + why + ". See its logs in YARN, or for a local run use --verbose.");
+    }
+
+    /** A task that finds its file system full cannot leave a report there. */
+    private Optional<String> lastTaskDiagnostic(JobStatus status) throws IOException {
+        Matcher task = FAILED_TASK.matcher(status.getFailureInfo());
+        if (!task.find()) {
+            return Optional.empty();
+        }
+        try {
+            return Stream.of(job.getTaskDiagnostics(new TaskAttemptID(TaskID.forName(task.group(1)), 0)))
+                    .findFirst();
+        } catch (InterruptedException interrupted) {
+            throw JobRunner.interrupted();
+        } catch (IOException | RuntimeException gone) {
+            return Optional.empty();
+        }
     }
 
     /** Without a history server, a finished job's counters may be gone. */

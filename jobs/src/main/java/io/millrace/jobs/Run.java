@@ -1,7 +1,5 @@
 package io.millrace.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.type.Schema;
@@ -10,8 +8,12 @@ import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.core.Secrets;
+import io.millrace.formats.output.AlreadyCommittedException;
+import io.millrace.formats.output.OutputProtocol;
 import io.millrace.formats.output.OutputTarget;
-import io.millrace.formats.output.Publication;
+import io.millrace.formats.output.Publisher;
+import io.millrace.formats.output.Workspace;
 import io.millrace.jobs.internal.TaskReadLog;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
@@ -30,7 +32,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +71,8 @@ final class Run {
     private final JobConf conf;
     private final Request request;
     private final Tuning profileValues;
+    private final Secrets secrets;
+    private final RunAttendant attendant;
     private final Instant started = Instant.now();
     private final String id = RunRecord.newId(started);
     private final List<Decision> decisions = new ArrayList<>();
@@ -75,14 +83,16 @@ final class Run {
         this.request = request;
         this.profileValues = Tuner.explicitValues(request.profile(), conf).finish();
         profileValues.applyTo(conf);
-        profileValues.warnings().forEach(request.listener()::warning);
+        secrets = Secrets.of(conf);
+        attendant = new RunAttendant(conf, id, request.listener()::warning);
+        profileValues.warnings().forEach(warning -> request.listener().warning(secrets.scrub(warning)));
     }
 
     Schema schema() {
         try {
             return plan(new Inputs(conf, request.inputs())).schema();
         } catch (IOException | RuntimeException failure) {
-            throw MillraceException.from(failure);
+            throw secrets.scrub(MillraceException.from(failure));
         }
     }
 
@@ -90,7 +100,7 @@ final class Run {
         try {
             return Inputs.untilNoGuessFails(conf, request.inputs(), inputs -> explain(inputs, target), failure -> {});
         } catch (IOException | RuntimeException failure) {
-            throw MillraceException.from(failure);
+            throw secrets.scrub(MillraceException.from(failure));
         }
     }
 
@@ -98,49 +108,42 @@ final class Run {
         PlanNode plan = plan(inputs);
         Machines machines = Machines.of(conf);
         Explainer explainer = new Explainer(new JobTuning(conf, machines, request.profile()));
-        profileValues.decisions().forEach(explainer::decided);
+        profileValues.decisions().stream().map(secrets::scrub).forEach(explainer::decided);
         Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
         if (target == null) {
             lowering.toBlocks(plan);
         } else {
             Output.Files files = Output.Files.of(plan.schema(), target);
-            Publication.check(conf, target, inputs.paths(), plan.schema());
+            OutputProtocol.of(conf, target).check(inputs.paths(), plan.schema());
             lowering.toFiles(plan, files, target.path());
         }
-        return explainer.text(plan.schema());
+        return secrets.scrub(explainer.text(plan.schema()));
     }
 
     RunRecord writeTo(OutputTarget target) {
-        return execute(target.path().toString(), (plan, inputs, checks) -> {
-            Output.Files files = Output.Files.of(plan.schema(), target);
-            try (Publication rejects = beginRejects(inputs, List.of(target.path()));
-                    Publication output = Publication.begin(conf, target, inputs.paths(), plan.schema(), id)) {
+        return execute(target, (plan, inputs, checks) -> {
+            try (Publisher rejects = beginRejects(inputs, List.of(target.path()));
+                    Publisher output = attendant.begin(target, inputs.paths(), plan.schema())) {
+                Output.Files files = Output.Files.of(plan.schema(), output.target());
                 long rows = runStages(
                                 output.scratchFolder(),
+                                inputs,
                                 checks,
                                 lowering -> lowering.toFiles(plan, files, output.dataFolder()))
                         .rows();
-                // The result is whole by now, so a late interrupt must not break off the renames.
-                boolean interrupted = Thread.interrupted();
-                try {
-                    publishRejects(rejects, checks);
-                    return new Outcome(rows, checks.rejected(), output.publish(rows));
-                } finally {
-                    if (interrupted) {
-                        Thread.currentThread().interrupt();
-                    }
-                }
+                publishRejects(rejects, checks);
+                return new Outcome(rows, checks.rejected(), output.publish(rows));
             }
         });
     }
 
     RunRecord handTo(ResultHandler handler) {
         return execute(null, (plan, inputs, checks) -> {
-            try (Publication rejects = beginRejects(inputs, List.of());
-                    ScratchFolder scratch = Machines.of(conf).local()
+            try (Publisher rejects = beginRejects(inputs, List.of());
+                    Workspace scratch = Machines.of(conf).local()
                             ? ScratchFolder.local(conf, id)
-                            : ScratchFolder.onCluster(conf, id)) {
-                StageResult result = runStages(scratch.path(), checks, lowering -> lowering.toBlocks(plan));
+                            : ScratchFolder.onCluster(conf, attendant)) {
+                StageResult result = runStages(scratch.path(), inputs, checks, lowering -> lowering.toBlocks(plan));
                 publishRejects(rejects, checks);
                 BatchSink sink = handler.open(plan.schema());
                 try (BatchReader reader = new BlockSplit(result.files()).open(conf)) {
@@ -155,9 +158,10 @@ final class Run {
         });
     }
 
-    private StageResult runStages(Path scratch, ReadChecks checks, Stages work) throws IOException {
+    private StageResult runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages work) throws IOException {
         Machines machines = Machines.of(conf);
-        JobRunner jobs = new JobRunner(conf, machines, request, checks, decisions::add, stages::add);
+        JobRunner jobs =
+                new JobRunner(jobSettings(scratch, inputs), machines, request, checks, decisions::add, stages::add);
         try {
             return work.run(new Lowering(conf, machines, request.overrides(), id, scratch, jobs));
         } catch (IOException | RuntimeException failure) {
@@ -168,18 +172,29 @@ final class Run {
         }
     }
 
-    private @Nullable Publication beginRejects(Inputs inputs, List<Path> outputs) throws IOException {
-        List<Path> others =
-                Stream.concat(inputs.paths().stream(), outputs.stream()).toList();
-        return request.rejects() == null
-                ? null
-                : Publication.begin(conf, request.rejects(), others, TaskReadLog.REJECTS, id);
+    private Configuration jobSettings(Path scratch, Inputs inputs) throws IOException {
+        Configuration settings = Tokens.requestedFor(
+                conf, Stream.concat(inputs.paths().stream(), Stream.of(scratch)).toList());
+        request.labels().addTags(settings, id);
+        secrets.hideInHistoryOf(settings);
+        return settings;
     }
 
-    private void publishRejects(@Nullable Publication rejects, ReadChecks checks) throws IOException {
+    private @Nullable Publisher beginRejects(Inputs inputs, List<Path> outputs) throws IOException {
+        List<Path> others =
+                Stream.concat(inputs.paths().stream(), outputs.stream()).toList();
+        try {
+            return request.rejects() == null ? null : attendant.begin(request.rejects(), others, TaskReadLog.REJECTS);
+        } catch (AlreadyCommittedException byEarlierTry) {
+            // It ended between its two commits.
+            return null;
+        }
+    }
+
+    private void publishRejects(@Nullable Publisher rejects, ReadChecks checks) throws IOException {
         if (rejects != null) {
-            Output files = new Output.Files(
-                    TaskReadLog.REJECTS, requireNonNull(request.rejects()).write(), List.of());
+            Output files =
+                    new Output.Files(TaskReadLog.REJECTS, rejects.target().write(), List.of());
             Path file = new Path(rejects.dataFolder(), "part-" + id + files.fileSuffix());
             try (OutputStream out = file.getFileSystem(conf).create(file)) {
                 checks.writeRejects(files.open(out, 16 * ByteSize.MIB, conf));
@@ -193,17 +208,25 @@ final class Run {
         return request.query().plan(inputs);
     }
 
-    private RunRecord execute(@Nullable String output, Attempt attempt) {
+    private RunRecord execute(@Nullable OutputTarget target, Attempt attempt) {
+        String output = target == null ? null : secrets.scrub(target.path().toString());
         Outcome outcome;
         try {
+            if (target != null) {
+                OutputProtocol.of(conf, target).checkNotCommitted(attendant);
+            }
             outcome = Inputs.untilNoGuessFails(
                     conf,
                     request.inputs(),
                     inputs -> attempt.run(plan(inputs), inputs, new ReadChecks(conf)),
                     this::noteRerun);
-        } catch (IOException | RuntimeException | OutOfMemoryError failure) {
-            MillraceException error =
-                    Thread.currentThread().isInterrupted() ? JobRunner.interrupted() : MillraceException.from(failure);
+        } catch (AlreadyCommittedException done) {
+            decisions.add(new Decision(Template.ALREADY_COMMITTED, "true", String.valueOf(done.getMessage())));
+            outcome = new Outcome(0, 0, List.of());
+        } catch (IOException | RuntimeException | OutOfMemoryError | FSError failure) {
+            MillraceException error = Thread.currentThread().isInterrupted()
+                    ? JobRunner.interrupted()
+                    : secrets.scrub(OutOfSpace.explain(MillraceException.from(failure), output));
             RunRecord.Status status =
                     error.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED;
             finish(status, output, new Outcome(0, 0, List.of()), error.getMessage());
@@ -222,18 +245,21 @@ final class Run {
     private RunRecord finish(
             RunRecord.Status status, @Nullable String output, Outcome outcome, @Nullable String error) {
         JobLabels labels = request.labels();
+        Map<String, String> tags = new TreeMap<>(labels.tags());
+        tags.replaceAll(secrets::value);
         RunRecord record = new RunRecord(
                 id,
-                labels.name(),
+                secrets.scrub(labels.name()),
                 status,
                 started,
                 Duration.between(started, Instant.now()).toMillis(),
-                labels.tags(),
+                tags,
                 output,
                 outcome.rows(),
                 outcome.rejected(),
                 outcome.partitions(),
                 Stream.concat(profileValues.decisions().stream(), decisions.stream())
+                        .map(secrets::scrub)
                         .toList(),
                 stages,
                 error);

@@ -9,6 +9,7 @@ import io.millrace.formats.FileFormat;
 import io.millrace.formats.WriteOptions;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.formats.output.OutputTarget;
+import io.millrace.formats.output.RunKey;
 import io.millrace.formats.write.BatchWriters;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the template itself, so that calls chain
  */
 public abstract class Template<T extends Template<T>> extends InputOptions<T> {
+    /** The decision in the record of a run that found its {@link #runId} committed, and so wrote nothing. */
+    public static final String ALREADY_COMMITTED = "already-committed";
+
     private static final int MAX_REDUCERS = 100_000;
 
     private final Map<String, String> tags = new TreeMap<>();
@@ -46,6 +50,8 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     private @Nullable FileCodec codec;
     private final Map<String, String> outputOptions = new HashMap<>();
     private List<String> partitionBy = List.of();
+    private @Nullable String replaceWhere;
+    private @Nullable RunKey runKey;
     private @Nullable Path rejects;
     private OptionalInt reducers = OptionalInt.empty();
     private OptionalLong splitBytes = OptionalLong.empty();
@@ -116,6 +122,23 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
     /** Writes Hive-style folders for these columns of the result. An overwrite then replaces only the partitions written. */
     public T partitionBy(List<String> columns) {
         partitionBy = List.copyOf(columns);
+        return self();
+    }
+
+    /** Makes an overwrite of a Delta table replace only the rows for which this SQL condition is true. */
+    public T replaceWhere(String condition) {
+        replaceWhere = condition;
+        return self();
+    }
+
+    /**
+     * Makes a retry safe: if this id is already committed to the output, the run succeeds without work.
+     *
+     * @param arguments any text that tells this work from other work, such as its inputs. The same id with another text
+     *     is refused
+     */
+    public T runId(String id, String arguments) {
+        runKey = RunKey.of(id, arguments);
         return self();
     }
 
@@ -207,10 +230,15 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
 
     /** As {@link #run()}, but hands the result to the caller instead of publishing it. */
     public RunRecord run(ResultHandler handler) {
-        if (output != null || format != null || codec != null || !partitionBy.isEmpty()) {
+        if (output != null
+                || format != null
+                || codec != null
+                || !partitionBy.isEmpty()
+                || replaceWhere != null
+                || runKey != null) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
-                    "A result that goes to a handler has no output folder, format, codec or partitions.");
+                    "A result that goes to a handler has no output folder, format, codec, partitions or run id.");
         }
         return newRun().handTo(handler);
     }
@@ -234,12 +262,15 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
             return null;
         }
         WriteOptions write = BatchWriters.options(output.getName(), format, codec, outputOptions);
-        return new OutputTarget(output, mode, replaceAll, allowEmpty, mergeSchema, partitionBy, write);
+        return new OutputTarget(
+                output, mode, replaceAll, allowEmpty, mergeSchema, partitionBy, write, replaceWhere, runKey);
     }
 
     private @Nullable OutputTarget rejectsTarget() {
         WriteOptions lines = new WriteOptions(FileFormat.JSONL, FileCodec.NONE, Map.of());
-        return rejects == null ? null : new OutputTarget(rejects, mode, false, true, true, List.of(), lines);
+        return rejects == null
+                ? null
+                : new OutputTarget(rejects, mode, false, true, true, List.of(), lines, null, runKey);
     }
 
     private Overrides overrides() {

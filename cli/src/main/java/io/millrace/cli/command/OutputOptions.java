@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Where the result goes, and what may happen to data that is already there. */
@@ -25,7 +26,8 @@ final class OutputOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "parquet, csv, jsonl, arrow or text. By default from the folder's suffix, else parquet.")
+            description =
+                    "parquet, csv, jsonl, arrow, delta or text. By default from the folder's suffix, else parquet.")
     private @Nullable FileFormat format;
 
     @Option(names = "--codec", paramLabel = "CODEC", description = "none, snappy, lz4, zstd, gzip or bzip2.")
@@ -55,6 +57,12 @@ final class OutputOptions {
             description = "Let overwrite remove other partitions, or a folder that holds more than data files.")
     private boolean replaceAll;
 
+    @Option(
+            names = "--replace-where",
+            paramLabel = "EXPR",
+            description = "Overwrite only the rows of a Delta table for which this is true.")
+    private @Nullable String replaceWhere;
+
     @Option(names = "--allow-empty", description = "Let overwrite replace data with zero rows.")
     private boolean allowEmpty;
 
@@ -62,6 +70,12 @@ final class OutputOptions {
             names = "--merge-schema",
             description = "Let an append or a replaced partition differ in schema from what is there.")
     private boolean mergeSchema;
+
+    @Option(
+            names = "--run-id",
+            paramLabel = "ID",
+            description = "Make a retry safe: do nothing if this id is already committed to the output.")
+    private @Nullable String runId;
 
     @Option(
             names = "--rejects",
@@ -73,7 +87,7 @@ final class OutputOptions {
         return path == null;
     }
 
-    void applyTo(Template<?> template) {
+    void applyTo(Template<?> template, CommandSpec command) {
         InputCommand.ifGiven(rejects, template::rejects);
         if (path == null) {
             if (format != null
@@ -81,12 +95,14 @@ final class OutputOptions {
                     || mode != null
                     || !options.isEmpty()
                     || !partitionBy.isEmpty()
+                    || replaceWhere != null
+                    || runId != null
                     || replaceAll
                     || allowEmpty
                     || mergeSchema) {
                 throw new MillraceException(
                         ErrorCode.INVALID_OPTION,
-                        "--format, --codec, --output-option, --partition-by, --mode and its guards describe an output folder. Name one with -o.");
+                        "--format, --codec, --output-option, --partition-by, --run-id, --mode and its guards describe an output folder. Name one with -o.");
             }
             return;
         }
@@ -96,5 +112,7 @@ final class OutputOptions {
         InputCommand.ifGiven(format, template::format);
         InputCommand.ifGiven(codec, template::codec);
         InputCommand.ifGiven(mode, template::mode);
+        InputCommand.ifGiven(replaceWhere, template::replaceWhere);
+        InputCommand.ifGiven(runId, id -> template.runId(id, ResultArguments.of(command)));
     }
 }

@@ -9,6 +9,7 @@ import io.millrace.cli.console.ResultPrinter;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.core.Secrets;
 import io.millrace.jobs.Template;
 import io.millrace.tuning.Profile;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +68,8 @@ abstract class TemplateCommand extends InputCommand {
     @Spec
     private @Nullable CommandSpec spec;
 
+    private @Nullable Configuration settings;
+
     abstract List<String> inputs();
 
     /** The template, with the options that only this command has. */
@@ -77,7 +79,11 @@ abstract class TemplateCommand extends InputCommand {
     final void read(Supplier<Configuration> conf, Console console) throws IOException {
         Progress progress = new Progress(console, System::nanoTime);
         if (explain) {
-            console.print(configured(conf).listener(progress).explain());
+            try {
+                console.print(configured(conf).listener(progress).explain());
+            } catch (RuntimeException e) {
+                throw secrets().scrub(MillraceException.from(e));
+            }
             return;
         }
         ReportFile reportFile = report == null ? null : ReportFile.check(report, inputs());
@@ -88,13 +94,18 @@ abstract class TemplateCommand extends InputCommand {
             // A reader may leave early, as head does. That ends the run, unless its record is still wanted.
             record = output.toStdout() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
         } catch (RuntimeException | Error e) {
-            MillraceException failure = MillraceException.from(e);
+            MillraceException failure = secrets().scrub(MillraceException.from(e));
             if (reportFile != null) {
                 reportFailure(reportFile, progress.record().orElseGet(() -> neverStarted(started, failure)), console);
             }
             throw failure;
         }
-        progress.summarize(record);
+        record.decisions().stream()
+                .filter(decision -> decision.setting().equals(Template.ALREADY_COMMITTED))
+                .findFirst()
+                .ifPresentOrElse(
+                        skipped -> console.say(skipped.reason() + " Nothing was written."),
+                        () -> progress.summarize(record));
         if (reportFile != null) {
             reportFile.write(record);
         }
@@ -102,18 +113,23 @@ abstract class TemplateCommand extends InputCommand {
 
     private Template<?> configured(Supplier<Configuration> conf) {
         Configuration loaded = conf.get();
+        settings = loaded;
         Template<?> template = template(loaded);
         ifGiven(profile, given -> template.profile(Profile.of(given, loaded)));
         ifGiven(where, template::where);
         ifGiven(select, template::select);
         reading.applyTo(template);
-        output.applyTo(template);
+        output.applyTo(template, requireNonNull(spec));
         ifGiven(reducers, template::reducers);
         ifGiven(splitSizeBytes, template::splitSize);
         ifGiven(name, template::name);
         ifGiven(queue, template::queue);
         tags.forEach(template::tag);
         return template;
+    }
+
+    private Secrets secrets() {
+        return Secrets.of(settings == null ? new Configuration(false) : settings);
     }
 
     /** The run's own failure decides the exit status, even if the report fails as well. */
@@ -127,13 +143,15 @@ abstract class TemplateCommand extends InputCommand {
 
     /** Stands in for the record of a run that was refused, so that an earlier report is not taken for this one. */
     private RunRecord neverStarted(Instant started, MillraceException failure) {
+        Map<String, String> shownTags = new LinkedHashMap<>(tags);
+        shownTags.replaceAll(secrets()::value);
         return new RunRecord(
-                UUID.randomUUID().toString(),
+                RunRecord.newId(started),
                 name == null ? "millrace " + requireNonNull(spec).name() : name,
                 failure.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED,
                 started,
                 Duration.between(started, Instant.now()).toMillis(),
-                tags,
+                shownTags,
                 null,
                 0,
                 0,

@@ -19,8 +19,8 @@ final class OutputContent {
 
     private static final Pattern DATA_FILE = Pattern.compile(
             "(?![._])(part-.*|\\d{6}_\\d+.*|.*\\.(parquet|arrow|csv|tsv|jsonl)(\\.(gz|bz2|zst|lz4|snappy))?)");
-    private static final Pattern BOOKKEEPING_FILE =
-            Pattern.compile("_SUCCESS|_metadata|_common_metadata|_(started|committed)_\\d+|\\..*\\.crc|\\.DS_Store");
+    private static final Pattern BOOKKEEPING_FILE = Pattern.compile(
+            "_SUCCESS|_metadata|_common_metadata|_(started|committed)_\\d+|\\..*\\.crc|\\.DS_Store|" + RunLedger.NAME);
 
     /** Readers of such a folder go by its log, and would not see our files. */
     private static final Set<String> TABLE_LOGS = Set.of("_delta_log", ".hoodie", "_spark_metadata");

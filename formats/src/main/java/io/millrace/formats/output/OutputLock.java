@@ -1,247 +1,179 @@
 package io.millrace.formats.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.CountDownLatch;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one run at a time the right to change an output folder.
+ * Gives one run at a time the right to change an output folder, which it finds recovered from dead runs.
  *
  * <p>A run creates a file of its own beside the folder and then lists the others. Of two rivals at least one sees the
- * other and withdraws, so this needs neither an atomic create nor an atomic rename. A run is dead when its process is
- * known to be gone, or when it has not renewed its file for {@link #SILENCE_LIMIT} by the file system's clock.
+ * other and withdraws, so this needs neither an atomic create nor an atomic rename.
  *
  * <p>A run that needs the folder to itself holds a <em>lock</em> throughout. Runs that share it each hold a
  * <em>lease</em> throughout, which shows that their staging folder is in use, and wait for a <em>turn</em> whenever they
  * look at the output or change it.
  */
 final class OutputLock implements Closeable {
-    static final Duration SILENCE_LIMIT = Duration.ofMinutes(2);
-    private static final Duration RENEWAL_INTERVAL = Duration.ofSeconds(10);
     private static final int ATTEMPTS = 6;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
+    private static final long WATCH_MILLIS = 500;
     private static final String LOCK = ".lock";
     private static final String LEASE = ".lease";
     private static final String TURN = ".turn";
 
     private final Store store;
     private final Path folder;
-    private final String prefix;
-    private final String machine = machine();
-    private final String name;
+    private final Attendant run;
     private final boolean shares;
-    /** The lock or the lease. */
-    private final Path file;
+    private final Presence presence;
 
-    private final CountDownLatch released = new CountDownLatch(1);
+    /** The folders of dead runs, which a task may make again in the moment before its container is killed. */
+    private final List<Path> removed = new ArrayList<>();
 
-    private boolean renewing;
     private boolean hasTurnFile;
 
-    OutputLock(Store store, Path folder, String runId, boolean shares) {
-        this.shares = shares;
+    OutputLock(Store store, Path folder, Attendant run, boolean shares) {
         this.store = store;
         this.folder = folder;
-        prefix = ".millrace-" + digest(folder.getName()) + "-";
-        String label = runId.replaceAll("[^A-Za-z0-9-]", "_");
-        name = prefix + machine + "-" + ProcessHandle.current().pid() + "-"
-                + Integer.toHexString(ThreadLocalRandom.current().nextInt()) + "-"
-                + label.substring(0, Math.min(label.length(), 64));
-        file = ownPath(shares ? LEASE : LOCK);
+        this.run = run;
+        this.shares = shares;
+        String prefix = ".millrace-" + RunName.digest(folder.getName()) + "-";
+        presence = new Presence(store, folder.getParent(), prefix, run.id(), shares ? LEASE : LOCK);
     }
 
     /** A hidden path beside the output that is known as this run's. */
-    Path ownPath(String suffix) {
-        return new Path(folder.getParent(), name + suffix);
+    Path stagingFolder() {
+        return presence.ownPath("");
     }
 
-    /** The locks and staging folders of all runs for this output. */
-    List<FileStatus> traces() throws IOException {
-        List<FileStatus> traces = new ArrayList<>();
-        for (FileStatus entry : store.list(folder.getParent())) {
-            if (entry.getPath().getName().startsWith(prefix)) {
-                traces.add(entry);
-            }
-        }
-        return traces;
+    /** Whether no other run, dead or alive, has a lock or a staging folder for this output. */
+    boolean isAlone() throws IOException {
+        return presence.traces().isEmpty();
     }
 
-    /** Takes the lock, or a turn, and returns what dead runs have left. */
-    List<FileStatus> acquire() throws IOException {
+    /** Takes the lock, or a turn, then stops the jobs of dead runs and settles what they have left. */
+    void acquire() throws IOException {
         long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        for (int attempt = 1; ; attempt++) {
-            announce();
+        FileStatus watched = null;
+        int attempt = 0;
+        while (true) {
+            presence.announce();
             if (shares) {
                 hasTurnFile = true;
-                store.write(ownPath(TURN), "");
+                store.write(presence.ownPath(TURN), "");
             }
-            List<FileStatus> others = traces();
-            others.removeIf(trace -> owner(trace).equals(name));
-            Set<String> living = living(others);
-            Path holder = fileOf(living, others, List.of(LOCK));
-            Path rival =
-                    holder != null ? holder : fileOf(living, others, shares ? List.of(TURN) : List.of(LEASE, TURN));
+            List<FileStatus> others = presence.traces();
+            List<FileStatus> living = presence.living(others);
+            FileStatus holder = fileOf(living, List.of(LOCK));
+            FileStatus rival = holder != null ? holder : fileOf(living, shares ? List.of(TURN) : List.of(LEASE, TURN));
             if (rival == null) {
-                startRenewing();
-                others.removeIf(trace -> living.contains(owner(trace)));
-                return others;
+                presence.keepRenewing();
+                recover(others.stream().filter(trace -> !living.contains(trace)).toList());
+                return;
             }
             endTurn();
-            if (!renewing) {
-                store.delete(file);
-            }
+            presence.withdraw();
+            attempt++;
             // A turn is short. Whoever has come second to a run that is under way withdraws soon, too.
-            boolean waits = shares && (holder == null || renewing);
-            if (waits ? System.nanoTime() - deadline > 0 : attempt >= ATTEMPTS) {
-                throw new MillraceException(
-                        ErrorCode.OUTPUT_BUSY,
-                        "Another run is writing " + folder + " (it holds " + rival + "). Try again when it has ended;"
-                                + " if it was killed, its lock lapses within " + SILENCE_LIMIT.toMinutes()
-                                + " minutes.");
+            boolean waits = shares && (holder == null || presence.isRenewing());
+            if (waits || attempt < ATTEMPTS) {
+                // Both may have withdrawn.
+                pause(ThreadLocalRandom.current().nextLong(10L << Math.min(attempt, ATTEMPTS)));
+            } else {
+                watched = watch(rival, watched);
             }
-            // Both may have withdrawn.
-            pause(ThreadLocalRandom.current().nextLong(10L << Math.min(attempt, ATTEMPTS)));
+            if (System.nanoTime() - deadline > 0) {
+                throw busy(rival);
+            }
+        }
+    }
+
+    /** A rival on another machine may have been killed. It is refused only once it has shown a sign of life. */
+    private FileStatus watch(FileStatus rival, @Nullable FileStatus before) throws IOException {
+        boolean renewed =
+                before != null && rival.equals(before) && rival.getModificationTime() != before.getModificationTime();
+        if (renewed || presence.life(rival) != RunName.Life.UNKNOWN) {
+            throw busy(rival);
+        }
+        if (before == null) {
+            run.waiting("Another run holds " + rival.getPath() + ". Waiting up to " + Presence.SILENCE_LIMIT.toMinutes()
+                    + " minutes to learn whether it is alive.");
+        }
+        pause(WATCH_MILLIS);
+        return rival;
+    }
+
+    private MillraceException busy(FileStatus rival) {
+        return new MillraceException(
+                ErrorCode.OUTPUT_BUSY,
+                "Another run is writing " + folder + " (it holds " + rival.getPath()
+                        + "). Try again when it has ended.");
+    }
+
+    private void recover(List<FileStatus> leftovers) throws IOException {
+        for (FileStatus leftover : leftovers) {
+            Path path = leftover.getPath();
+            if (!leftover.isDirectory()) {
+                store.delete(path);
+            } else if (store.exists(path)) {
+                Optional<RunName> dead = presence.run(leftover);
+                if (dead.isPresent()) {
+                    run.stopJobsOf(dead.get().runId());
+                }
+                Path taken = path;
+                if (store.renamesAtomically()) {
+                    // Taking the folder away stops its owner, should that only have been stalled.
+                    taken = presence.ownPath(".recovering-" + removed.size());
+                    store.rename(path, taken);
+                }
+                new Staging(store, taken, folder).settle();
+                removed.add(path);
+            }
         }
     }
 
     /** Lets the runs that share the folder go ahead. A lock is kept. */
     void endTurn() throws IOException {
         if (hasTurnFile) {
-            store.delete(ownPath(TURN));
+            store.delete(presence.ownPath(TURN));
             hasTurnFile = false;
         }
     }
 
-    private void startRenewing() {
-        if (!renewing) {
-            renewing = true;
-            Thread renewer = new Thread(this::renewUntilReleased, "millrace-output-lock");
-            renewer.setDaemon(true);
-            renewer.start();
-        }
-    }
-
-    private synchronized void announce() throws IOException {
-        store.makeFolder(folder.getParent());
-        try {
-            store.write(file, "");
-        } catch (NoSuchFileException parentJustRemoved) {
-            // A failed run takes away the empty parents that it made.
-            store.makeFolder(folder.getParent());
-            store.write(file, "");
-        }
-    }
-
-    /** The run that a trace belongs to. Its name has no dot but the first. */
-    private static String owner(FileStatus trace) {
-        String traceName = trace.getPath().getName();
-        int suffix = traceName.indexOf('.', 1);
-        return suffix < 0 ? traceName : traceName.substring(0, suffix);
-    }
-
-    private Set<String> living(List<FileStatus> traces) throws IOException {
-        long now = requireNonNull(store.status(file)).getModificationTime();
-        Set<String> living = new HashSet<>();
-        for (FileStatus trace : traces) {
-            if (trace.isFile()
-                    && now - trace.getModificationTime() < SILENCE_LIMIT.toMillis()
-                    && !processIsGone(owner(trace))) {
-                living.add(owner(trace));
-            }
-        }
-        return living;
-    }
-
-    private static @Nullable Path fileOf(Set<String> runs, List<FileStatus> traces, List<String> suffixes) {
-        for (FileStatus trace : traces) {
-            if (suffixes.stream().anyMatch(trace.getPath().getName()::endsWith) && runs.contains(owner(trace))) {
-                return trace.getPath();
-            }
-        }
-        return null;
-    }
-
-    private boolean processIsGone(String lockName) {
-        Matcher here = Pattern.compile(Pattern.quote(prefix + machine) + "-(\\d{1,18})-")
-                .matcher(lockName);
-        return here.lookingAt()
-                && ProcessHandle.of(Long.parseLong(here.group(1))).isEmpty();
-    }
-
-    private void renewUntilReleased() {
-        try {
-            while (!released.await(RENEWAL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
-                renew();
-            }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private synchronized void renew() {
-        try {
-            if (released.getCount() > 0) {
-                store.write(file, "");
-            }
-        } catch (IOException failure) {
-            // The next renewal may succeed. A run that loses its lock finds its staging folder gone and fails.
-        }
+    private static @Nullable FileStatus fileOf(List<FileStatus> traces, List<String> suffixes) {
+        return traces.stream()
+                .filter(trace -> suffixes.stream().anyMatch(trace.getPath().getName()::endsWith))
+                .findFirst()
+                .orElse(null);
     }
 
     @Override
-    public synchronized void close() throws IOException {
-        released.countDown();
+    public void close() throws IOException {
         // The turn goes last, so that the run which takes the next one finds this one's leftovers ownerless.
-        store.delete(file);
+        presence.close();
         endTurn();
-    }
-
-    private static void pause(long millis) throws InterruptedIOException {
-        try {
-            Thread.sleep(millis);
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("Interrupted while waiting for the output's lock");
+        for (Path path : removed) {
+            store.delete(path);
         }
     }
 
-    /** Equal only for runs that can see each other's processes: the same user, boot and container. */
-    private static String machine() {
-        try {
-            java.nio.file.Path boot = java.nio.file.Path.of("/proc/sys/kernel/random/boot_id");
-            String system = Files.exists(boot)
-                    ? Files.readAllLines(boot) + " "
-                            + Files.readSymbolicLink(java.nio.file.Path.of("/proc/self/ns/pid"))
-                    : InetAddress.getLocalHost().toString();
-            return digest(System.getProperty("user.name") + " " + system);
-        } catch (IOException unknown) {
-            return Long.toHexString(ThreadLocalRandom.current().nextLong());
+    private void pause(long millis) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+        // The flag stays cleared, or the clean-up could not do its I/O.
+        if (Thread.interrupted() || run.isStopped()) {
+            throw new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped while it waited for its output.");
         }
-    }
-
-    private static String digest(String text) {
-        return Long.toHexString(UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits());
     }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a result goes, and what may happen to the data that is there.
@@ -20,6 +21,8 @@ import org.apache.hadoop.fs.Path;
  * @param allowEmpty lets an overwrite replace data with zero rows
  * @param mergeSchema lets an append or a replaced partition differ in schema from what is there
  * @param partitionBy the columns that become folders, outermost first
+ * @param replaceWhere the SQL condition on the rows that an overwrite of a Delta table replaces
+ * @param runKey makes a repeated run do nothing
  */
 public record OutputTarget(
         Path path,
@@ -28,9 +31,23 @@ public record OutputTarget(
         boolean allowEmpty,
         boolean mergeSchema,
         List<String> partitionBy,
-        WriteOptions write) {
+        WriteOptions write,
+        @Nullable String replaceWhere,
+        @Nullable RunKey runKey) {
     public OutputTarget {
         partitionBy = List.copyOf(partitionBy);
+    }
+
+    /** Without a condition or a run id. */
+    public OutputTarget(
+            Path path,
+            OutputMode mode,
+            boolean replaceAll,
+            boolean allowEmpty,
+            boolean mergeSchema,
+            List<String> partitionBy,
+            WriteOptions write) {
+        this(path, mode, replaceAll, allowEmpty, mergeSchema, partitionBy, write, null, null);
     }
 
     /** Parquet with Snappy, without partitions. */

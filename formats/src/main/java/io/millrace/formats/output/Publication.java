@@ -4,28 +4,27 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.formats.PartitionNames;
 import io.millrace.formats.write.BatchWriters;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.LoggerFactory;
 
 /**
- * One run's way to its output folder: {@link #begin}, let the job write {@link #dataFolder()}, {@link #publish}, and
- * {@link #close()} in any case. A run has the output to itself from beginning to close, unless it adds or replaces
+ * Publishes a folder of plain files. A run has the output to itself from beginning to close, unless it adds or replaces
  * partitions: such runs work side by side, and take turns to publish.
  *
- * <p>Whatever step fails, the output ends up as the old data or the new, whole: {@code close} undoes an unfinished
- * publication, and after a crash the next run does. {@code close} may be called from a shutdown hook.
+ * <p>{@code close} undoes an unfinished publication, and after a crash the next run does. {@code close} may be called
+ * from a shutdown hook.
  */
-public final class Publication implements Closeable {
+final class Publication implements Publisher {
     private final Configuration conf;
     private final Store store;
     private final Path folder;
@@ -40,14 +39,14 @@ public final class Publication implements Closeable {
     private boolean closed;
 
     private Publication(
-            Configuration conf, Store store, Path folder, OutputTarget target, OutputGuards guards, String runId) {
+            Configuration conf, Store store, Path folder, OutputTarget target, OutputGuards guards, Attendant run) {
         this.conf = conf;
         this.store = store;
         this.folder = folder;
         this.target = target;
         this.guards = guards;
-        lock = new OutputLock(store, folder, runId, target.joinsPartitions());
-        staging = new Staging(store, lock.ownPath(""), folder);
+        lock = new OutputLock(store, folder, run, target.joinsPartitions());
+        staging = new Staging(store, lock.stagingFolder(), folder);
     }
 
     /**
@@ -56,38 +55,61 @@ public final class Publication implements Closeable {
      * @param inputs may be globs
      * @param schema of the result, with its partition columns
      */
-    public static void check(Configuration conf, OutputTarget target, List<Path> inputs, Schema schema)
-            throws IOException {
+    static void check(Configuration conf, OutputTarget target, List<Path> inputs, Schema schema) throws IOException {
         Path folder = RealPaths.resolve(conf, target.path());
         OutputGuards guards = new OutputGuards(conf, HadoopStore.of(conf, folder), target, folder, schema);
         guards.checkPlace(inputs);
         guards.checkContent();
     }
 
-    /** Takes the lock, recovers from crashed runs, makes the checks and creates the staging folder. */
-    public static Publication begin(
-            Configuration conf, OutputTarget target, List<Path> inputs, Schema schema, String runId)
-            throws IOException {
-        return begin(conf, target, inputs, schema, runId, UnaryOperator.identity());
+    /** An id in the ledger may belong to a commit that is under way or was broken off, which only the lock can tell. */
+    static void checkNotCommitted(Configuration conf, OutputTarget target, Attendant run) throws IOException {
+        RunKey key = target.runKey();
+        if (key == null) {
+            return;
+        }
+        Path folder = RealPaths.resolve(conf, target.path());
+        if (folder.isRoot()) {
+            return;
+        }
+        Store store = HadoopStore.of(conf, folder);
+        try (OutputLock lock = new OutputLock(store, folder, run, true)) {
+            // A replacement that was broken off has taken the ledger away with the folder.
+            if (!lock.isAlone()
+                    || new RunLedger(store, folder).digestOf(key.id()).isPresent()) {
+                lock.acquire();
+                checkLedger(store, folder, target);
+            }
+        }
     }
 
+    private static void checkLedger(Store store, Path folder, OutputTarget target) throws IOException {
+        RunKey key = target.runKey();
+        if (key != null) {
+            OptionalLong digest = new RunLedger(store, folder).digestOf(key.id());
+            if (digest.isPresent()) {
+                throw key.committed(target.path(), digest.getAsLong());
+            }
+        }
+    }
+
+    /** Takes the lock, recovers from crashed runs, makes the checks and creates the staging folder. */
     static Publication begin(
             Configuration conf,
             OutputTarget target,
             List<Path> inputs,
             Schema schema,
-            String runId,
+            Attendant run,
             UnaryOperator<Store> decorator)
             throws IOException {
         Path folder = RealPaths.resolve(conf, target.path());
         Store store = decorator.apply(HadoopStore.of(conf, folder));
         OutputGuards guards = new OutputGuards(conf, store, target, folder, schema);
         guards.checkPlace(inputs);
-        Publication publication = new Publication(conf, store, folder, target, guards, runId);
-        if (target.mode() == OutputMode.ERROR
-                && store.exists(folder)
-                && publication.lock.traces().isEmpty()) {
+        Publication publication = new Publication(conf, store, folder, target, guards, run);
+        if (target.mode() == OutputMode.ERROR && store.exists(folder) && publication.lock.isAlone()) {
             // With nothing to recover, the refusal needs no right to write.
+            checkLedger(store, folder, target);
             guards.checkContent();
         }
         try {
@@ -107,57 +129,42 @@ public final class Publication implements Closeable {
         for (Path parent = folder.getParent(); parent != null && !store.exists(parent); parent = parent.getParent()) {
             newParents.add(parent);
         }
-        recover(lock.acquire());
+        lock.acquire();
+        checkLedger(store, folder, target);
         guards.checkContent();
         staging.create();
         lock.endTurn();
     }
 
-    private void recover(List<FileStatus> leftovers) throws IOException {
-        int adopted = 0;
-        for (FileStatus leftover : leftovers) {
-            Path path = leftover.getPath();
-            if (!leftover.isDirectory()) {
-                store.delete(path);
-            } else if (!store.renamesAtomically()) {
-                new Staging(store, path, folder).settle();
-            } else if (store.exists(path)) {
-                // Taking the folder away stops its owner, should that only have been stalled.
-                Path taken = lock.ownPath(".recovering-" + adopted++);
-                store.rename(path, taken);
-                new Staging(store, taken, folder).settle();
-            }
-        }
+    @Override
+    public OutputTarget target() {
+        return target;
     }
 
-    /**
-     * The job's output folder, which does not exist yet. Tasks commit uniquely named files into it, or into the
-     * partition folders below it that {@link PartitionedSink} names.
-     */
+    @Override
     public Path dataFolder() {
         return staging.data();
     }
 
-    /** An existing folder for intermediate data, private to the user and removed on close. */
+    @Override
     public Path scratchFolder() {
         return staging.scratch();
     }
 
-    /**
-     * Makes the files in {@link #dataFolder()} the output, or part of it, and marks it and each partition written with
-     * {@code _SUCCESS}. For a partitioned result without rows the job need write nothing.
-     *
-     * @return the partitions written, as paths below the output, in order
-     */
+    /** Marks the output and each partition written with {@code _SUCCESS}. */
+    @Override
     public synchronized List<String> publish(long rowsWritten) throws IOException {
         if (published || closed) {
             throw new IllegalStateException("already published or closed: " + folder);
         }
         staging.checkStillOurs();
+        // A losing attempt may have written on for a moment after its job was committed.
+        store.delete(new Path(dataFolder(), "_temporary"));
         int depth = target.partitionBy().size();
         Map<String, List<String>> staged = depth == 0 || rowsWritten == 0 ? Map.of() : staging.markPartitions(depth);
         if (target.joinsPartitions()) {
-            recover(lock.acquire());
+            lock.acquire();
+            checkLedger(store, folder, target);
         }
         // Others may have written there while the job ran.
         OutputContent content = guards.checkContent();
@@ -167,9 +174,15 @@ public final class Publication implements Closeable {
             staged = stageSchema();
         }
         List<String> partitions;
+        // A replacement takes the ids of earlier runs along, so that their late retries still do nothing.
+        RunLedger ledger = target.runKey() == null && target.keepsData() ? null : new RunLedger(store, folder);
+        if (depth == 0 && !store.exists(dataFolder())) {
+            throw new FileNotFoundException("The job left no output in " + dataFolder());
+        }
+        List<String> ledgerFile = ledger == null ? List.of() : ledger.stage(dataFolder(), target.runKey());
         if (target.joinsPartitions() && store.exists(folder)) {
             List<PartitionMoves.Move> moves = guards.planMoves(content, staged);
-            staging.publishPartitions(moves);
+            staging.publishPartitions(moves, ledgerFile);
             partitions = moves.stream().map(PartitionMoves.Move::to).sorted().toList();
         } else {
             staging.publish(target.mode());
@@ -177,9 +190,12 @@ public final class Publication implements Closeable {
         }
         published = true;
         try {
+            if (ledger != null && target.keepsData()) {
+                ledger.removeSuperseded();
+            }
             lock.endTurn();
         } catch (IOException failure) {
-            // Closing tries again.
+            // Closing ends the turn, and an old ledger does no harm.
         }
         return rowsWritten == 0 ? List.of() : partitions;
     }
@@ -198,7 +214,6 @@ public final class Publication implements Closeable {
         return staging.markPartitions(target.partitionBy().size());
     }
 
-    /** Removes all that the run has left. Once it has published this never fails, lest a retry add the rows twice. */
     @Override
     public synchronized void close() throws IOException {
         if (closed) {

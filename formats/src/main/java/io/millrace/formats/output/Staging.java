@@ -87,9 +87,6 @@ final class Staging {
     }
 
     void publish(OutputMode mode) throws IOException {
-        if (!store.exists(data)) {
-            throw new FileNotFoundException("The job left no output in " + data);
-        }
         boolean outputExists = store.exists(output);
         if (!store.renamesAtomically() || (mode == OutputMode.APPEND && outputExists)) {
             List<String> names = names(store.list(data));
@@ -122,11 +119,12 @@ final class Staging {
         return staged;
     }
 
-    void publishPartitions(List<PartitionMoves.Move> moves) throws IOException {
-        if (!moves.isEmpty()) {
+    /** @param names of the files that go into the output itself */
+    void publishPartitions(List<PartitionMoves.Move> moves, List<String> names) throws IOException {
+        if (!moves.isEmpty() || !names.isEmpty()) {
             partitions.prepare(moves);
             store.write(partitionIntent, PartitionMoves.toText(moves));
-            add(List.of(), moves);
+            add(names, moves);
         }
     }
 

@@ -39,7 +39,8 @@ class KeptDataTest {
         OutputTarget target =
                 new OutputTarget(new Path(folder + "/out"), OutputMode.APPEND, false, false, merge, List.of(), write);
         Schema schema = SchemaText.parse(columns);
-        try (Publication publication = Publication.begin(CONF, target, List.of(), schema, "run")) {
+        try (Publication publication =
+                Publication.begin(CONF, target, List.of(), schema, () -> "run", store -> store)) {
             Path file = new Path(publication.dataFolder(), "part-" + runs++ + BatchWriters.suffix(write));
             BatchSink sink = BatchWriters.open(file.getFileSystem(CONF).create(file), schema, write, 0, CONF);
             sink.accept(new Batch(

@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.formats.TestTables;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -102,6 +107,12 @@ class LocalPublicationTest extends PublicationContract {
         try {
             assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("begun");
             assertFails(ErrorCode.OUTPUT_BUSY, () -> run(target(OutputMode.ERROR), "new"));
+            // However long it is silent, a process that can be seen is alive.
+            letLocksLapse();
+            assertFails(ErrorCode.OUTPUT_BUSY, () -> run(target(OutputMode.ERROR), "new"));
+            for (File lock : folder.toFile().listFiles(File::isFile)) {
+                assertThat(lock.setLastModified(System.currentTimeMillis())).isTrue();
+            }
         } finally {
             holder.destroyForcibly().waitFor();
         }
@@ -113,7 +124,7 @@ class LocalPublicationTest extends PublicationContract {
     static final class Holder {
         public static void main(String[] arguments) throws IOException {
             OutputTarget target = new OutputTarget(new Path(arguments[0]), OutputMode.ERROR, false, false, false);
-            Publication.begin(new Configuration(), target, List.of(), Schema.of(), "held");
+            Publication.begin(new Configuration(), target, List.of(), Schema.of(), () -> "held", store -> store);
             System.out.println("begun");
             System.in.readAllBytes();
         }
@@ -136,6 +147,26 @@ class LocalPublicationTest extends PublicationContract {
         } while (faults.struck());
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRenameThatStopsHalfWayLeavesNoPartOfAnOutput(boolean crash) throws IOException {
+        useObjectStore();
+        ObjectStore.crashes = crash;
+        Set<Boolean> outcomes = new HashSet<>();
+        int step = 0;
+        boolean struck;
+        do {
+            fs.delete(out, true);
+            ObjectStore.renameSteps.set(step++);
+            boolean succeeded = tryRun(OutputMode.ERROR, UnaryOperator.identity());
+            outcomes.add(succeeded);
+            struck = ObjectStore.renameSteps.getAndSet(Integer.MAX_VALUE) < 0;
+            recoverDespiteCrashes();
+            assertThat(names(out)).as("at step %d", step).isEqualTo(succeeded ? NEW : List.of());
+        } while (struck);
+        assertThat(outcomes).containsExactlyInAnyOrder(true, false);
+    }
+
     private void useObjectStore() throws IOException {
         conf.setClass("fs.objects.impl", ObjectStore.class, FileSystem.class);
         base = new Path("objects", null, folder.toString());
@@ -143,8 +174,39 @@ class LocalPublicationTest extends PublicationContract {
         fs = base.getFileSystem(conf);
     }
 
-    /** Local files under a scheme that is not known to rename atomically. */
+    /** Local files that are renamed as on S3: by a copy, then a delete. */
     public static final class ObjectStore extends RawLocalFileSystem {
+        /** The copies and deletes that succeed before one fails. */
+        static final AtomicInteger renameSteps = new AtomicInteger(Integer.MAX_VALUE);
+
+        /** Whether the clean-up after that failure fails too. */
+        static volatile boolean crashes;
+
+        @Override
+        public boolean rename(Path from, Path to) throws IOException {
+            assertThat(getFileStatus(from).isFile())
+                    .as("only files are renamed")
+                    .isTrue();
+            step();
+            Files.copy(LocalStore.nio(from), LocalStore.nio(to));
+            step();
+            return delete(from, false);
+        }
+
+        @Override
+        public boolean delete(Path path, boolean recursive) throws IOException {
+            if (crashes && renameSteps.get() < 0) {
+                throw new IOException("injected");
+            }
+            return super.delete(path, recursive);
+        }
+
+        private static void step() throws IOException {
+            if (renameSteps.getAndDecrement() == 0) {
+                throw new IOException("injected");
+            }
+        }
+
         @Override
         public URI getUri() {
             return URI.create("objects:///");

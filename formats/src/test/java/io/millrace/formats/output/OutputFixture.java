@@ -56,7 +56,8 @@ abstract class OutputFixture {
             assertThat(step).as("steps of recovery").isLessThan(80);
             letLocksLapse();
             try {
-                Publication.begin(conf, target(OutputMode.ERROR), List.of(), SCHEMA, "next", new Faults(step, 1000))
+                Publication.begin(
+                                conf, target(OutputMode.ERROR), List.of(), SCHEMA, () -> "next", new Faults(step, 1000))
                         .close();
             } catch (IOException crashed) {
                 assertThat(crashed).hasMessage("injected");
@@ -67,7 +68,8 @@ abstract class OutputFixture {
     }
 
     boolean tryRun(OutputMode mode, UnaryOperator<Store> faults) {
-        try (Publication publication = Publication.begin(conf, target(mode), List.of(), SCHEMA, "faulty", faults)) {
+        try (Publication publication =
+                Publication.begin(conf, target(mode), List.of(), SCHEMA, () -> "faulty", faults)) {
             writeParts(publication, "new");
             publication.publish(2);
             return true;
@@ -82,10 +84,17 @@ abstract class OutputFixture {
         private final int first;
         private final int count;
         private final AtomicInteger steps = new AtomicInteger();
+        private boolean takesEffect;
 
         Faults(int first, int count) {
             this.first = first;
             this.count = count;
+        }
+
+        /** The first step that fails has been done, as when its reply is lost. */
+        Faults afterTheFirstTookEffect() {
+            takesEffect = true;
+            return this;
         }
 
         boolean struck() {
@@ -97,11 +106,14 @@ abstract class OutputFixture {
             return (Store) Proxy.newProxyInstance(
                     Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                         int step = READS.contains(method.getName()) ? -1 : steps.getAndIncrement();
-                        if (step >= first && step < first + count) {
-                            throw new IOException("injected");
-                        }
+                        boolean fails = step >= first && step < first + count;
                         try {
-                            return method.invoke(store, arguments);
+                            Object result =
+                                    !fails || (takesEffect && step == first) ? method.invoke(store, arguments) : null;
+                            if (fails) {
+                                throw new IOException("injected");
+                            }
+                            return result;
                         } catch (InvocationTargetException failure) {
                             throw failure.getCause();
                         }
@@ -113,10 +125,7 @@ abstract class OutputFixture {
         for (FileStatus lock : fs.listStatus(base, path -> path.getName().matches(".*\\.(lock|lease|turn)"))) {
             fs.setTimes(
                     lock.getPath(),
-                    Instant.now()
-                            .minus(OutputLock.SILENCE_LIMIT)
-                            .minusSeconds(5)
-                            .toEpochMilli(),
+                    Instant.now().minus(Presence.SILENCE_LIMIT).minusSeconds(5).toEpochMilli(),
                     -1);
         }
     }
@@ -126,7 +135,7 @@ abstract class OutputFixture {
     }
 
     Publication begin(OutputTarget target) throws IOException {
-        return Publication.begin(conf, target, List.of(), SCHEMA, "a/run: 1");
+        return Publication.begin(conf, target, List.of(), SCHEMA, () -> "a/run: 1", store -> store);
     }
 
     void run(OutputTarget target, String label) throws IOException {
@@ -156,7 +165,7 @@ abstract class OutputFixture {
     void assertRefused(ErrorCode code, OutputTarget target, List<Path> inputs, Schema schema) throws IOException {
         List<String> before = names(base);
         assertFails(code, () -> Publication.check(conf, target, inputs, schema));
-        assertFails(code, () -> Publication.begin(conf, target, inputs, schema, "run"));
+        assertFails(code, () -> Publication.begin(conf, target, inputs, schema, () -> "run", store -> store));
         assertThat(names(base)).isEqualTo(before);
     }
 

@@ -132,8 +132,8 @@ abstract class PartitionedPublicationContract extends OutputFixture {
         List<Callable<List<String>>> backfills = new ArrayList<>();
         for (String partition : List.of("day=1/city=a", "day=1/city=b", "day=2/city=a")) {
             backfills.add(() -> {
-                try (Publication publication =
-                        Publication.begin(conf, partitioned(OutputMode.OVERWRITE), List.of(), BY_DAY, "run")) {
+                try (Publication publication = Publication.begin(
+                        conf, partitioned(OutputMode.OVERWRITE), List.of(), BY_DAY, () -> "run", store -> store)) {
                     writePartitions(publication, "new", List.of(partition));
                     together.await(1, TimeUnit.MINUTES);
                     return publication.publish(1);
@@ -155,7 +155,8 @@ abstract class PartitionedPublicationContract extends OutputFixture {
         OutputTarget everything = partitioned(OutputMode.OVERWRITE, true, false, "day", "city");
         OutputTarget backfill = partitioned(OutputMode.OVERWRITE);
         for (OutputTarget first : List.of(everything, backfill)) {
-            try (Publication running = Publication.begin(conf, first, List.of(), BY_DAY, "first")) {
+            try (Publication running =
+                    Publication.begin(conf, first, List.of(), BY_DAY, () -> "first", store -> store)) {
                 assertFails(
                         ErrorCode.OUTPUT_BUSY,
                         () -> runPartitions(first.replaceAll() ? backfill : everything, "new", FIRST));
@@ -167,7 +168,8 @@ abstract class PartitionedPublicationContract extends OutputFixture {
     @Test
     void aSchemaThatLandedMeanwhileIsCheckedToo() throws IOException {
         Schema other = Schema.of(BY_DAY.field(0), new Field("id", DataType.STRING), BY_DAY.field(2));
-        try (Publication slow = Publication.begin(conf, partitioned(OutputMode.OVERWRITE), List.of(), other, "slow")) {
+        try (Publication slow = Publication.begin(
+                conf, partitioned(OutputMode.OVERWRITE), List.of(), other, () -> "slow", store -> store)) {
             runPartitions(partitioned(OutputMode.OVERWRITE), "old", FIRST);
             writePartitions(slow, "new", SECOND);
             assertFails(ErrorCode.SCHEMA_MISMATCH, () -> slow.publish(2));
@@ -219,7 +221,7 @@ abstract class PartitionedPublicationContract extends OutputFixture {
 
     private boolean tryPartitions(OutputMode mode, Faults faults) {
         try (Publication publication =
-                Publication.begin(conf, partitioned(mode), List.of(), BY_DAY, "faulty", faults)) {
+                Publication.begin(conf, partitioned(mode), List.of(), BY_DAY, () -> "faulty", faults)) {
             writePartitions(publication, "new", SECOND);
             publication.publish(2);
             return true;
@@ -245,7 +247,8 @@ abstract class PartitionedPublicationContract extends OutputFixture {
     }
 
     List<String> runPartitions(OutputTarget target, String label, List<String> partitions) throws IOException {
-        try (Publication publication = Publication.begin(conf, target, List.of(), BY_DAY, label)) {
+        try (Publication publication =
+                Publication.begin(conf, target, List.of(), BY_DAY, () -> label, store -> store)) {
             writePartitions(publication, label, partitions);
             return publication.publish(partitions.size());
         }

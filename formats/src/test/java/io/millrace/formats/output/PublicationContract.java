@@ -87,7 +87,13 @@ abstract class PublicationContract extends PartitionedPublicationContract {
     @Test
     void anInputWhoseNameOnlyStartsAlikeIsNoOverlap() throws IOException {
         fs.mkdirs(new Path(base, "out-1"));
-        Publication.begin(conf, target(OutputMode.ERROR), List.of(new Path(base, "out-1")), SCHEMA, "run")
+        Publication.begin(
+                        conf,
+                        target(OutputMode.ERROR),
+                        List.of(new Path(base, "out-1")),
+                        SCHEMA,
+                        () -> "run",
+                        store -> store)
                 .close();
         assertThat(names(base)).containsExactly("out-1");
     }

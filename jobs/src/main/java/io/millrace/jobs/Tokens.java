@@ -1,0 +1,43 @@
+package io.millrace.jobs;
+
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** Has each job of a run take the delegation tokens that its tasks need. */
+final class Tokens {
+    private Tokens() {}
+
+    /**
+     * A copy of the configuration whose jobs fetch tokens for these paths as they are submitted.
+     *
+     * <p>YARN cancels a job's tokens at its end, and the jobs of one {@link JobConf} share theirs. So either each job
+     * has its own, or else, where the caller has lent some as Oozie does, none is cancelled.
+     */
+    static Configuration requestedFor(JobConf conf, List<Path> touched) throws IOException {
+        Credentials given = conf.getCredentials();
+        boolean carries = given.numberOfTokens() + given.numberOfSecretKeys() > 0;
+        Configuration settings = carries ? new JobConf(conf) : new Configuration(conf);
+        if (carries
+                || conf.get(MRJobConfig.MAPREDUCE_JOB_CREDENTIALS_BINARY) != null
+                || !UserGroupInformation.getCurrentUser().getTokens().isEmpty()) {
+            settings.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
+        }
+        if (UserGroupInformation.isSecurityEnabled()) {
+            Set<String> systems = new LinkedHashSet<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_NAMENODES));
+            for (Path path : touched) {
+                systems.add(
+                        path.getFileSystem(conf).makeQualified(new Path("/")).toString());
+            }
+            settings.set(MRJobConfig.JOB_NAMENODES, String.join(",", systems));
+        }
+        return settings;
+    }
+}
