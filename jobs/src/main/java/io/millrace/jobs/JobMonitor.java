@@ -6,6 +6,7 @@ import io.millrace.jobs.internal.LocalStage;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.jobs.internal.TaskReports;
 import io.millrace.jobs.lower.Stage;
+import io.millrace.tuning.run.ContainerJava;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashSet;
@@ -176,8 +177,11 @@ final class JobMonitor {
         if (taskFailure != null && status.getState() == JobStatus.State.FAILED) {
             throw taskFailure;
         }
-        String why = lastTaskDiagnostic(status)
-                .orElse(status.getFailureInfo())
+        String diagnostics = failedTaskDiagnostics(status).orElse(status.getFailureInfo());
+        if (ContainerJava.isTooOld(diagnostics)) {
+            throw new MillraceException(ErrorCode.JOB_FAILED, ContainerJava.ADVICE);
+        }
+        String why = diagnostics
                 .lines()
                 .findFirst()
                 .filter(line -> !line.equals("NA"))
@@ -190,14 +194,14 @@ final class JobMonitor {
     }
 
     /** A task that finds its file system full cannot leave a report there. */
-    private Optional<String> lastTaskDiagnostic(JobStatus status) throws IOException {
+    private Optional<String> failedTaskDiagnostics(JobStatus status) throws IOException {
         Matcher task = FAILED_TASK.matcher(status.getFailureInfo());
         if (!task.find()) {
             return Optional.empty();
         }
         try {
             return Stream.of(job.getTaskDiagnostics(new TaskAttemptID(TaskID.forName(task.group(1)), 0)))
-                    .findFirst();
+                    .reduce((first, second) -> first + "\n" + second);
         } catch (InterruptedException interrupted) {
             throw JobRunner.interrupted();
         } catch (IOException | RuntimeException gone) {

@@ -95,11 +95,14 @@ abstract class TemplateCommand extends InputCommand {
             record = output.toStdout() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
         } catch (RuntimeException | Error e) {
             MillraceException failure = secrets().scrub(MillraceException.from(e));
+            RunRecord failed = progress.record().orElseGet(() -> neverStarted(started, failure));
+            recorded(failed);
             if (reportFile != null) {
-                reportFailure(reportFile, progress.record().orElseGet(() -> neverStarted(started, failure)), console);
+                reportFailure(reportFile, failed, console);
             }
             throw failure;
         }
+        recorded(record);
         record.decisions().stream()
                 .filter(decision -> decision.setting().equals(Template.ALREADY_COMMITTED))
                 .findFirst()
