@@ -16,5 +16,10 @@
       <groupId>io.millrace</groupId>
       <artifactId>millrace-tuning-profiles</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
   </dependencies>
 </project>

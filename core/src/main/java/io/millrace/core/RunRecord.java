@@ -10,10 +10,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run did: the content of {@code --report}.
+ * What a run did: the content of {@code --report}, and an entry of the history. The names of its components, and of
+ * their components, are the stored format: add to them, and never rename one.
  *
  * @param output the published folder, or null when the result went to the caller
  * @param error the message of the failure, or null
+ * @param user null in a record that was written before users were kept
+ * @param plan null unless a template or a query was planned
  */
 public record RunRecord(
         String id,
@@ -28,7 +31,9 @@ public record RunRecord(
         List<String> partitionsWritten,
         List<Decision> decisions,
         List<Stage> stages,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable String user,
+        @Nullable PlanFacts plan) {
     public static final int FORMAT_VERSION = 1;
 
     public RunRecord {
@@ -38,24 +43,124 @@ public record RunRecord(
         stages = List.copyOf(stages);
     }
 
+    /** The record of a run by this process's user, without a plan. */
+    public RunRecord(
+            String id,
+            String name,
+            Status status,
+            Instant started,
+            long millis,
+            Map<String, String> tags,
+            @Nullable String output,
+            long rowsWritten,
+            long rowsRejected,
+            List<String> partitionsWritten,
+            List<Decision> decisions,
+            List<Stage> stages,
+            @Nullable String error) {
+        this(
+                id,
+                name,
+                status,
+                started,
+                millis,
+                tags,
+                output,
+                rowsWritten,
+                rowsRejected,
+                partitionsWritten,
+                decisions,
+                stages,
+                error,
+                System.getProperty("user.name"),
+                null);
+    }
+
+    public RunRecord withPlan(@Nullable PlanFacts newPlan) {
+        return new RunRecord(
+                id,
+                name,
+                status,
+                started,
+                millis,
+                tags,
+                output,
+                rowsWritten,
+                rowsRejected,
+                partitionsWritten,
+                decisions,
+                stages,
+                error,
+                user,
+                newPlan);
+    }
+
+    public RunRecord withStages(List<Stage> newStages) {
+        return new RunRecord(
+                id,
+                name,
+                status,
+                started,
+                millis,
+                tags,
+                output,
+                rowsWritten,
+                rowsRejected,
+                partitionsWritten,
+                decisions,
+                newStages,
+                error,
+                user,
+                plan);
+    }
+
+    /** The rows that a chain of plain MapReduce jobs wrote: the output records of the last. */
+    public static long recordsWritten(List<Stage> stages) {
+        Map<String, Long> counters =
+                stages.isEmpty() ? Map.of() : stages.get(stages.size() - 1).counters();
+        return counters.getOrDefault("REDUCE_OUTPUT_RECORDS", counters.getOrDefault("MAP_OUTPUT_RECORDS", 0L));
+    }
+
     /** A fresh id. Ids sort by the start of their runs. */
     public static String newId(Instant started) {
         return Long.toString(started.toEpochMilli(), 36) + "-"
                 + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
     }
 
-    /** How a run ended. */
+    /** How a run or an attempt ended. */
     public enum Status {
         SUCCEEDED,
         FAILED,
         KILLED
     }
 
-    /** One MapReduce job. */
-    public record Stage(String name, String jobId, long millis, Map<String, Long> counters, List<Task> tasks) {
+    /**
+     * One MapReduce job.
+     *
+     * @param attempts every try of every task, as far as they are known
+     * @param setup null in a record that was written before it was kept
+     */
+    public record Stage(
+            String name,
+            String jobId,
+            long millis,
+            Map<String, Long> counters,
+            List<Task> tasks,
+            List<Attempt> attempts,
+            @Nullable JobSetup setup) {
         public Stage {
             counters = Collections.unmodifiableMap(new TreeMap<>(counters));
             tasks = List.copyOf(tasks);
+            attempts = List.copyOf(attempts);
+        }
+
+        public Stage(String name, String jobId, long millis, Map<String, Long> counters, List<Task> tasks) {
+            this(name, jobId, millis, counters, tasks, List.of(), null);
+        }
+
+        /** Zero for a counter that the job does not have. */
+        public long counter(String counterName) {
+            return counters.getOrDefault(counterName, 0L);
         }
     }
 

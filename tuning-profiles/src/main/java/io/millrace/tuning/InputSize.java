@@ -1,6 +1,7 @@
 package io.millrace.tuning;
 
 import io.millrace.core.ByteSize;
+import io.millrace.core.JobSetup;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,13 +18,14 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
  * @param largestSplitBytes if every file can be split
  * @param complete false if there are more files than were looked at
  */
-record InputSize(long bytes, long files, long largestSplitBytes, boolean complete) {
+public record InputSize(
+        long bytes, long files, long largestSplitBytes, String largestFile, long largestFileBytes, boolean complete) {
     /** Hadoop lists the files again for the splits, so this stops early. */
     private static final int MOST_FILES = 10_000;
 
     /** Empty for a job that reads no files, or whose files cannot be listed: its submission will say why. */
-    static Optional<InputSize> of(JobConf conf) {
-        InputSize size = new InputSize(0, 0, 0, true);
+    public static Optional<InputSize> of(JobConf conf) {
+        InputSize size = new InputSize(0, 0, 0, "", 0, true);
         try {
             for (Path input : org.apache.hadoop.mapred.FileInputFormat.getInputPaths(conf)) {
                 FileSystem fileSystem = input.getFileSystem(conf);
@@ -31,7 +33,7 @@ record InputSize(long bytes, long files, long largestSplitBytes, boolean complet
                     RemoteIterator<FileStatus> files = fileSystem.listStatusIterator(match.getPath());
                     while (files.hasNext()) {
                         if (size.files == MOST_FILES) {
-                            return Optional.of(new InputSize(size.bytes, size.files, size.largestSplitBytes, false));
+                            return Optional.of(size.incomplete());
                         }
                         size = size.plus(files.next(), conf);
                     }
@@ -49,7 +51,7 @@ record InputSize(long bytes, long files, long largestSplitBytes, boolean complet
             return this;
         }
         if (file.isDirectory()) {
-            return new InputSize(bytes, files, largestSplitBytes, false);
+            return incomplete();
         }
         long splitBytes = Math.max(
                 conf.getLong(FileInputFormat.SPLIT_MINSIZE, 1),
@@ -58,7 +60,17 @@ record InputSize(long bytes, long files, long largestSplitBytes, boolean complet
                 bytes + file.getLen(),
                 files + 1,
                 Math.max(largestSplitBytes, Math.min(splitBytes, file.getLen())),
+                file.getLen() > largestFileBytes ? file.getPath().toUri().getPath() : largestFile,
+                Math.max(largestFileBytes, file.getLen()),
                 complete);
+    }
+
+    private InputSize incomplete() {
+        return new InputSize(bytes, files, largestSplitBytes, largestFile, largestFileBytes, false);
+    }
+
+    public JobSetup.InputFiles forRecord() {
+        return new JobSetup.InputFiles(files, bytes, largestFile, largestFileBytes, complete);
     }
 
     boolean isUnder(long limitBytes) {

@@ -85,6 +85,10 @@ public final class Console {
         writeErr(TerminalText.lines(text) + "\n");
     }
 
+    public void warn(String message) {
+        say("Warning: " + message);
+    }
+
     boolean showsTables() {
         return outKind == Kind.TERMINAL;
     }
@@ -100,7 +104,7 @@ public final class Console {
     }
 
     /** Stdout as a stream, whose closing does nothing. */
-    OutputStream results() {
+    public OutputStream results() {
         return new OutputStream() {
             @Override
             public void write(int value) throws IOException {

@@ -57,7 +57,7 @@ public final class Progress implements RunListener {
 
     @Override
     public void warning(String message) {
-        console.say("Warning: " + message);
+        console.warn(message);
     }
 
     @Override

@@ -17,7 +17,6 @@ import java.util.List;
 final class TablePrinter implements BatchSink {
     private static final int MAX_ROWS = 40;
     private static final int MAX_CELL_CHARACTERS = 60;
-    private static final String GAP = "  ";
 
     private final Schema schema;
     private final Console console;
@@ -55,31 +54,18 @@ final class TablePrinter implements BatchSink {
     public void finish() throws IOException {
         List<List<String>> lines = new ArrayList<>(rows);
         lines.add(0, schema.names().stream().map(TablePrinter::cell).toList());
-        int[] widths = new int[schema.size()];
-        for (List<String> line : lines) {
-            Arrays.setAll(widths, i -> Math.max(widths[i], TerminalText.width(line.get(i))));
-        }
-        lines.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());
-        StringBuilder table = new StringBuilder();
-        for (List<String> line : lines) {
-            table.append(aligned(line, widths)).append('\n');
-        }
+        lines.add(
+                1,
+                Arrays.stream(TerminalText.widths(lines)).mapToObj("-"::repeat).toList());
+        StringBuilder table = new StringBuilder(
+                        TerminalText.columns(lines, i -> schema.field(i).type().isNumeric()))
+                .append('\n');
         String count = Progress.rows(rowCount);
         table.append(
                 rowCount > rows.size()
                         ? "(first " + rows.size() + " of " + count + "; redirect stdout or use -o for all)"
                         : "(" + count + ")");
         console.print(table.toString());
-    }
-
-    private String aligned(List<String> cells, int[] widths) {
-        StringBuilder line = new StringBuilder();
-        for (int i = 0; i < widths.length; i++) {
-            String padding = " ".repeat(widths[i] - TerminalText.width(cells.get(i)));
-            line.append(schema.field(i).type().isNumeric() ? padding + cells.get(i) : cells.get(i) + padding)
-                    .append(GAP);
-        }
-        return line.toString().stripTrailing();
     }
 
     private static String cell(String value) {

@@ -1,6 +1,10 @@
 package io.millrace.cli.console;
 
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.IntPredicate;
 
 /** Makes text from data safe to show: what a terminal would obey becomes an escape that it prints. */
 final class TerminalText {
@@ -25,6 +29,33 @@ final class TerminalText {
             }
         }
         return shown.toString();
+    }
+
+    /** Lines of cells in aligned columns, without a newline at the end. */
+    static String columns(List<List<String>> rows, IntPredicate alignsRight) {
+        List<List<String>> lines = rows.stream()
+                .map(row -> row.stream().map(TerminalText::oneLine).toList())
+                .toList();
+        int[] widths = widths(lines);
+        StringJoiner text = new StringJoiner("\n");
+        for (List<String> cells : lines) {
+            StringJoiner line = new StringJoiner("  ");
+            for (int i = 0; i < widths.length; i++) {
+                String padding = " ".repeat(widths[i] - width(cells.get(i)));
+                line.add(alignsRight.test(i) ? padding + cells.get(i) : cells.get(i) + padding);
+            }
+            text.add(line.toString().stripTrailing());
+        }
+        return text.toString();
+    }
+
+    /** Of each column. */
+    static int[] widths(List<List<String>> lines) {
+        int[] widths = new int[lines.get(0).size()];
+        for (List<String> line : lines) {
+            Arrays.setAll(widths, i -> Math.max(widths[i], width(line.get(i))));
+        }
+        return widths;
     }
 
     /** The cells that text takes on a terminal, by the usual convention for marks, East Asian scripts and emoji. */

@@ -3,12 +3,14 @@ package io.millrace.tuning.run;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.core.Secrets;
 import io.millrace.tuning.Profile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ public final class JarRun {
     private final List<String> words;
     private final Map<String, String> tags;
     private final Submissions submissions;
+    private final List<Secrets> secrets = new ArrayList<>();
 
     /**
      * What the command line holds besides the program. It is asked for once the program's jar is on the context class
@@ -92,6 +95,7 @@ public final class JarRun {
         Program program = Program.open(Path.of(jar), words);
         Thread.currentThread().setContextClassLoader(program.loader());
         Options options = supplier.get();
+        secrets.add(Secrets.of(options.given()));
         program.receive(options.given());
         // Hadoop keeps the first one that is made, and the program's settings for it are still to come.
         FileSystem.getLocal(options.given()).close();
@@ -124,6 +128,14 @@ public final class JarRun {
         }
         List<RunRecord.Stage> stages =
                 submissions.jobs().stream().map(SubmittedJob::stage).toList();
+        submissions.jobs().forEach(job -> secrets.add(job.secrets()));
+        String shownError = error;
+        MillraceException shownFailure = failure;
+        for (Secrets known : secrets) {
+            shownError = shownError == null ? null : known.scrub(shownError);
+            shownFailure = shownFailure == null ? null : known.scrub(shownFailure);
+            tags.replaceAll(known::value);
+        }
         RunRecord record = new RunRecord(
                 RunRecord.newId(started),
                 "millrace run " + new File(jar).getName(),
@@ -132,18 +144,12 @@ public final class JarRun {
                 Duration.between(started, Instant.now()).toMillis(),
                 tags,
                 null,
-                stages.isEmpty()
-                        ? 0
-                        : recordsWritten(stages.get(stages.size() - 1).counters()),
+                RunRecord.recordsWritten(stages),
                 0,
                 List.of(),
                 submissions.decisions(),
                 stages,
-                error);
-        return new Outcome(record, exitStatus, failure);
-    }
-
-    private static long recordsWritten(Map<String, Long> counters) {
-        return counters.getOrDefault("REDUCE_OUTPUT_RECORDS", counters.getOrDefault("MAP_OUTPUT_RECORDS", 0L));
+                shownError);
+        return new Outcome(record, exitStatus, shownFailure);
     }
 }

@@ -1,5 +1,8 @@
 package io.millrace.tuning.run;
 
+import io.millrace.core.JobSetup;
+import io.millrace.core.Secrets;
+import io.millrace.tuning.InputSize;
 import io.millrace.tuning.Tuner;
 import io.millrace.tuning.Tuning;
 import java.util.ArrayList;
@@ -11,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -46,12 +50,28 @@ final class JobPreparer {
         tuning.applyTo(conf);
         append(conf, MRJobConfig.JOB_TAGS, tags);
         PluginJar.ship(conf);
+        Secrets secrets = Secrets.of(conf);
+        secrets.hideInHistoryOf(conf);
+        if (LibJars.isLocal(conf)) {
+            LocalAttempts.watch(conf);
+        }
 
         String marker = Long.toString(markers.incrementAndGet());
         conf.set(MARKER, marker);
         editsByMarker.put(marker, new Edits(before, conf));
         String name = conf.get(MRJobConfig.JOB_NAME, "");
-        return new TunedJob(name.isEmpty() ? "(no name)" : name, LibJars.isLocal(conf), tuning, () -> undo(conf));
+        return new TunedJob(
+                name.isEmpty() ? "(no name)" : secrets.scrub(name),
+                LibJars.isLocal(conf),
+                tuning,
+                secrets,
+                () -> setup(conf),
+                () -> undo(conf));
+    }
+
+    private static JobSetup setup(Configuration conf) {
+        return JobSetup.of(
+                conf, InputSize.of(new JobConf(conf)).map(InputSize::forRecord).orElse(null));
     }
 
     /** Local tasks take the submitting thread's loader, and that of a pool's thread may not know our plug-ins. */

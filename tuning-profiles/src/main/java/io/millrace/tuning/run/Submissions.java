@@ -46,7 +46,7 @@ final class Submissions {
             if (!stopped) {
                 int stage = jobs.size() + 1;
                 say.accept(tuned.describe(stage));
-                SubmittedJob job = new SubmittedJob(id, tuned.name(), client);
+                SubmittedJob job = new SubmittedJob(id, tuned, client);
                 JobStatus status = submission.call();
                 jobs.put(id, job);
                 for (Decision decision : tuned.decisions()) {
@@ -67,7 +67,11 @@ final class Submissions {
     void observe(JobID id, @Nullable JobStatus status) throws InterruptedException {
         SubmittedJob job = jobs.get(id);
         if (job != null) {
+            boolean wasRunning = job.isRunning();
             job.observe(status);
+            if (wasRunning && job.hasFailed() && status != null && ContainerJava.isTooOld(status.getFailureInfo())) {
+                say.accept(ContainerJava.ADVICE);
+            }
         }
     }
 

@@ -1,6 +1,10 @@
 package io.millrace.tuning.run;
 
+import io.millrace.core.Attempt;
+import io.millrace.core.CounterNames;
+import io.millrace.core.JobSetup;
 import io.millrace.core.RunRecord;
+import io.millrace.core.Secrets;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
@@ -9,9 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.hadoop.mapreduce.Counter;
-import org.apache.hadoop.mapreduce.CounterGroup;
-import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskCounter;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class SubmittedJob {
     private final JobID id;
     private final String name;
+    private final JobSetup setup;
+    private final Secrets secrets;
     private final ClientProtocol client;
     private final UserGroupInformation user = UserGroupInformation.getCurrentUser();
     private final long startNanos = System.nanoTime();
@@ -32,10 +35,17 @@ final class SubmittedJob {
     private volatile JobStatus.State state = JobStatus.State.RUNNING;
     private volatile RunRecord.@Nullable Stage recorded;
 
-    SubmittedJob(JobID id, String name, ClientProtocol client) throws IOException {
+    SubmittedJob(JobID id, TunedJob tuned, ClientProtocol client) throws IOException {
         this.id = id;
-        this.name = name;
+        this.name = tuned.name();
+        this.setup = tuned.setup().get();
+        this.secrets = tuned.secrets();
         this.client = client;
+    }
+
+    /** Those of the job's configuration, which the program's errors may quote. */
+    Secrets secrets() {
+        return secrets;
     }
 
     boolean isRunning() {
@@ -55,15 +65,19 @@ final class SubmittedJob {
         long millis = millis();
         Map<String, Long> counters = new HashMap<>();
         List<RunRecord.Task> tasks = new ArrayList<>();
+        List<Attempt> attempts = LocalAttempts.take(id, client);
+        attempts.stream()
+                .filter(attempt -> attempt.status() == RunRecord.Status.SUCCEEDED)
+                .forEach(attempt -> tasks.add(attempt.asTask()));
         try {
-            counters.putAll(byName(client.getJobCounters(id)));
+            counters.putAll(CounterNames.flatten(client.getJobCounters(id)));
             addTasks(tasks, RunRecord.Phase.MAP, TaskCounter.MAP_INPUT_RECORDS, TaskCounter.MAP_OUTPUT_RECORDS);
             addTasks(
                     tasks, RunRecord.Phase.REDUCE, TaskCounter.REDUCE_INPUT_RECORDS, TaskCounter.REDUCE_OUTPUT_RECORDS);
         } catch (IOException | RuntimeException gone) {
             // The record goes without them. The program did not ask, and must not fail for it.
         } finally {
-            recorded = new RunRecord.Stage(name, id.toString(), millis, counters, tasks);
+            recorded = new RunRecord.Stage(name, id.toString(), millis, counters, tasks, attempts, setup);
         }
     }
 
@@ -84,7 +98,9 @@ final class SubmittedJob {
 
     RunRecord.Stage stage() {
         RunRecord.Stage stage = recorded;
-        return stage != null ? stage : new RunRecord.Stage(name, id.toString(), millis(), Map.of(), List.of());
+        return stage != null
+                ? stage
+                : new RunRecord.Stage(name, id.toString(), millis(), Map.of(), List.of(), List.of(), setup);
     }
 
     private long millis() {
@@ -103,24 +119,6 @@ final class SubmittedJob {
                         report.getFinishTime() - report.getStartTime()));
             }
         }
-    }
-
-    /** Counters go by their own name. One that several groups have is named {@code GROUP.NAME}, except Hadoop's. */
-    private static Map<String, Long> byName(@Nullable Counters all) {
-        Map<String, Long> values = new HashMap<>();
-        if (all == null) {
-            return values;
-        }
-        Map<String, Integer> uses = new HashMap<>();
-        all.forEach(group -> group.forEach(counter -> uses.merge(counter.getName(), 1, Integer::sum)));
-        for (CounterGroup group : all) {
-            boolean hadoops = group.getName().startsWith("org.apache.hadoop.mapreduce.");
-            for (Counter counter : group) {
-                boolean plain = hadoops || uses.getOrDefault(counter.getName(), 0) == 1;
-                values.put(plain ? counter.getName() : group.getName() + "." + counter.getName(), counter.getValue());
-            }
-        }
-        return values;
     }
 
     @Override

@@ -1,13 +1,17 @@
 package io.millrace.tuning.run;
 
 import io.millrace.core.Decision;
+import io.millrace.core.JobSetup;
+import io.millrace.core.Secrets;
 import io.millrace.tuning.Tuning;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** A job between its tuning and its submission. */
-record TunedJob(String name, boolean isLocal, Tuning tuning, Runnable undoing) {
+/** A job between its tuning and its submission. {@code setup} is read at the submission, once the splits are known. */
+record TunedJob(
+        String name, boolean isLocal, Tuning tuning, Secrets secrets, Supplier<JobSetup> setup, Runnable undoing) {
     List<Decision> decisions() {
-        return tuning.decisions();
+        return tuning.decisions().stream().map(secrets::scrub).toList();
     }
 
     void undo() {
@@ -19,7 +23,7 @@ record TunedJob(String name, boolean isLocal, Tuning tuning, Runnable undoing) {
         for (Decision decision : decisions()) {
             text.append("\n  " + decision.setting() + " = " + decision.value() + ": " + decision.reason());
         }
-        tuning.warnings().forEach(warning -> text.append("\n  Warning: ").append(warning));
+        tuning.warnings().forEach(warning -> text.append("\n  Warning: ").append(secrets.scrub(warning)));
         return text.toString();
     }
 }

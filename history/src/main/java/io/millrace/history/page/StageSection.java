@@ -1,0 +1,167 @@
+package io.millrace.history.page;
+
+import io.millrace.core.Attempt;
+import io.millrace.core.Metric;
+import io.millrace.core.RunRecord;
+import io.millrace.history.RunFacts;
+import io.millrace.history.Shown;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.Objects;
+
+/** One job on the page: its timeline, its reducers' loads, its spills, and the attempts worth a look. */
+final class StageSection {
+    private static final int SLOWEST_SHOWN = 5;
+    private static final int MISHAPS_SHOWN = 20;
+    private static final String SPILLED_RECORDS = "SPILLED_RECORDS";
+
+    private final Html html;
+    private final RunRecord.Stage stage;
+
+    private StageSection(Html html, RunRecord.Stage stage) {
+        this.html = html;
+        this.stage = stage;
+    }
+
+    static void write(Html html, int number, RunRecord.Stage stage) {
+        html.open("section")
+                .open("h2")
+                .text("Stage " + number)
+                .element("small", stage.name())
+                .close();
+        RunPage.facts(html, RunFacts.of(stage));
+        new StageSection(html, stage).write();
+        html.close();
+    }
+
+    private void write() {
+        if (stage.attempts().isEmpty()) {
+            html.element(
+                    "p", "There is no timeline: the times of this job's attempts are not known.", "class", "quiet");
+        } else {
+            Timeline.write(html, stage);
+        }
+        html.open("div", "class", "charts");
+        loads();
+        spills();
+        html.close();
+        attempts();
+        details(
+                "Counters",
+                stage.counters().entrySet().stream()
+                        .map(counter -> List.of(counter.getKey(), Shown.count(counter.getValue())))
+                        .toList());
+        if (stage.setup() != null) {
+            details(
+                    "Settings",
+                    stage.setup().settings().entrySet().stream()
+                            .map(setting -> List.of(setting.getKey(), setting.getValue()))
+                            .toList());
+        }
+    }
+
+    private void loads() {
+        boolean reduces = stage.tasks().stream().anyMatch(task -> task.type() == RunRecord.Phase.REDUCE);
+        List<BarChart.Bar> bars = stage.tasks().stream()
+                .filter(task -> !reduces || task.type() == RunRecord.Phase.REDUCE)
+                .map(task -> new BarChart.Bar(task.type(), task.index(), task.rowsIn()))
+                .toList();
+        if (!bars.isEmpty()) {
+            LongSummaryStatistics rows =
+                    bars.stream().mapToLong(BarChart.Bar::value).summaryStatistics();
+            String balance = rows.getSum() == 0
+                    ? "no rows"
+                    : String.format(
+                            Locale.ROOT, "rows in; the busiest has %.2f× the mean", rows.getMax() / rows.getAverage());
+            html.open("div")
+                    .open("h3")
+                    .text(reduces ? "Reducer loads" : "Map loads")
+                    .element("small", balance)
+                    .close();
+            BarChart.write(html, bars, "row");
+            html.close();
+        }
+    }
+
+    /** Every map writes its output once, so only what a task wrote beyond that counts. */
+    private void spills() {
+        List<BarChart.Bar> bars = stage.attempts().stream()
+                .filter(attempt -> attempt.status() == RunRecord.Status.SUCCEEDED)
+                .map(attempt -> new BarChart.Bar(attempt.type(), attempt.task(), extraSpills(attempt)))
+                .toList();
+        if (bars.isEmpty()) {
+            return;
+        }
+        long spillers = bars.stream().filter(bar -> bar.value() > 0).count();
+        html.open("div").open("h3").text("Spills");
+        if (spillers == 0) {
+            html.close().element("p", "No task wrote a record to disk more than once.", "class", "quiet");
+        } else {
+            html.element(
+                            "small",
+                            "records written to disk again, by " + Shown.count(spillers) + " of "
+                                    + Shown.count(bars.size(), "task"))
+                    .close();
+            BarChart.write(html, bars, "record");
+        }
+        html.close();
+    }
+
+    private static long extraSpills(Attempt attempt) {
+        long once = attempt.type() == RunRecord.Phase.REDUCE
+                ? attempt.counter("REDUCE_INPUT_RECORDS")
+                : attempt.counter("MAP_OUTPUT_RECORDS")
+                        - attempt.counter("COMBINE_INPUT_RECORDS")
+                        + attempt.counter("COMBINE_OUTPUT_RECORDS");
+        return Math.max(0, attempt.counter(SPILLED_RECORDS) - once) + attempt.counter(Metric.SPILLED_ROWS.name());
+    }
+
+    private void attempts() {
+        List<Attempt> mishaps = stage.attempts().stream()
+                .filter(attempt -> attempt.copy() || attempt.status() != RunRecord.Status.SUCCEEDED)
+                .sorted(Comparator.comparing((Attempt attempt) -> attempt.status() != RunRecord.Status.FAILED)
+                        .thenComparingLong(Attempt::startMillis))
+                .toList();
+        attemptTable(
+                "Failures and copies"
+                        + (mishaps.size() > MISHAPS_SHOWN
+                                ? " (" + MISHAPS_SHOWN + " of " + Shown.count(mishaps.size()) + ")"
+                                : ""),
+                mishaps.stream().limit(MISHAPS_SHOWN).toList());
+        attemptTable(
+                "Slowest attempts",
+                stage.attempts().stream()
+                        .sorted(Comparator.comparingLong(Attempt::millis).reversed())
+                        .limit(SLOWEST_SHOWN)
+                        .toList());
+    }
+
+    private void attemptTable(String heading, List<Attempt> attempts) {
+        if (!attempts.isEmpty()) {
+            html.open("details").element("summary", heading);
+            html.table(
+                    "attempts",
+                    List.of("Attempt", "Outcome", "Took", "Host", "Note"),
+                    attempts.stream()
+                            .map(attempt -> List.of(
+                                    Timeline.name(attempt),
+                                    Shown.of(attempt.status()),
+                                    Shown.duration(attempt.millis()),
+                                    attempt.host(),
+                                    Objects.requireNonNullElse(attempt.note(), "")))
+                            .toList());
+            html.close();
+        }
+    }
+
+    private void details(String heading, List<List<String>> rows) {
+        if (!rows.isEmpty()) {
+            html.open("details")
+                    .element("summary", heading)
+                    .table("pairs", List.of("Name", "Value"), rows)
+                    .close();
+        }
+    }
+}
