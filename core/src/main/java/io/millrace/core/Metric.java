@@ -15,5 +15,9 @@ public enum Metric {
     /** Rows whose key was split over several reducers. */
     HOT_KEY_ROWS,
     /** Rows that reducers wrote to disk because a bucket did not fit in memory. */
-    SPILLED_ROWS
+    SPILLED_ROWS,
+    /** Bytes of remote files that the disk cache served. */
+    CACHE_HIT_BYTES,
+    /** Bytes that were looked for there, and then fetched. */
+    CACHE_MISS_BYTES
 }

@@ -1,6 +1,8 @@
 package io.millrace.tuning;
 
 import io.millrace.core.ByteSize;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,7 @@ final class ExplicitValues {
             values.give(ProfileKey.SPECULATION, MRJobConfig.REDUCE_SPECULATIVE, off -> false);
         }
         values.giveShuffleCodec();
+        values.giveCache();
         for (TaskKeys task : TaskKeys.values()) {
             values.giveMemory(task);
         }
@@ -73,6 +76,20 @@ final class ExplicitValues {
         if (profile.value(ProfileKey.SHUFFLE_CODEC).filter("none"::equals).isEmpty()) {
             give(ProfileKey.SHUFFLE_CODEC, MRJobConfig.MAP_OUTPUT_COMPRESS_CODEC, ExplicitValues::codecClass);
         }
+    }
+
+    private void giveCache() {
+        Optional<String> folder = profile.value(ProfileKey.CACHE_FOLDER);
+        boolean sized = profile.value(ProfileKey.CACHE_SIZE).isPresent();
+        if (folder.isPresent() ? !sized || !folder.get().startsWith("/") : sized) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_PROFILE,
+                    profile.place(folder.isPresent() ? ProfileKey.CACHE_FOLDER : ProfileKey.CACHE_SIZE)
+                            + ": a cache needs an absolute folder and a size, as in"
+                            + " cache: {dir: /mnt/ssd/millrace, size: 100g}.");
+        }
+        give(ProfileKey.CACHE_FOLDER, "millrace.cache.dir", value -> value);
+        give(ProfileKey.CACHE_SIZE, "millrace.cache.size", value -> value);
     }
 
     static String codecClass(String codec) {

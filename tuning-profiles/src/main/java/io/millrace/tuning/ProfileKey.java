@@ -43,6 +43,9 @@ public enum ProfileKey {
     INTERMEDIATE_REPLICATION(
             "replication.intermediate", new Count(1, 512), "The copies of what a template's stages hand on."),
     OUTPUT_REPLICATION("replication.output", new Count(1, 512), "The copies of a job's output."),
+    CACHE_FOLDER(
+            "cache.dir", new Folder(), "The local folder in which tasks keep what they read of remote Parquet files."),
+    CACHE_SIZE("cache.size", new Size(MIB, 1024 * 1024 * GIB), "The most that one user keeps there, on each node."),
     JAVA_HOME("java-home", new Folder(), "The JDK that containers use, on a cluster that runs an older Java.");
 
     private final String path;

@@ -23,6 +23,7 @@ final class Commands {
         ALL.put("schema", SchemaCommand::new);
         ALL.put("run", RunCommand::new);
         ALL.put("profile", ProfileCommand::new);
+        ALL.put("cache", CacheCommand::new);
     }
 
     private Commands() {}

@@ -2,11 +2,14 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.cache.CachedFile;
+import io.millrace.formats.cache.DiskCache;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.URI;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -29,10 +32,16 @@ final class Storage {
     }
 
     private final Configuration conf;
+    private final CachedFile.Tally tally;
     private volatile @Nullable Mount latest;
 
     Storage(Configuration conf) {
+        this(conf, (cachedBytes, fetchedBytes) -> {});
+    }
+
+    Storage(Configuration conf, CachedFile.Tally tally) {
         this.conf = conf;
+        this.tally = tally;
     }
 
     /** Opens a file that was listed a moment ago. */
@@ -52,7 +61,7 @@ final class Storage {
         return new OpenFile(version, source, file);
     }
 
-    /** Opens a file whose footer was read earlier, unless it has changed since. */
+    /** Opens a file whose footer was read earlier, unless it has changed since. A remote one may be cached. */
     OpenFile reopen(FileVersion version) throws IOException {
         Mount mount = mount(version.path());
         boolean plainlySame = mount.localStatistics() != null
@@ -64,6 +73,12 @@ final class Storage {
                         ErrorCode.IO_ERROR,
                         version.path()
                                 + " changed after the job was planned. Run again once nothing is writing to it.");
+            }
+            Optional<CachedFile> cached = mount.localStatistics() != null
+                    ? Optional.empty()
+                    : DiskCache.of(conf).flatMap(cache -> cache.open(mount.fileSystem(), now, tally));
+            if (cached.isPresent()) {
+                return new OpenFile(version, cached.get()::readFully, cached.get());
             }
         }
         return open(version);
