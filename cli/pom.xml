@@ -61,6 +61,34 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>io/millrace/cli/Main.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- An older JVM must be able to load the class that tells its user what to do. -->
+          <execution>
+            <id>main-for-java-8</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <failOnWarning>false</failOnWarning>
+              <showWarnings>false</showWarnings>
+              <includes>
+                <include>io/millrace/cli/Main.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <version>3.5.0</version>
         <executions>

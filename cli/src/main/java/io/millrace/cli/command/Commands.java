@@ -24,6 +24,7 @@ final class Commands {
         ALL.put("run", RunCommand::new);
         ALL.put("profile", ProfileCommand::new);
         ALL.put("cache", CacheCommand::new);
+        ALL.put("completion", CompletionCommand::new);
     }
 
     private Commands() {}

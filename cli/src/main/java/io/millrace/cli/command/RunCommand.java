@@ -58,6 +58,7 @@ final class RunCommand extends Subcommand {
             HadoopLog.showProgram(global.verbose);
             return options;
         });
+        recorded(outcome.record());
         int status = outcome.exitStatus();
         if (reportFile != null) {
             try {

@@ -54,6 +54,7 @@ public final class PluginJar {
         try {
             if (namesOurClass(conf)) {
                 LibJars.add(conf, List.of(packed(NAME, CONTENT, PluginJar::isOurs)));
+                ContainerJava.prepare(conf);
             }
             shipCodecLibrary(conf);
         } catch (IOException e) {
