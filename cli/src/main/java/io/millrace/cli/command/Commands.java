@@ -3,6 +3,7 @@ package io.millrace.cli.command;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.HelpCommand;
@@ -25,6 +26,7 @@ final class Commands {
         ALL.put("profile", ProfileCommand::new);
         ALL.put("cache", CacheCommand::new);
         ALL.put("completion", CompletionCommand::new);
+        ALL.put("history", HistoryCommand::new);
     }
 
     private Commands() {}
@@ -34,7 +36,7 @@ final class Commands {
         boolean copies = (args.contains("convert") || args.contains("schema"))
                 && args.stream().noneMatch(arg -> arg.startsWith("--where") || arg.startsWith("--select"));
         // What follows a jar is its own, and may well be the word "wordcount" or "sort".
-        boolean runsJar = args.stream().filter(ALL::containsKey).limit(1).anyMatch("run"::equals);
+        boolean runsJar = args.stream().filter(ALL::containsKey).limit(1).anyMatch(Set.of("run", "history")::contains);
         return anyNamedIn(args) && !copies && !runsJar;
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.cli.command;
 
 import io.millrace.cli.console.Console;
+import io.millrace.history.History;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +29,7 @@ import org.xerial.snappy.OSInfo;
  * class-data archive, and a lasting copy of the native libraries that would otherwise be unpacked at each start.
  */
 public final class Rehearsal {
-    private static final Pattern PLACEHOLDER = Pattern.compile("^(ORDERS|CUSTOMERS|SCRATCH)");
+    private static final Pattern PLACEHOLDER = Pattern.compile("^(ORDERS|CUSTOMERS|SCRATCH|HISTORY)");
 
     /** Arguments are separated by bars. */
     private static final List<String> COMMANDS = List.of(
@@ -41,6 +42,7 @@ public final class Rehearsal {
             "top|SCRATCH/orders.csv|--by|amount desc|--limit|3|--per|customer_id|-o|SCRATCH/top.jsonl",
             "convert|SCRATCH/top.jsonl|--partition-by|status|-o|SCRATCH/partitions",
             "wordcount|SCRATCH/top.jsonl",
+            "history|list",
             // Last, because it goes on intercepting jobs.
             "run|--report|SCRATCH/run.json|-Dmapreduce.job.reduces=2|SCRATCH/empty.jar|" + UnchangedJob.class.getName()
                     + "|SCRATCH/top.jsonl|SCRATCH/counts");
@@ -57,10 +59,12 @@ public final class Rehearsal {
         Termination termination = new Termination();
         Console console = new Console(
                 Channels.newChannel(OutputStream.nullOutputStream()), Console.Kind.FILE, System.err, Console.Kind.FILE);
-        Map<String, String> paths = Map.of("ORDERS", orders, "CUSTOMERS", customers, "SCRATCH", scratch.toString());
+        String history = History.DIR_KEY + "=file:" + scratch.toAbsolutePath().resolve("history");
+        Map<String, String> paths =
+                Map.of("ORDERS", orders, "CUSTOMERS", customers, "SCRATCH", scratch.toString(), "HISTORY", history);
         int status = 0;
         for (String command : COMMANDS) {
-            String[] words = command.split("\\|", -1);
+            String[] words = ("-D|HISTORY|" + command).split("\\|", -1);
             Arrays.setAll(
                     words,
                     i -> PLACEHOLDER

@@ -3,6 +3,8 @@ package io.millrace.cli.command;
 import io.millrace.cli.console.Console;
 import io.millrace.cli.console.ReportFile;
 import io.millrace.core.MillraceException;
+import io.millrace.core.RunRecord;
+import io.millrace.history.History;
 import io.millrace.tuning.Profile;
 import io.millrace.tuning.run.JarRun;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -52,17 +55,24 @@ final class RunCommand extends Subcommand {
     int run(Supplier<Configuration> conf, Console console) {
         String jar = words.get(0);
         ReportFile reportFile = report == null ? null : ReportFile.check(report, List.of(jar));
+        AtomicReference<Configuration> site = new AtomicReference<>();
         JarRun.Outcome outcome = new JarRun(jar, words.subList(1, words.size()), tags, console::say).execute(() -> {
-            Profile loaded = Profile.of(profile, conf.get());
+            Configuration given = conf.get();
+            History.check(given);
+            site.set(given);
+            Profile loaded = Profile.of(profile, given);
             JarRun.Options options = new JarRun.Options(loaded, global.given());
             HadoopLog.showProgram(global.verbose);
             return options;
         });
         recorded(outcome.record());
+        // Without a configuration nothing has run, and there is no telling where the history is.
+        Configuration loaded = site.get();
+        RunRecord record = loaded == null ? outcome.record() : History.record(loaded, outcome.record(), console::warn);
         int status = outcome.exitStatus();
         if (reportFile != null) {
             try {
-                reportFile.write(outcome.record());
+                reportFile.write(record);
             } catch (MillraceException e) {
                 console.say(e.detail());
                 status = status == Cli.DONE ? Cli.FAILED : status;
