@@ -1,13 +1,12 @@
 package io.millrace.formats.arrow;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
@@ -19,15 +18,23 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
-/** Writes batches as one Arrow IPC file, which is also what Feather version 2 is. */
+/** Writes batches as an Arrow IPC file, which is also what Feather version 2 is. */
 public final class ArrowBatchWriter implements BatchSink {
+    /** The output option that limits a file's size. */
+    public static final String MAX_FILE_SIZE = "max-file-size";
+
     static final byte[] MAGIC = "ARROW1".getBytes(US_ASCII);
 
     /** Stands before the length of each message. */
@@ -36,14 +43,28 @@ public final class ArrowBatchWriter implements BatchSink {
     private static final int ROWS_PER_MESSAGE = 1 << 16;
     private static final long MAX_BYTES_PER_MESSAGE = 16 << 20;
 
+    private static final int MESSAGES_PER_LIMITED_FILE = 20;
+    private static final int FOOTER_BYTES_PER_MESSAGE = 24;
+
+    /** More than a file's marks, lengths and padding take. */
+    private static final int FRAMING_BYTES = 256;
+
+    /** Creates the file that follows a full one. */
+    public interface NextFile {
+        OutputStream create() throws IOException;
+    }
+
+    private record Limit(long bytes, NextFile next) {}
+
     private record Written(long offset, int metadataLength, long bodyLength) {}
 
-    private final OutputStream out;
-    private final Schema schema;
+        private final Schema schema;
     private final FileCodec codec;
-    private final long bytesPerMessage;
-    private final BatchBuffer pending;
+        private final BatchBuffer pending;
     private final List<Written> messages = new ArrayList<>();
+    private OutputStream out;
+    private @Nullable Limit limit;
+    private long bytesPerMessage;
     private long pendingBytes;
     private long position;
 
@@ -55,6 +76,29 @@ public final class ArrowBatchWriter implements BatchSink {
         // The rows are held as they came, joined, and in Arrow's layout.
         bytesPerMessage = Math.min(MAX_BYTES_PER_MESSAGE, memoryBytes / 4);
         pending = new BatchBuffer(schema.types());
+    }
+
+    /** The value of {@link #MAX_FILE_SIZE}, which is Arrow's only option. */
+    public static OptionalLong maxFileBytes(Map<String, String> options) {
+        if (options.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        String size = options.getOrDefault(MAX_FILE_SIZE, "");
+        if (options.size() > 1 || !size.matches("(?i)[1-9]\\d{0,8} ?[kmg]?b?")) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "Arrow cannot take " + new TreeMap<>(options) + ". Its one output option is like " + MAX_FILE_SIZE
+                            + "=20m.");
+        }
+        return OptionalLong.of(ByteSize.parse(size));
+    }
+
+    /** Goes on in another file before one would outgrow the options' limit. Only a file of one message can be larger. */
+    public void continueIn(NextFile next, Map<String, String> options) {
+        maxFileBytes(options).ifPresent(bytes -> {
+            limit = new Limit(bytes, next);
+            bytesPerMessage = Math.min(bytesPerMessage, bytes / MESSAGES_PER_LIMITED_FILE);
+        });
     }
 
     /** The codec works inside the file, and does not show in its name. */
@@ -86,31 +130,59 @@ public final class ArrowBatchWriter implements BatchSink {
     /** Writes the footer and closes the stream. */
     @Override
     public void finish() throws IOException {
-        try (out) {
+        try {
             writePending();
-            writeInt(CONTINUATION);
-            writeInt(0);
-            byte[] footer = footer();
-            out.write(footer);
-            writeInt(footer.length);
-            out.write(MAGIC);
+            writeEnd();
+        } finally {
+            out.close();
+        }
+    }
+
+    private void writeStart() throws IOException {
+        writePadded(ByteBuffer.wrap(MAGIC));
+        FlatBufferBuilder metadata = new FlatBufferBuilder();
+        writeMetadata(metadata, MessageHeader.Schema, SchemaEncoder.encode(metadata, schema), 0);
+    }
+
+    private void writeEnd() throws IOException {
+        writeInt(CONTINUATION);
+        writeInt(0);
+        byte[] footer = footer();
+        out.write(footer);
+        writeInt(footer.length);
+        out.write(MAGIC);
+    }
+
+    private void makeRoom(long messageBytes) throws IOException {
+        if (limit == null || messages.isEmpty()) {
+            return;
+        }
+        // The footer repeats the schema, which is all that lies before the first message.
+        long footerBytes = messages.get(0).offset() + (messages.size() + 1L) * FOOTER_BYTES_PER_MESSAGE;
+        if (position + messageBytes + footerBytes + FRAMING_BYTES > limit.bytes()) {
+            writeEnd();
+            out.close();
+            out = new BufferedOutputStream(limit.next().create(), 1 << 16);
+            position = 0;
+            messages.clear();
+            writeStart();
         }
     }
 
     private void writePending() throws IOException {
         if (position == 0) {
-            writePadded(ByteBuffer.wrap(MAGIC));
-            FlatBufferBuilder metadata = new FlatBufferBuilder();
-            writeMetadata(metadata, MessageHeader.Schema, SchemaEncoder.encode(metadata, schema), 0);
+            writeStart();
         }
         if (pending.rows() == 0) {
             return;
         }
         BodyEncoder body = new BodyEncoder(schema, pending.drain(UnaryOperator.identity()), codec);
         pendingBytes = 0;
-        long offset = position;
         FlatBufferBuilder metadata = new FlatBufferBuilder();
-        writeMetadata(metadata, MessageHeader.RecordBatch, body.describe(metadata), body.length());
+        int header = body.describe(metadata);
+        makeRoom(metadata.offset() + body.length());
+        long offset = position;
+        writeMetadata(metadata, MessageHeader.RecordBatch, header, body.length());
         messages.add(new Written(offset, (int) (position - offset), body.length()));
         for (ByteBuffer buffer : body.buffers()) {
             writePadded(buffer);
