@@ -14,6 +14,7 @@ import io.millrace.formats.output.OutputProtocol;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publisher;
 import io.millrace.formats.output.Workspace;
+import io.millrace.history.History;
 import io.millrace.jobs.internal.TaskReadLog;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
@@ -263,6 +264,7 @@ final class Run {
                         .toList(),
                 stages,
                 error);
+        record = History.record(conf, record, request.listener()::warning);
         request.listener().finished(record);
         return record;
     }
