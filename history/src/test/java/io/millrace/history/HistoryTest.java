@@ -1,5 +1,8 @@
 package io.millrace.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.millrace.core.PlanFacts;
 import io.millrace.core.RunRecord;
 import java.io.IOException;
@@ -18,8 +21,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class HistoryTest {
     private final Configuration conf = new Configuration(false);
@@ -39,7 +40,10 @@ class HistoryTest {
         History.record(conf, Runs.full("label", "value"), warnings::add);
 
         assertThat(history.read("full-1")).isEqualTo(Runs.full("label", "value"));
-        assertThat(tree()).hasSize(4).allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).endsWith("------"));
+        assertThat(tree())
+                .hasSize(4)
+                .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                        .endsWith("------"));
     }
 
     @Test
@@ -58,7 +62,11 @@ class HistoryTest {
         }
         threads.shutdown();
 
-        assertThat(history.list()).extracting(RunSummary::id).hasSize(200).startsWith("run-199").endsWith("run-0");
+        assertThat(history.list())
+                .extracting(RunSummary::id)
+                .hasSize(200)
+                .startsWith("run-199")
+                .endsWith("run-0");
         assertThat(warnings).isEmpty();
     }
 
@@ -72,7 +80,11 @@ class HistoryTest {
         Files.delete(folder.resolve("run-0.jsonl"));
         history.add(Runs.plain("new", Runs.START.plusSeconds(100)));
 
-        assertThat(history.list()).extracting(RunSummary::id).hasSize(60).startsWith("new").endsWith("run-1");
+        assertThat(history.list())
+                .extracting(RunSummary::id)
+                .hasSize(60)
+                .startsWith("new")
+                .endsWith("run-1");
         assertThat(warnings).isEmpty();
 
         Files.writeString(folder.resolve("_index"), "{\"format_ver");
@@ -87,7 +99,10 @@ class HistoryTest {
 
         assertThat(History.record(conf, run, warnings::add)).isEqualTo(run);
 
-        assertThat(tree()).filteredOn(Files::isRegularFile).hasSize(2).allSatisfy(file -> assertThat(file).content().doesNotContain("alice"));
+        assertThat(tree())
+                .filteredOn(Files::isRegularFile)
+                .hasSize(2)
+                .allSatisfy(file -> assertThat(file).content().doesNotContain("alice"));
         RunRecord kept = history.read(run.id());
         assertThat(kept.error()).startsWith("INVALID_CAST");
         assertThat(kept.stages().get(0).counters()).containsOnlyKeys("HDFS_BYTES_READ", "SPILLED_RECORDS");

@@ -1,5 +1,10 @@
 package io.millrace.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import java.io.ByteArrayInputStream;
@@ -10,10 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class RunJsonTest {
     /** As the first release wrote it. */
@@ -40,7 +41,12 @@ class RunJsonTest {
 
         assertThat(run.user()).isNull();
         assertThat(run.stages())
-                .containsExactly(new RunRecord.Stage("sort", "job_local1_0001", 7, Map.of("MAP_OUTPUT_RECORDS", 2L), List.of(new RunRecord.Task(RunRecord.Phase.REDUCE, 0, 3, 3, 4))));
+                .containsExactly(new RunRecord.Stage(
+                        "sort",
+                        "job_local1_0001",
+                        7,
+                        Map.of("MAP_OUTPUT_RECORDS", 2L),
+                        List.of(new RunRecord.Task(RunRecord.Phase.REDUCE, 0, 3, 3, 4))));
     }
 
     /** Fails if a component is renamed, or a new one may not be missing. */
@@ -53,12 +59,14 @@ class RunJsonTest {
 
     @Test
     void fieldsOfALaterReleaseArePassedOver() throws IOException {
-        assertThat(read(FIRST_REPORT.replace("\"millis\"", "\"new\":[{\"id\":1}],\"millis\""))).isEqualTo(read(FIRST_REPORT));
+        assertThat(read(FIRST_REPORT.replace("\"millis\"", "\"new\":[{\"id\":1}],\"millis\"")))
+                .isEqualTo(read(FIRST_REPORT));
     }
 
     @Test
     void aLaterFormatIsRefused() {
-        assertThatThrownBy(() -> read(FIRST_REPORT.replace("version\":1", "version\":2"))).hasMessageContainingAll("UNSUPPORTED_FILE", "run.json", "version 2");
+        assertThatThrownBy(() -> read(FIRST_REPORT.replace("version\":1", "version\":2")))
+                .hasMessageContainingAll("UNSUPPORTED_FILE", "run.json", "version 2");
     }
 
     @Test
@@ -68,11 +76,17 @@ class RunJsonTest {
             assertThatThrownBy(() -> read(cut)).hasMessageContainingAll("CORRUPT_FILE", "run.json");
         }
         for (String wrong : List.of("null", "[]", "[null]", "{}", "{\"a\":null}", "true", "\"x\"", "1e99")) {
-            Pattern.compile(":(\"[^\"]*\"|\\d+|\\[[^]{]*]|\\{[^}\\[]*})").matcher(FIRST_REPORT).results().forEach(value -> {
-                String changed = FIRST_REPORT.substring(0, value.start(1)) + wrong + FIRST_REPORT.substring(value.end());
-                Throwable thrown = catchThrowable(() -> read(changed));
-                assertThat(thrown == null || thrown instanceof MillraceException).as("%s: %s", thrown, changed).isTrue();
-            });
+            Pattern.compile(":(\"[^\"]*\"|\\d+|\\[[^]{]*]|\\{[^}\\[]*})")
+                    .matcher(FIRST_REPORT)
+                    .results()
+                    .forEach(value -> {
+                        String changed =
+                                FIRST_REPORT.substring(0, value.start(1)) + wrong + FIRST_REPORT.substring(value.end());
+                        Throwable thrown = catchThrowable(() -> read(changed));
+                        assertThat(thrown == null || thrown instanceof MillraceException)
+                                .as("%s: %s", thrown, changed)
+                                .isTrue();
+                    });
         }
     }
 

@@ -1,12 +1,13 @@
 package io.millrace.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.core.PlanFacts;
 import io.millrace.core.PlanFacts.ColumnUse;
 import io.millrace.core.PlanFacts.Role;
 import io.millrace.core.PlanFacts.TableUse;
-import io.millrace.core.PlanFacts;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TableUsageTest {
     private static final ColumnUse DAY = new ColumnUse("day", "date", Role.RANGE);
@@ -48,6 +49,7 @@ class TableUsageTest {
     }
 
     private static TableUsage usage(TableUse... scans) {
-        return TableUsage.of(List.of(new PlanFacts("", List.of(scans), List.of()))).get(0);
+        return TableUsage.of(List.of(new PlanFacts("", List.of(scans), List.of())))
+                .get(0);
     }
 }

@@ -1,5 +1,8 @@
 package io.millrace.minicluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -11,12 +14,10 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.yaml.snakeyaml.nodes.Tag;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A history on HDFS, fed by Millrace's runs and by the files that YARN writes for jobs which never met Millrace. */
 @ExtendWith(SharedCluster.class)
@@ -44,13 +45,22 @@ class HistoryIT {
 
     @Test
     void aStockJobIsFoundByItsIdAndImportedOnce() throws Exception {
-        String jobId = jobIn(stock(Programs.EXAMPLES, "wordcount", REAL_CONTAINERS, "-Dmapreduce.job.tags=team=ads", "-Dshop.db.password=hunter22", folder + "/words", folder + "/out").succeeded());
+        String jobId = jobIn(stock(
+                        Programs.EXAMPLES,
+                        "wordcount",
+                        REAL_CONTAINERS,
+                        "-Dmapreduce.job.tags=team=ads",
+                        "-Dshop.db.password=hunter22",
+                        folder + "/words",
+                        folder + "/out")
+                .succeeded());
 
         JsonNode found = show(jobId.replace("job", "application"));
         assertThat(found.at("/tags/team").asText()).isEqualTo("ads");
         assertThat(found.get("rows_written").asLong()).isEqualTo(200);
         assertThat(found.at("/stages/0/attempts"))
-                .extracting(attempt -> attempt.get("type").asText() + " " + attempt.get("status").asText())
+                .extracting(attempt -> attempt.get("type").asText() + " "
+                        + attempt.get("status").asText())
                 .containsExactly("map succeeded", "reduce succeeded");
         assertThat(found.toString()).doesNotContain("hunter22");
 
@@ -59,19 +69,27 @@ class HistoryIT {
         assertThat(millrace("history", "import", files).err()).contains("Added 0 jobs; 1 already");
         FileStatus summary = cluster.hdfs().getFileStatus(new Path(folder, "kept/" + jobId + ".jsonl"));
         assertThat(summary.getPermission()).hasToString("rw-------");
-        assertThat(cluster.hdfs().getFileStatus(new Path(folder, "kept")).getPermission()).hasToString("rwx------");
+        assertThat(cluster.hdfs().getFileStatus(new Path(folder, "kept")).getPermission())
+                .hasToString("rwx------");
     }
 
     @Test
     void aFailedRunHasItsAttemptsFromAFileInJson() throws Exception {
-        Outcome failed = Child.run(command(
-                "run",
-                "-Dmapreduce.jobhistory.jhist.format=json",
-                "-Dmapreduce.map.maxattempts=2",
-                "-Dmapreduce.job.maps=1",
-                REAL_CONTAINERS,
-                Programs.STREAMING.toString(),
-                "-input", folder + "/words", "-output", folder + "/out", "-mapper", "/bin/false"), scratch);
+        Outcome failed = Child.run(
+                command(
+                        "run",
+                        "-Dmapreduce.jobhistory.jhist.format=json",
+                        "-Dmapreduce.map.maxattempts=2",
+                        "-Dmapreduce.job.maps=1",
+                        REAL_CONTAINERS,
+                        Programs.STREAMING.toString(),
+                        "-input",
+                        folder + "/words",
+                        "-output",
+                        folder + "/out",
+                        "-mapper",
+                        "/bin/false"),
+                scratch);
         assertThat(failed.status()).as(failed.err()).isNotZero();
 
         JsonNode run = show("last");
@@ -108,7 +126,8 @@ class HistoryIT {
     }
 
     private JsonNode show(String run) throws Exception {
-        return new ObjectMapper().readTree(millrace("history", "show", run, "--json").out());
+        return new ObjectMapper()
+                .readTree(millrace("history", "show", run, "--json").out());
     }
 
     private Outcome stock(java.nio.file.Path jar, String... args) throws Exception {
@@ -120,7 +139,8 @@ class HistoryIT {
     }
 
     private ProcessBuilder command(String... args) throws IOException {
-        ProcessBuilder command = Hadoop.NEWEST.jar(cluster.confFolder(), scratch, "-Dmillrace.history.dir=" + folder + "/kept");
+        ProcessBuilder command =
+                Hadoop.NEWEST.jar(cluster.confFolder(), scratch, "-Dmillrace.history.dir=" + folder + "/kept");
         Collections.addAll(command.command(), args);
         return command;
     }

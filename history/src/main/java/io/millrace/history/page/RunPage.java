@@ -118,8 +118,8 @@ public final class RunPage {
         html.open("section").open("h2").text("Hot keys");
         html.element(
                         "small",
-                        "stage " + histogram.stage() + ", estimated from a sample of about "
-                                + Shown.count(histogram.rows(), "row"))
+                        "stage " + histogram.stage() + ": of about " + Shown.count(histogram.rows(), "row")
+                                + ", as a sample estimates them")
                 .close();
         html.open("p", "class", "legend")
                 .element("span", "left rows", "class", "map")

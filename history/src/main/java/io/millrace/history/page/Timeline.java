@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * A job's attempts against time. Attempts that did not overlap share a lane, so the height follows the containers and
- * not the tasks, and lanes thin out to keep it bounded. Failures and copies are drawn last and never too thin to see.
+ * not the tasks, and lanes thin out to keep it bounded. Failures, copies and stragglers are never too thin to see.
  */
 final class Timeline {
     private static final double LEFT = 68;
@@ -29,6 +29,7 @@ final class Timeline {
     private static final double TALLEST_BAND = 150;
     private static final double TALLEST_LANE = 16;
     private static final double LEAST_MARK = 3;
+    private static final double THINNEST_BAR = 0.5;
     private static final int MOST_TICKS = 10;
     private static final long[] TICK_SECONDS = {1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800};
 
@@ -38,7 +39,7 @@ final class Timeline {
 
     private record Placed(Attempt attempt, int lane) {}
 
-    private record Band(RunRecord.Phase type, List<Placed> attempts, int lanes) {
+    private record Band(RunRecord.Phase type, List<Placed> attempts, int lanes, long medianMillis) {
         double laneHeight() {
             return Math.min(TALLEST_LANE, TALLEST_BAND / lanes);
         }
@@ -105,7 +106,13 @@ final class Timeline {
             lanes = Math.max(lanes, next.lane() + 1);
         }
         placed.sort(Comparator.comparing(one -> standsOut(one.attempt())));
-        return new Band(type, placed, lanes);
+        long median = placed.stream()
+                .mapToLong(one -> one.attempt().millis())
+                .sorted()
+                .skip(placed.size() / 2)
+                .findFirst()
+                .orElse(0);
+        return new Band(type, placed, lanes, median);
     }
 
     private void draw(List<Band> bands, long launchedMillis) {
@@ -143,28 +150,33 @@ final class Timeline {
                 html.element("text", band.lanes() + " at once", "class", "fine", "y", top + 25);
             }
             for (Placed placed : band.attempts()) {
-                draw(placed.attempt(), top + placed.lane() * band.laneHeight(), band.laneHeight());
+                draw(placed.attempt(), top + placed.lane() * band.laneHeight(), band);
             }
             top += band.height() + BAND_GAP;
         }
         html.close();
     }
 
-    private void draw(Attempt attempt, double y, double laneHeight) {
+    private void draw(Attempt attempt, double y, Band band) {
+        double laneHeight = band.laneHeight();
         boolean roomy = laneHeight >= LEAST_MARK;
         double height = roomy ? laneHeight * 0.85 : laneHeight;
         double x = x(attempt.startMillis());
-        double width = Math.max(0.5, x(attempt.endMillis()) - x - (roomy ? 1 : 0));
+        double width = Math.max(THINNEST_BAR, x(attempt.endMillis()) - x - (roomy ? 1 : 0));
         if (standsOut(attempt)) {
             height = Math.max(height, LEAST_MARK);
             width = Math.max(width, LEAST_MARK);
+        } else if (attempt.millis() > 2 * band.medianMillis()) {
+            height = Math.max(height, LEAST_MARK / 2);
         }
         String tip = name(attempt) + ": " + Shown.of(attempt.status()) + " after " + Shown.duration(attempt.millis())
                 + (attempt.host().isEmpty() ? "" : " on " + attempt.host());
-        html.bar(style(attempt), x, y, width, height, tip);
+        double fetching = 0;
         if (attempt.fetchedMillis() > attempt.startMillis() && !standsOut(attempt)) {
-            html.bar("fetch", x, y, Math.min(width, x(attempt.fetchedMillis()) - x), height, tip);
+            fetching = Math.min(width - THINNEST_BAR, x(attempt.fetchedMillis()) - x);
+            html.bar("fetch", x, y, fetching, height, tip);
         }
+        html.bar(style(attempt), x + fetching, y, width - fetching, height, tip);
     }
 
     private static boolean standsOut(Attempt attempt) {

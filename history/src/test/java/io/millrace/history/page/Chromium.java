@@ -1,5 +1,8 @@
 package io.millrace.history.page;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,8 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /**
  * What headless Chromium made of a page. No host name resolves for it.
@@ -18,7 +19,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 record Chromium(String dom, List<String> console) {
     /** Leaves a screenshot beside the page. The test is skipped without Chromium, except in CI. */
     static Chromium open(Path page, Path scratch) throws IOException, InterruptedException {
-        boolean installed = Stream.of(System.getenv("PATH").split(File.pathSeparator)).anyMatch(folder -> Files.isExecutable(Path.of(folder, "chromium")));
+        boolean installed = Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "chromium")));
         assumeTrue(installed || System.getenv("CI") != null, "chromium is not installed");
         Path dom = scratch.resolve("dom");
         Path log = scratch.resolve("log");
@@ -49,6 +51,10 @@ record Chromium(String dom, List<String> console) {
             process.destroy();
         }
         assertThat(process.exitValue()).as(Files.readString(log)).isZero();
-        return new Chromium(Files.readString(dom), Files.readAllLines(log).stream().filter(line -> line.contains(":CONSOLE")).toList());
+        return new Chromium(
+                Files.readString(dom),
+                Files.readAllLines(log).stream()
+                        .filter(line -> line.contains(":CONSOLE"))
+                        .toList());
     }
 }
