@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Says which expressions are safe to evaluate on rows that the query as written would never give them. */
-final class Failures {
+public final class Failures {
     private static final Set<String> TOTAL = Set.of(
             "=",
             "<>",
@@ -53,7 +53,7 @@ final class Failures {
     private Failures() {}
 
     /** False only if no row can make the expression raise an error. */
-    static boolean canFail(Expr expression) {
+    public static boolean canFail(Expr expression) {
         return expression instanceof Expr.Call call
                 && (!isTotal(call) || call.arguments().stream().anyMatch(Failures::canFail));
     }

@@ -82,6 +82,11 @@ public final class QueryPlanner {
                 fragments));
     }
 
+    /** A condition over the whole schema of a table. {@code option} is what errors call the text. */
+    public static Expr condition(Table table, String text, String option) {
+        return plan(fragments -> Templates.condition(table, new Templates.Option(option, text), fragments));
+    }
+
     /** Loads what planning needs, unless that has happened. Call it on another thread while inputs are listed. */
     public static void warmUp() {
         synchronized (CALCITE) {
@@ -98,7 +103,7 @@ public final class QueryPlanner {
         }
     }
 
-    private static PlanNode plan(Function<Fragments, PlanNode> template) {
+    private static <T> T plan(Function<Fragments, T> template) {
         Fragments fragments = new Fragments();
         synchronized (CALCITE) {
             warm = true;

@@ -1,11 +1,17 @@
 package io.millrace.jobs.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.columnar.expr.Expr;
 import io.millrace.formats.Table;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +72,19 @@ final class Templates {
         }
         TemplateQuery.Named named = TemplateQuery.project(table.rows(), condition, ordering.withKeys());
         return ordering.sort(plan(Converter.convert(named.query(), List.of(table), fragments), named), limit);
+    }
+
+    static Expr condition(Table input, Option condition, Fragments fragments) {
+        CatalogTable table = new CatalogTable(INPUT, input);
+        TemplateQuery query = new TemplateQuery(fragments, input.name(), List.of());
+        Item item = FragmentParser.single(query.fragment(condition.name, requireNonNull(condition.text)));
+        Outputs outputs = new Outputs(query).withHidden(List.of(query.condition(item, table.scope(), null)));
+        RelNode converted = Converter.convert(
+                TemplateQuery.project(table.rows(), null, outputs).query(), List.of(table), fragments);
+        Function<RexInputRef, Expr> columns = column -> Projects.column(input.schema(), column.getIndex());
+        return converted instanceof Project project
+                ? Rexes.lower(project.getProjects().get(0), columns)
+                : Projects.column(input.schema(), 0);
     }
 
     private static PlanNode plan(RelNode converted, TemplateQuery.Named named) {
