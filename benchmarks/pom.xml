@@ -11,6 +11,12 @@
   <artifactId>millrace-benchmarks</artifactId>
   <description>Data generators, peers and timing</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <!-- Spark logs through SLF4J 2, which ignores the inherited 1.7 binding. -->

@@ -6,5 +6,7 @@ public enum FileFormat {
     CSV,
     JSONL,
     ARROW,
-    TEXT
+    TEXT,
+    /** Parquet files and the log that says which of them make the table. */
+    DELTA
 }

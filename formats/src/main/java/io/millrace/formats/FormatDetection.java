@@ -41,6 +41,7 @@ public final class FormatDetection {
             case JSONL -> "JSON Lines";
             case ARROW -> "Arrow";
             case TEXT -> "plain text";
+            case DELTA -> "a Delta table";
         };
     }
 
@@ -174,7 +175,8 @@ public final class FormatDetection {
         if (format == null) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
-                    "The input format \"" + name + "\" cannot be read. Give parquet, csv, jsonl, arrow or text.");
+                    "The input format \"" + name
+                            + "\" cannot be read. Give parquet, csv, jsonl, arrow, delta or text.");
         }
         return format;
     }

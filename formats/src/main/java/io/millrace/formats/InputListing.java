@@ -26,6 +26,9 @@ final class InputListing {
 
     private static final Pattern TRANSACTION_FOLDER =
             Pattern.compile("(base_\\d{7}|(delete_)?delta_\\d{7}_\\d{7})(_v?\\d+)*");
+    /** With column mapping, Delta spreads files over folders with random names of this length. */
+    private static final int DELTA_PREFIX_LENGTH = 2;
+
     private static final String SUCCESS = "_SUCCESS";
 
     /** @param partition the names of the {@code k=v} folders that lead to it from the path given, outermost first */
@@ -82,6 +85,10 @@ final class InputListing {
         }
         if (status.isDirectory() && PartitionNames.isPartition(status.getPath().getName())) {
             refuseEnclosingTable(status.getPath());
+        } else if (status.isDirectory()
+                && !status.getPath().isRoot()
+                && status.getPath().getName().length() == DELTA_PREFIX_LENGTH) {
+            refuseEnclosingTable(status.getPath().getParent());
         }
         addRoot(status, List.of());
         return true;
@@ -234,6 +241,8 @@ final class InputListing {
         return new MillraceException(
                 ErrorCode.UNSUPPORTED_FILE,
                 folder + " is a " + format + " table, whose files may hold rows that were deleted or replaced."
-                        + " Export it to plain Parquet first.");
+                        + (format.equals("Delta")
+                                ? " Name that folder alone as the input, without --input-format, and choose rows with --where."
+                                : " Export it to plain Parquet first."));
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 
 /** Runs independent calls to storage on a few threads. Work that is itself parallel divides these among it. */
 public final class Parallel {
@@ -28,7 +29,12 @@ public final class Parallel {
 
     /** For a read of each file. Local reads wait little, and many threads to a core would starve the compiler. */
     public static int threadsFor(List<FileStatus> files) {
-        return !files.isEmpty() && "file".equals(files.get(0).getPath().toUri().getScheme())
+        return files.isEmpty() ? WAITING_THREADS : threadsAt(files.get(0).getPath());
+    }
+
+    /** The same for files on the file system of this one. */
+    public static int threadsAt(Path file) {
+        return "file".equals(file.toUri().getScheme())
                 ? Math.min(WAITING_THREADS, 2 * Runtime.getRuntime().availableProcessors())
                 : WAITING_THREADS;
     }

@@ -17,7 +17,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Divides a filter between the folders of a table and its files. */
-final class PartitionPruning {
+public final class PartitionPruning {
     private PartitionPruning() {}
 
     /**
@@ -26,16 +26,13 @@ final class PartitionPruning {
      *
      * @param values the value of each partition, by the column's position in the table
      */
-    static int[] mayMatch(@Nullable Expr filter, Map<Integer, Column> values, int partitions) {
+    public static int[] mayMatch(@Nullable Expr filter, Map<Integer, Column> values, int partitions) {
         Expr condition = implied(filter, values::containsKey);
         int[] all = Columns.range(0, partitions);
         if (condition == null) {
             return all;
         }
-        Column unused = Columns.allNull(DataType.NULL, partitions);
-        List<Column> columns = new ArrayList<>(Collections.nCopies(Collections.max(values.keySet()) + 1, unused));
-        values.forEach(columns::set);
-        Batch batch = new Batch(partitions, columns);
+        Batch batch = asRows(values, partitions);
         RowFilter test = new RowFilter(condition);
         try {
             return test.select(batch);
@@ -44,6 +41,21 @@ final class PartitionPruning {
                     .filter(partition -> mayMatch(test, batch.gather(all, partition, partition + 1)))
                     .toArray();
         }
+    }
+
+    /** The partitions for which a condition on their columns alone is true, ascending: all of them without one. */
+    public static int[] matching(@Nullable Expr condition, Map<Integer, Column> values, int partitions) {
+        return condition == null
+                ? Columns.range(0, partitions)
+                : new RowFilter(condition).select(asRows(values, partitions));
+    }
+
+    private static Batch asRows(Map<Integer, Column> values, int partitions) {
+        Column unused = Columns.allNull(DataType.NULL, partitions);
+        int width = values.isEmpty() ? 0 : Collections.max(values.keySet()) + 1;
+        List<Column> columns = new ArrayList<>(Collections.nCopies(width, unused));
+        values.forEach(columns::set);
+        return new Batch(partitions, columns);
     }
 
     private static boolean mayMatch(RowFilter test, Batch partition) {
@@ -74,7 +86,8 @@ final class PartitionPruning {
         return joined;
     }
 
-    private static boolean usesOnly(Expr expression, IntPredicate known) {
+    /** Whether an expression reads no other columns. */
+    public static boolean usesOnly(Expr expression, IntPredicate known) {
         if (expression instanceof Expr.Call call) {
             return call.arguments().stream().allMatch(argument -> usesOnly(argument, known));
         }

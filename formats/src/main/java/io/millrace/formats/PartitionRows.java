@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param values one for each scanned partition column, boxed as {@link Values} boxes them
  */
 record PartitionRows(String table, String folder, List<Source> sources, List<@Nullable Object> values)
-        implements Serializable {
+        implements Completion {
     static final int ABSENT = -1;
 
     /** Where a scanned column comes from: a position among the columns read from files, among the values, or both. */
@@ -42,8 +42,8 @@ record PartitionRows(String table, String folder, List<Source> sources, List<@Nu
         return new PartitionRows(table, String.join("/", folders), sources, values);
     }
 
-    /** Turns batches of the files into batches of the table. For one thread. */
-    UnaryOperator<Batch> completer() {
+    @Override
+    public UnaryOperator<Batch> completer() {
         @Nullable Column[] constants = new Column[sources.size()];
         return batch -> {
             List<Column> columns = new ArrayList<>(sources.size());

@@ -34,7 +34,7 @@ public final class PartitionValues {
     }
 
     /** Gives null for a text that is no value of the type. */
-    static Column parse(DataType type, List<@Nullable String> texts) {
+    public static Column parse(DataType type, List<@Nullable String> texts) {
         return evaluate(
                 Expressions.tryCast(new Expr.ColumnRef(0, "partition", DataType.STRING), type),
                 Values.column(DataType.STRING, texts));

@@ -22,44 +22,6 @@ final class PartitionedScan implements Scan {
         Scan scan() throws IOException;
     }
 
-    /** A scan of none of the partition columns, whose splits need not end where a partition does. */
-    record WithoutValues(Scan files, String pruning) implements Scan {
-        @Override
-        public long rows() {
-            return files.rows();
-        }
-
-        @Override
-        public long storedBytes() {
-            return files.storedBytes();
-        }
-
-        @Override
-        public long decodedBytes(int column) {
-            return files.decodedBytes(column);
-        }
-
-        @Override
-        public String describe() {
-            return files.describe() + ", " + pruning;
-        }
-
-        @Override
-        public List<Split> splits(long targetBytes) throws IOException {
-            return files.splits(targetBytes);
-        }
-
-        @Override
-        public List<Batch> sample(int rows) throws IOException {
-            return files.sample(rows);
-        }
-
-        @Override
-        public boolean isCertain() {
-            return files.isCertain();
-        }
-    }
-
     private final Configuration conf;
     private final int threads;
     private final List<PartitionRows.Source> sources;
@@ -110,7 +72,7 @@ final class PartitionedScan implements Scan {
     @Override
     public String describe() {
         try {
-            return new WithoutValues(whole.scan(), pruning).describe();
+            return whole.scan().describe() + ", " + pruning;
         } catch (IOException e) {
             throw MillraceException.from(e);
         }

@@ -14,12 +14,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Pieces of neighbouring partitions, read one after another. */
-record PartitionedSplit(List<Piece> pieces) implements Split {
+public record PartitionedSplit(List<Piece> pieces) implements Split {
     private static final int HOSTS = 3;
 
-    record Piece(Split files, PartitionRows rows) implements Serializable {}
+    /** Rows from files, and what adds their partition's columns. */
+    public record Piece(Split files, Completion rows) implements Serializable {}
 
-    PartitionedSplit {
+    public PartitionedSplit {
         pieces = List.copyOf(pieces);
     }
 

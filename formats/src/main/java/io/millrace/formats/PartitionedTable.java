@@ -11,21 +11,47 @@ import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Files in Hive-style folders. The columns in the folders' names follow those of the files. */
-final class PartitionedTable implements Table {
+public final class PartitionedTable implements Table {
     private final Configuration conf;
     private final int threads;
     private final FileTable files;
     private final List<Partitions.Partition> partitions;
     private final Schema schema;
     /** For each partition column, by its position in the schema, the value of each partition. */
-    private final Map<Integer, Column> values = new HashMap<>();
+    private final Map<Integer, Column> values = new LinkedHashMap<>();
+
+    /** Whether a log gave the values, so that a file's own column of that name does not count. */
+    private final boolean isLogged;
+
+    /**
+     * A table whose log gives the partitions. The files' schema has a place for each partition column.
+     *
+     * @param members the files of each partition, by their positions
+     * @param values the value of each partition, by the column's position
+     */
+    public PartitionedTable(
+            Configuration conf,
+            int threads,
+            FileTable files,
+            List<List<Integer>> members,
+            Map<Integer, Column> values) {
+        this.conf = conf;
+        this.threads = threads;
+        this.files = files;
+        this.partitions = members.stream()
+                .map(own -> new Partitions.Partition(List.of(), own))
+                .toList();
+        this.schema = files.schema();
+        this.values.putAll(values);
+        this.isLogged = true;
+    }
 
     /** @param declared the types that the user gave to partition columns, by their level */
     PartitionedTable(
@@ -34,6 +60,7 @@ final class PartitionedTable implements Table {
         this.threads = threads;
         this.files = files;
         this.partitions = layout.all();
+        this.isLogged = false;
         List<Field> fields = new ArrayList<>(files.schema().fields());
         for (int level = 0; level < layout.columns().size(); level++) {
             List<@Nullable String> texts = layout.texts(level);
@@ -73,6 +100,28 @@ final class PartitionedTable implements Table {
         return parsed;
     }
 
+    /**
+     * The files of each partition, without its columns, by its folders: {@code year=2024/city=Oslo}.
+     *
+     * @param condition chooses partitions, and reads only their columns
+     */
+    public Map<String, FileTable> byFolder(@Nullable Expr condition) {
+        Map<String, List<Integer>> members = new LinkedHashMap<>();
+        for (int chosen : PartitionPruning.matching(condition, values, partitions.size())) {
+            Partitions.Partition partition = partitions.get(chosen);
+            members.computeIfAbsent(String.join("/", partition.folders()), first -> new ArrayList<>())
+                    .addAll(partition.files());
+        }
+        Map<String, FileTable> tables = new LinkedHashMap<>();
+        members.forEach((folder, own) -> tables.put(folder, files.only(own)));
+        return tables;
+    }
+
+    /** The positions of the partition columns, outermost first. */
+    public List<Integer> partitionColumns() {
+        return List.copyOf(values.keySet());
+    }
+
     @Override
     public String name() {
         return files.name();
@@ -91,8 +140,8 @@ final class PartitionedTable implements Table {
         List<PartitionRows.Source> sources = new ArrayList<>();
         List<Column> scannedValues = new ArrayList<>();
         for (int column : columns) {
-            boolean inFiles = column < files.schema().size();
             Column folderValues = values.get(column);
+            boolean inFiles = column < files.schema().size() && !(isLogged && folderValues != null);
             sources.add(new PartitionRows.Source(
                     schema.field(column),
                     inFiles ? fileColumns.size() : PartitionRows.ABSENT,
@@ -111,7 +160,8 @@ final class PartitionedTable implements Table {
         String pruning = kept.length + " of " + partitions.size() + " partitions";
         PartitionedScan.Whole whole = () -> files.only(keptFiles).scan(fileColumns, fileFilter);
         if (scannedValues.isEmpty()) {
-            return new PartitionedScan.WithoutValues(whole.scan(), pruning);
+            // Without the partitions' columns, splits need not end where a partition does.
+            return new AnnotatedScan(whole.scan(), "", ", " + pruning);
         }
         List<PartitionedScan.Part> parts =
                 Parallel.map(Arrays.stream(kept).boxed().toList(), threads, index -> {

@@ -4,7 +4,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
 
-/** What a reader of text has to tell its task besides rows. */
+/** What a reader has to tell its task besides rows. */
 public interface ReadLog {
     /** Fails at the first malformed record. */
     ReadLog STRICT = record -> {
@@ -24,6 +24,9 @@ public interface ReadLog {
 
     /** Reports records that became another number of rows, since a share of bad records is a share of records. */
     default void reshaped(long records, long rows) {}
+
+    /** Reports how much of a read the disk cache served, and how much it had to fetch. */
+    default void cacheRead(long cachedBytes, long fetchedBytes) {}
 
     /**
      * A record that cannot be read.

@@ -32,7 +32,11 @@ public record ReadOptions(
             "date-format",
             "decimal-mark",
             "skip-lines",
-            "require-success");
+            "require-success",
+            "version",
+            "timestamp");
+
+    private static final List<String> DELTA_KEYS = List.of("version", "timestamp");
 
     public ReadOptions {
         for (String key : values.keySet()) {
@@ -65,7 +69,8 @@ public record ReadOptions(
     Optional<String> misfit(FileFormat format) {
         List<String> fitting = switch (format) {
             case PARQUET, ARROW -> List.of();
-            case CSV -> KEYS;
+            case CSV -> KEYS.stream().filter(key -> !DELTA_KEYS.contains(key)).toList();
+            case DELTA -> DELTA_KEYS;
             case JSONL -> List.of("schema", "encoding");
             case TEXT -> List.of("encoding");
         };

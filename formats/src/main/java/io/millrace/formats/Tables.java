@@ -6,6 +6,8 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.arrow.ArrowTable;
 import io.millrace.formats.csv.CsvTable;
+import io.millrace.formats.delta.DeltaFolder;
+import io.millrace.formats.delta.DeltaTable;
 import io.millrace.formats.json.JsonTable;
 import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.formats.text.TextTable;
@@ -36,6 +38,25 @@ public final class Tables {
         if (paths.isEmpty()) {
             throw new MillraceException(ErrorCode.INVALID_OPTION, "No input was given. Name a file or a folder.");
         }
+        String format = options.get("input-format").orElse("");
+        if (paths.size() == 1 && (format.isEmpty() || isDelta(format)) && DeltaFolder.isTable(conf, paths.get(0))) {
+            refuseMisfit(paths.get(0), FileFormat.DELTA, options);
+            return DeltaTable.open(conf, paths.get(0), options);
+        }
+        if (isDelta(format)) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    String.join(", ", paths) + " is not one Delta table. Name the folder that holds " + DeltaFolder.LOG
+                            + ".");
+        }
+        return openListed(conf, paths, options);
+    }
+
+    private static boolean isDelta(String format) {
+        return format.equalsIgnoreCase("delta");
+    }
+
+    private static Table openListed(Configuration conf, List<String> paths, ReadOptions options) throws IOException {
         boolean requiresSuccess = options.flag("require-success").orElse(false);
         List<InputListing.Entry> listed = new ArrayList<>();
         for (List<InputListing.Entry> ofPath :
@@ -62,6 +83,18 @@ public final class Tables {
     public static FileTable open(
             Configuration conf, String name, List<FileStatus> files, FileFormat format, ReadOptions options)
             throws IOException {
+        refuseMisfit(name, format, options);
+        return switch (format) {
+            case PARQUET -> ParquetTable.open(conf, name, files, options);
+            case CSV -> CsvTable.open(conf, name, files, options);
+            case JSONL -> JsonTable.open(conf, name, files, options);
+            case ARROW -> ArrowTable.open(conf, name, files, options);
+            case TEXT -> TextTable.open(conf, name, files, options);
+            case DELTA -> throw new IllegalArgumentException("only its log can list the files of " + name);
+        };
+    }
+
+    private static void refuseMisfit(String name, FileFormat format, ReadOptions options) {
         Optional<String> misfit = options.misfit(format);
         if (misfit.isPresent()) {
             throw new MillraceException(
@@ -69,13 +102,6 @@ public final class Tables {
                     "The read option " + misfit.get() + " does not apply to " + name + ", which is "
                             + FormatDetection.title(format) + ". Leave it out, or give it for another input alone.");
         }
-        return switch (format) {
-            case PARQUET -> ParquetTable.open(conf, name, files, options);
-            case CSV -> CsvTable.open(conf, name, files, options);
-            case JSONL -> JsonTable.open(conf, name, files, options);
-            case ARROW -> ArrowTable.open(conf, name, files, options);
-            case TEXT -> TextTable.open(conf, name, files, options);
-        };
     }
 
     /** Moves what a given schema says of partition columns into {@code types}, and returns the options that remain. */

@@ -1,10 +1,14 @@
 package io.millrace.formats;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.batch.WideColumn;
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Expressions;
+import io.millrace.columnar.expr.Projection;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
@@ -52,6 +56,35 @@ public final class Widening {
         int scale = Math.max(a.scale(), b.scale());
         int precision = Math.max(wholeDigits(a), wholeDigits(b)) + scale;
         return precision <= DataType.MAX_PRECISION ? DataType.decimal(precision, scale) : null;
+    }
+
+    /**
+     * Whether stored values can be read as a declared type, which is theirs or wider. A struct's fields that are not
+     * declared do not matter.
+     */
+    public static boolean canRead(DataType stored, DataType declared) {
+        if (declared.isNested() && stored.kind() == declared.kind()) {
+            for (int child = 0; child < declared.children().size(); child++) {
+                int source = counterpart(declared, child, stored);
+                if (source >= 0
+                        && !canRead(
+                                stored.children().get(source).type(),
+                                declared.children().get(child).type())) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        // Parquet's writers often leave out what tells these apart.
+        if ((stored.isBytes() && declared.isBytes()) || (isTimestamp(stored) && isTimestamp(declared))) {
+            return true;
+        }
+        DataType common = commonType(stored, declared);
+        return common == null ? stored.kind() == DataType.Kind.DATE && isTimestamp(declared) : isSame(common, declared);
+    }
+
+    private static boolean isTimestamp(DataType type) {
+        return type.kind() == DataType.Kind.TIMESTAMP || type.kind() == DataType.Kind.TIMESTAMP_NTZ;
     }
 
     private static @Nullable DataType commonNested(DataType a, DataType b) {
@@ -109,6 +142,12 @@ public final class Widening {
         }
         if (column instanceof NestedColumn nested) {
             return applyToChildren(nested, from, to);
+        }
+        if (from.kind() == DataType.Kind.DATE && isTimestamp(to)) {
+            Expr midnight = Expressions.cast(new Expr.ColumnRef(0, "date", from), to);
+            return new Projection(List.of(midnight))
+                    .apply(new Batch(column.size(), List.of(column)))
+                    .column(0);
         }
         if (from.isIntegral() && to.isFloating()) {
             long[] integers = ((LongColumn) column).values();

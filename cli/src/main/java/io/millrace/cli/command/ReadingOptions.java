@@ -27,7 +27,7 @@ final class ReadingOptions {
             names = "--input-format",
             paramLabel = "FORMAT",
             order = ORDER,
-            description = "parquet, csv, jsonl, arrow or text. Detected by default.")
+            description = "parquet, csv, jsonl, arrow, delta or text. Detected by default.")
     void inputFormat(String format) {
         options.put("input-format", format);
     }
@@ -95,6 +95,24 @@ final class ReadingOptions {
     @Option(names = "--require-success", order = ORDER, description = "Refuse an input folder without _SUCCESS.")
     void requireSuccess(boolean given) {
         options.put("require-success", Boolean.toString(given));
+    }
+
+    @Option(
+            names = "--version",
+            paramLabel = "N",
+            order = ORDER,
+            description = "Of a Delta table. The latest by default.")
+    void version(String number) {
+        options.put("version", number);
+    }
+
+    @Option(
+            names = "--timestamp",
+            paramLabel = "TIME",
+            order = ORDER,
+            description = "Read a Delta table as it was then, as in '2025-03-01 12:00:00' (UTC).")
+    void timestamp(String time) {
+        options.put("timestamp", time);
     }
 
     void applyTo(InputOptions<?> template) {

@@ -29,10 +29,12 @@ public final class BatchWriters {
         return Optional.ofNullable(OutputName.parse(outputName).format());
     }
 
-    /** The codec that the name asks for, or else Snappy for Parquet and none for the rest. */
+    /** The codec that the name asks for, or else Snappy for Parquet and Delta, and none for the rest. */
     public static FileCodec defaultCodec(FileFormat format, String outputName) {
         FileCodec named = OutputName.parse(outputName).codec();
-        return named != null ? named : format == FileFormat.PARQUET ? FileCodec.SNAPPY : FileCodec.NONE;
+        return named != null
+                ? named
+                : format == FileFormat.PARQUET || format == FileFormat.DELTA ? FileCodec.SNAPPY : FileCodec.NONE;
     }
 
     /** What the user gave, completed by what the output's name asks for. A {@code .tsv} name means tabs. */
@@ -48,7 +50,9 @@ public final class BatchWriters {
 
     /** Refuses, before any work is done, columns, a codec or options that the format cannot take. */
     public static void check(Schema schema, WriteOptions write) {
-        if (write.format() != FileFormat.CSV && !write.options().isEmpty()) {
+        if (write.format() == FileFormat.ARROW) {
+            ArrowBatchWriter.maxFileBytes(write.options());
+        } else if (write.format() != FileFormat.CSV && !write.options().isEmpty()) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
                     "The format " + write.format().name().toLowerCase(Locale.ROOT) + " has no output option "
@@ -72,7 +76,7 @@ public final class BatchWriters {
     public static String suffix(WriteOptions write) {
         FileCodec codec = write.codec();
         return switch (write.format()) {
-            case PARQUET -> ParquetBatchWriter.fileSuffix(codec);
+            case PARQUET, DELTA -> ParquetBatchWriter.fileSuffix(codec);
             case ARROW -> ArrowBatchWriter.fileSuffix(codec);
             case CSV ->
                 (CsvDialect.of(write.options()).delimiter() == '\t' ? ".tsv" : ".csv") + TextCodecs.suffix(codec);
@@ -89,6 +93,7 @@ public final class BatchWriters {
         FileCodec codec = write.codec();
         return switch (write.format()) {
             case PARQUET -> new ParquetBatchWriter(out, schema, codec, memoryBytes);
+            case DELTA -> new DeclaredWriter(out, schema, write, memoryBytes);
             case ARROW -> new ArrowBatchWriter(out, schema, codec, memoryBytes);
             case CSV ->
                 new LineWriter(TextCodecs.wrap(out, codec, conf), new CsvLines(schema, CsvDialect.of(write.options())));

@@ -29,6 +29,7 @@ record OutputName(@Nullable FileFormat format, @Nullable FileCodec codec, boolea
             case "csv", "tsv" -> FileFormat.CSV;
             case "jsonl", "ndjson", "json" -> FileFormat.JSONL;
             case "arrow", "feather", "ipc" -> FileFormat.ARROW;
+            case "delta" -> FileFormat.DELTA;
             case "txt" -> FileFormat.TEXT;
             default -> null;
         };

@@ -8,6 +8,7 @@ import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.type.DataType;
 import io.millrace.formats.parquet.read.StoredColumn.Meaning;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -76,6 +77,8 @@ final class BloomFilters {
         Object value = requireNonNull(constant.value());
         Meaning meaning = stored.meaning();
         if (stored.julian()
+                || (stored.type().kind() == DataType.Kind.DATE
+                        && constant.type().kind() != DataType.Kind.DATE)
                 || stored.physical() == StoredColumn.Physical.BOOLEAN
                 || (meaning != Meaning.ITSELF && meaning != Meaning.UNSIGNED && meaning != Meaning.MILLIS)) {
             return null;

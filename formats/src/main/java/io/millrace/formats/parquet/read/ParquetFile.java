@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 
 /** The footer of one file, checked and reduced to what planning needs. Row groups without rows are left out. */
 record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, List<Group> groups) {
@@ -26,8 +28,14 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
     /** A row group, with a chunk for each of the file's primitives. */
     record Group(long rows, List<ChunkSummary> chunks) {}
 
-    /** Takes the schema in {@code latest} if this file has the same, and otherwise leaves its own there. */
-    static ParquetFile read(Storage storage, FileStatus status, AtomicReference<FileSchema> latest) throws IOException {
+    /**
+     * Takes the schema in {@code latest} if this file has the same, and otherwise leaves its own there.
+     *
+     * @param renamer may change the name of each node of the schema
+     */
+    static ParquetFile read(
+            Storage storage, FileStatus status, AtomicReference<FileSchema> latest, Consumer<SchemaElement> renamer)
+            throws IOException {
         FileVersion version = FileVersion.of(status);
         long offset = Math.max(0, version.length() - TRAILER_BYTES);
         try (OpenFile file = storage.open(version)) {
@@ -38,6 +46,7 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
             if (metadata.isSetEncryption_algorithm()) {
                 throw encrypted(version);
             }
+            required(metadata.getSchema()).forEach(renamer);
             return summarise(status, version, metadata, offset, latest);
         } catch (RuntimeException e) {
             throw version.corrupt("its footer", offset, e);

@@ -111,6 +111,16 @@ final class ParquetScan implements Scan {
 
     @Override
     public List<Batch> sample(int rows) throws IOException {
-        return Sampler.sample(conf, types, pieces, rows);
+        return sample(rows, Sampler.RUNS);
+    }
+
+    List<Batch> sample(int rows, int runs) throws IOException {
+        return Sampler.sample(conf, types, pieces, rows, runs);
+    }
+
+    /** Only a task finds out how many of its rows are deleted. */
+    @Override
+    public boolean isCertain() {
+        return pieces.stream().allMatch(piece -> piece.deletions() == null);
     }
 }

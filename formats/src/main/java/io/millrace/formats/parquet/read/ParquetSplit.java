@@ -42,7 +42,7 @@ final class ParquetSplit implements Split {
 
     @Override
     public BatchReader open(Configuration conf, ReadLog log) {
-        return new SplitReader(conf, types, sieve, pieces);
+        return new SplitReader(conf, log, types, sieve, pieces);
     }
 
     private void writeObject(ObjectOutputStream out) throws IOException {

@@ -1,5 +1,6 @@
 package io.millrace.formats.parquet.read;
 
+import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
@@ -27,7 +28,7 @@ public final class ParquetTable implements FileTable {
     private final Schema schema;
     private final List<TableFile> files;
 
-    private ParquetTable(Configuration conf, String name, Schema schema, List<TableFile> files) {
+    ParquetTable(Configuration conf, String name, Schema schema, List<TableFile> files) {
         this.conf = conf;
         this.name = name;
         this.schema = schema;
@@ -39,8 +40,8 @@ public final class ParquetTable implements FileTable {
             throws IOException {
         Storage storage = new Storage(conf);
         AtomicReference<FileSchema> latest = new AtomicReference<>();
-        List<ParquetFile> footers =
-                Parallel.map(files, Parallel.threadsFor(files), file -> ParquetFile.read(storage, file, latest));
+        List<ParquetFile> footers = Parallel.map(
+                files, Parallel.threadsFor(files), file -> ParquetFile.read(storage, file, latest, node -> {}));
         List<Schema> schemas = new ArrayList<>();
         for (ParquetFile file : footers) {
             schemas.add(file.schema().schema());
@@ -48,7 +49,8 @@ public final class ParquetTable implements FileTable {
         MergedSchema merged = new MergedSchema(files, schemas);
         List<TableFile> members = new ArrayList<>();
         for (ParquetFile file : footers) {
-            members.add(new TableFile(file, merged, members.size()));
+            int number = members.size();
+            members.add(new TableFile(file, column -> merged.position(number, column), null));
         }
         return new ParquetTable(conf, name, merged.schema(), members);
     }
@@ -64,7 +66,7 @@ public final class ParquetTable implements FileTable {
     }
 
     @Override
-    public FileTable only(List<Integer> chosen) {
+    public ParquetTable only(List<Integer> chosen) {
         List<TableFile> some = new ArrayList<>(chosen.size());
         for (int file : chosen) {
             some.add(files.get(file));
@@ -84,6 +86,15 @@ public final class ParquetTable implements FileTable {
 
     @Override
     public Scan scan(List<Integer> columns, @Nullable Expr filter) throws IOException {
+        return plan(columns, filter);
+    }
+
+    /** As {@link Scan#sample}, in this many runs. Each costs about a page of each column. */
+    public List<Batch> sample(List<Integer> columns, int rows, int runs) throws IOException {
+        return plan(columns, null).sample(rows, runs);
+    }
+
+    private ParquetScan plan(List<Integer> columns, @Nullable Expr filter) throws IOException {
         Expr skipping = filter != null && skips(conf) ? filter : null;
         Condition condition = Condition.of(skipping);
         List<ParquetFile> footers = new ArrayList<>();
@@ -107,17 +118,25 @@ public final class ParquetTable implements FileTable {
             throws IOException {
         List<ParquetScan.Part> parts = new ArrayList<>();
         try (RowSkipper skipper = new RowSkipper(storage, schema, file)) {
+            long firstRow = 0;
             for (ParquetFile.Group group : file.footer().groups()) {
                 RowRanges rows = skipper.rowsToRead(group, condition);
                 if (rows.count() > 0) {
-                    parts.add(part(file, group, columns, rows));
+                    Deletions deletions = file.deleted() == null ? null : new Deletions(file.deleted(), firstRow);
+                    parts.add(part(file, group, columns, rows, deletions));
                 }
+                firstRow += group.rows();
             }
         }
         return parts;
     }
 
-    private ParquetScan.Part part(TableFile file, ParquetFile.Group group, List<Integer> columns, RowRanges rows) {
+    private ParquetScan.Part part(
+            TableFile file,
+            ParquetFile.Group group,
+            List<Integer> columns,
+            RowRanges rows,
+            @Nullable Deletions deletions) {
         FileVersion version = file.footer().version();
         @Nullable ColumnChunks[] scanned = new ColumnChunks[columns.size()];
         long[] decodedBytes = new long[columns.size()];
@@ -141,6 +160,6 @@ public final class ParquetTable implements FileTable {
             }
             scanned[i] = new ColumnChunks(shape, chunks);
         }
-        return new ParquetScan.Part(new Piece(version, group.rows(), scanned, rows), decodedBytes);
+        return new ParquetScan.Part(new Piece(version, group.rows(), scanned, rows, deletions), decodedBytes);
     }
 }

@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns one for each scanned column, absent where the file has only nulls for it
  */
-record Piece(FileVersion file, long groupRows, @Nullable ColumnChunks[] columns, RowRanges ranges) {
+record Piece(
+        FileVersion file,
+        long groupRows,
+        @Nullable ColumnChunks[] columns,
+        RowRanges ranges,
+        @Nullable Deletions deletions) {
     Piece withRanges(RowRanges newRanges) {
-        return new Piece(file, groupRows, columns, newRanges);
+        return new Piece(file, groupRows, columns, newRanges, deletions);
     }
 
     /** The part of the row group that is read, from 0 to 1. */

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
@@ -18,9 +19,10 @@ import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The serial form of pieces: their distinct shapes as objects, and all else as one array of bytes. */
+/** The serial form of pieces: their distinct shapes and deleted rows as objects, and all else as one array of bytes. */
 final class PieceList {
     private static final int NO_SHAPE = -1;
+    private static final int NO_DELETIONS = -1;
 
     private PieceList() {}
 
@@ -28,6 +30,7 @@ final class PieceList {
         DataOutputBuffer out = new DataOutputBuffer();
         IdentityHashMap<Shape, Integer> shapeNumbers = new IdentityHashMap<>();
         List<Shape> shapes = new ArrayList<>();
+        List<DeletedRows> deleted = new ArrayList<>();
         for (Piece piece : pieces) {
             out.writeUTF(piece.file().path().toUri().toString());
             put(
@@ -37,6 +40,11 @@ final class PieceList {
                     piece.groupRows(),
                     piece.ranges().count());
             put(out, piece.ranges().bounds());
+            Deletions deletions = piece.deletions();
+            put(out, deletions == null ? NO_DELETIONS : deletions.firstRow());
+            if (deletions != null) {
+                deleted.add(deletions.rows());
+            }
             for (ColumnChunks column : piece.columns()) {
                 if (column == null) {
                     put(out, NO_SHAPE);
@@ -57,6 +65,7 @@ final class PieceList {
             }
         }
         target.writeObject(shapes.toArray(new Shape[0]));
+        target.writeObject(deleted.toArray(new DeletedRows[0]));
         target.writeObject(Arrays.copyOf(out.getData(), out.getLength()));
     }
 
@@ -68,6 +77,8 @@ final class PieceList {
 
     static List<Piece> read(ObjectInputStream source, int columnCount) throws IOException, ClassNotFoundException {
         Shape[] shapes = (Shape[]) source.readObject();
+        Iterator<DeletedRows> deleted =
+                List.of((DeletedRows[]) source.readObject()).iterator();
         byte[] bytes = (byte[]) source.readObject();
         DataInputBuffer in = new DataInputBuffer();
         in.reset(bytes, bytes.length);
@@ -79,12 +90,14 @@ final class PieceList {
             for (int i = 0; i < bounds.length; i++) {
                 bounds[i] = next(in);
             }
+            long firstRow = next(in);
+            Deletions deletions = firstRow == NO_DELETIONS ? null : new Deletions(deleted.next(), firstRow);
             @Nullable ColumnChunks[] columns = new ColumnChunks[columnCount];
             for (int column = 0; column < columnCount; column++) {
                 int shape = (int) next(in);
                 columns[column] = shape == NO_SHAPE ? null : readChunks(in, shapes[shape]);
             }
-            pieces.add(new Piece(file, groupRows, columns, new RowRanges(bounds)));
+            pieces.add(new Piece(file, groupRows, columns, new RowRanges(bounds), deletions));
         }
         return pieces;
     }

@@ -8,6 +8,7 @@ import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.Parallel;
+import io.millrace.formats.ReadLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,15 +21,15 @@ import org.apache.hadoop.conf.Configuration;
  */
 final class Sampler {
     /** Each run costs about one page of each column. */
-    private static final int RUNS = 320;
+    static final int RUNS = 320;
 
     private static final long SEED = 0x5EED;
 
     private Sampler() {}
 
-    static List<Batch> sample(Configuration conf, List<DataType> types, List<Piece> pieces, int rows)
+    static List<Batch> sample(Configuration conf, List<DataType> types, List<Piece> pieces, int rows, int runs)
             throws IOException {
-        RowRanges positions = positions(Piece.rows(pieces), rows);
+        RowRanges positions = positions(Piece.rows(pieces), rows, Math.min(runs, rows));
         List<Piece> sampled = new ArrayList<>();
         long position = 0;
         for (Piece piece : pieces) {
@@ -47,11 +48,11 @@ final class Sampler {
         return batches;
     }
 
-    private static RowRanges positions(long total, int wanted) {
+    private static RowRanges positions(long total, int wanted, int runs) {
         if (total <= wanted) {
             return RowRanges.of(0, total);
         }
-        int runs = Math.min(RUNS, wanted);
+
         SplittableRandom random = new SplittableRandom(SEED);
         RowRanges.Builder positions = new RowRanges.Builder();
         for (int run = 0; run < runs; run++) {
@@ -81,7 +82,7 @@ final class Sampler {
 
     private static List<Batch> read(Configuration conf, List<DataType> types, Piece piece) throws IOException {
         List<Batch> batches = new ArrayList<>();
-        try (BatchReader reader = new SplitReader(conf, types, null, List.of(piece))) {
+        try (BatchReader reader = new SplitReader(conf, ReadLog.STRICT, types, null, List.of(piece))) {
             for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                 List<Column> columns = new ArrayList<>();
                 for (Column column : batch.columns()) {

@@ -62,7 +62,7 @@ record Sieve(Expr filter, List<Integer> tableColumns, List<Integer> scannedColum
             columns[theirTypes.size()] = piece.columns()[column];
             theirTypes.add(types.get(column));
         }
-        Piece probe = new Piece(piece.file(), piece.groupRows(), columns, piece.ranges());
+        Piece probe = new Piece(piece.file(), piece.groupRows(), columns, piece.ranges(), null);
         // The filter's columns are read twice, so they must be the smaller part.
         if (2 * probe.storedBytes() > piece.storedBytes()) {
             return piece;

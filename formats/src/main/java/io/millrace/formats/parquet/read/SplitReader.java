@@ -1,9 +1,12 @@
 package io.millrace.formats.parquet.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.BlockHosts;
+import io.millrace.formats.ReadLog;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -15,6 +18,7 @@ final class SplitReader implements BatchReader {
     /** A piece that spans no more than this is fetched in one read. */
     private static final int PREFETCH_BYTES = 256 << 10;
 
+    private final Configuration conf;
     private final Storage storage;
     private final @Nullable Sieve sieve;
     private final List<DataType> types;
@@ -23,9 +27,12 @@ final class SplitReader implements BatchReader {
     private long passedRows;
     private @Nullable OpenFile file;
     private @Nullable PieceReader current;
+    private DeletedRows.@Nullable Positions deletedOfFile;
+    private Deletions.@Nullable Dropper dropper;
 
-    SplitReader(Configuration conf, List<DataType> types, @Nullable Sieve sieve, List<Piece> pieces) {
-        this.storage = new Storage(conf);
+    SplitReader(Configuration conf, ReadLog log, List<DataType> types, @Nullable Sieve sieve, List<Piece> pieces) {
+        this.conf = conf;
+        this.storage = new Storage(conf, log::cacheRead);
         this.sieve = sieve;
         this.types = types;
         this.pieces = pieces.iterator();
@@ -34,6 +41,18 @@ final class SplitReader implements BatchReader {
 
     @Override
     public @Nullable Batch next() throws IOException {
+        for (Batch stored = nextStored(); stored != null; stored = nextStored()) {
+            Batch kept = dropper == null
+                    ? stored
+                    : dropper.apply(stored, requireNonNull(current).endRow());
+            if (kept.size() > 0) {
+                return kept;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Batch nextStored() throws IOException {
         Batch batch = current == null ? null : current.next();
         while (batch == null && pieces.hasNext()) {
             current = start(pieces.next());
@@ -51,6 +70,12 @@ final class SplitReader implements BatchReader {
         if (file == null || !file.version().isSameAs(piece.file())) {
             close();
             file = storage.reopen(piece.file());
+            deletedOfFile = null;
+        }
+        dropper = null;
+        if (piece.deletions() != null) {
+            deletedOfFile = deletedOfFile == null ? piece.deletions().rows().load(conf) : deletedOfFile;
+            dropper = new Deletions.Dropper(deletedOfFile, piece.deletions().firstRow());
         }
         BlockHosts.Extent span = piece.span();
         if (span.to() - span.from() <= PREFETCH_BYTES) {

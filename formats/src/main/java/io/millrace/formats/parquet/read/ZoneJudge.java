@@ -37,9 +37,16 @@ final class ZoneJudge {
         if (!zone.mayHoldValue()) {
             return false;
         }
-        Condition.Comparison comparison = (Condition.Comparison) test;
-        Object min = bound(zone.min());
-        Object max = bound(zone.max());
+        return mayPass(
+                (Condition.Comparison) test,
+                bound(zone.min(), stored, type),
+                bound(zone.max(), stored, type),
+                type.isFloating() && zone.nans() != 0);
+    }
+
+    /** Whether a value between two bounds may pass. */
+    static boolean mayPass(
+            Condition.Comparison comparison, @Nullable Object min, @Nullable Object max, boolean mayHoldNan) {
         boolean bounded = min != null && max != null && compare(min, max) != Condition.GREATER;
         for (Expr.Literal literal : comparison.constants()) {
             Object constant = literal.value();
@@ -47,7 +54,7 @@ final class ZoneJudge {
             if (constant != null && bounded) {
                 outcomes = between(compare(requireNonNull(min), constant), compare(requireNonNull(max), constant));
                 // Writers leave NaN out of the bounds, though it is the greatest value.
-                if (type.isFloating() && zone.nans() != 0) {
+                if (mayHoldNan) {
                     outcomes |= compare(Double.NaN, constant);
                 }
             }
@@ -66,7 +73,7 @@ final class ZoneJudge {
     }
 
     /** Null if the bound is absent or of no use. */
-    private @Nullable Object bound(byte @Nullable [] bytes) {
+    static @Nullable Object bound(byte @Nullable [] bytes, StoredColumn stored, DataType type) {
         // Text stays bytes, since a bound that was cut short need not be valid UTF-8.
         if (bytes == null || type.isBytes()) {
             return bytes;
@@ -84,7 +91,7 @@ final class ZoneJudge {
     }
 
     /** The outcome of comparing two values as SQL does, or every outcome if their types do not go together. */
-    private static int compare(Object a, Object b) {
+    static int compare(Object a, Object b) {
         int order;
         if (a instanceof byte[] bytes && (b instanceof byte[] || b instanceof String)) {
             order = Arrays.compareUnsigned(bytes, b instanceof String text ? text.getBytes(UTF_8) : (byte[]) b);

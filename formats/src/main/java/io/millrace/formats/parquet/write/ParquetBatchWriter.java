@@ -36,11 +36,17 @@ public final class ParquetBatchWriter implements BatchSink {
 
     /** A budget below 1 MB, or below 16 KB a column, is raised to that. */
     public ParquetBatchWriter(OutputStream out, Schema schema, FileCodec codec, long memoryBytes) {
+        this(out, schema, List.of(), codec, memoryBytes);
+    }
+
+    /** @param fieldIds none, or one for each column and each field of a struct, depth first */
+    public ParquetBatchWriter(
+            OutputStream out, Schema schema, List<Integer> fieldIds, FileCodec codec, long memoryBytes) {
         if (schema.size() == 0) {
             throw new MillraceException(ErrorCode.UNSUPPORTED, "A Parquet file needs a column. Select at least one.");
         }
         this.schema = schema;
-        ParquetSchema layout = new ParquetSchema(schema);
+        ParquetSchema layout = new ParquetSchema(schema, fieldIds);
         columns = new ColumnWriter[layout.primitives().size()];
         this.memoryBytes =
                 Math.max(memoryBytes, Math.max(MIN_MEMORY_BYTES, MIN_MEMORY_BYTES_PER_COLUMN * columns.length));

@@ -7,6 +7,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
@@ -40,11 +41,14 @@ final class ParquetSchema {
     /** The way down to the element being described. */
     private final List<SchemaElement> open = new ArrayList<>();
 
-    ParquetSchema(Schema schema) {
+    private final Iterator<Integer> fieldIds;
+
+    ParquetSchema(Schema schema, List<Integer> fieldIds) {
+        this.fieldIds = fieldIds.iterator();
         elements.add(new SchemaElement("schema").setNum_children(schema.size()));
         for (Field field : schema.fields()) {
             check(field, field.type(), 0);
-            add(field.name(), field.type(), FieldRepetitionType.OPTIONAL);
+            addField(field);
         }
     }
 
@@ -72,6 +76,15 @@ final class ParquetSchema {
         }
     }
 
+    private void addField(Field field) {
+        Integer id = fieldIds.hasNext() ? fieldIds.next() : null;
+        int position = elements.size();
+        add(field.name(), field.type(), FieldRepetitionType.OPTIONAL);
+        if (id != null) {
+            elements.get(position).setField_id(id);
+        }
+    }
+
     private void add(String name, DataType type, FieldRepetitionType repetition) {
         SchemaElement element = enter(name, repetition);
         List<Field> children = type.children();
@@ -79,7 +92,7 @@ final class ParquetSchema {
             case STRUCT -> {
                 element.setNum_children(children.size());
                 for (Field field : children) {
-                    add(field.name(), field.type(), FieldRepetitionType.OPTIONAL);
+                    addField(field);
                 }
             }
             case LIST -> {

@@ -1,0 +1,58 @@
+package io.millrace.formats.delta;
+
+import io.delta.kernel.internal.SnapshotImpl;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a table. Its files are listed when they are first needed. */
+final class Snapshot {
+    private final DeltaLog log;
+    private final SnapshotImpl kernel;
+    private final TableDefinition definition;
+    private @Nullable List<DataFile> files;
+
+    Snapshot(DeltaLog log, SnapshotImpl kernel) {
+        this.log = log;
+        this.kernel = kernel;
+        this.definition = new TableDefinition(kernel.getMetadata(), kernel.getProtocol());
+    }
+
+    Path root() {
+        return log.root();
+    }
+
+    long version() {
+        return kernel.getVersion();
+    }
+
+    TableDefinition definition() {
+        return definition;
+    }
+
+    synchronized List<DataFile> files() throws IOException {
+        if (files == null) {
+            files = log.files(kernel);
+        }
+        return files;
+    }
+
+    /** The number that the latest commit of an application stored with it. */
+    Optional<Long> markOf(String application) throws IOException {
+        return log.call(() -> kernel.getLatestTransactionVersion(log.engine(), application));
+    }
+
+    /** Also removes the entries that are past the log's retention, if this was loaded as the latest version. */
+    void writeCheckpoint() throws IOException {
+        log.call(() -> {
+            kernel.writeCheckpoint(log.engine());
+            return kernel;
+        });
+    }
+
+    SnapshotImpl kernel() {
+        return kernel;
+    }
+}
