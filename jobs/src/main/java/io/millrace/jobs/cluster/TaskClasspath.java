@@ -1,5 +1,6 @@
 package io.millrace.jobs.cluster;
 
+import io.millrace.tuning.run.ContainerJava;
 import io.millrace.tuning.run.LibJars;
 import io.millrace.tuning.run.PluginJar;
 import java.io.IOException;
@@ -37,6 +38,7 @@ public final class TaskClasspath {
             "org.apache.arrow.flatbuf.Type",
             "com.google.flatbuffers.Constants",
             "io.millrace.compression.SplittableCodecs",
+            "org.roaringbitmap.IntConsumer",
             "org.xerial.snappy.SnappyErrorCode",
             "net.jpountz.lz4.LZ4Exception",
             "com.github.luben.zstd.ZstdException");
@@ -65,6 +67,7 @@ public final class TaskClasspath {
         }
         LibJars.add(conf, jars);
         conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+        ContainerJava.prepare(conf);
         PluginJar.shipCodecLibrary(conf);
         FastLocalFileSystem.uninstall(conf);
     }
