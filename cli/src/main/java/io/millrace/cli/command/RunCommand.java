@@ -65,10 +65,10 @@ final class RunCommand extends Subcommand {
             HadoopLog.showProgram(global.verbose);
             return options;
         });
-        recorded(outcome.record());
         // Without a configuration nothing has run, and there is no telling where the history is.
         Configuration loaded = site.get();
         RunRecord record = loaded == null ? outcome.record() : History.record(loaded, outcome.record(), console::warn);
+        recorded(record);
         int status = outcome.exitStatus();
         if (reportFile != null) {
             try {
