@@ -6,9 +6,11 @@ import io.millrace.formats.FileFormat;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.jobs.JoinStrategy;
 import io.millrace.skewjoin.JoinType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import picocli.CommandLine;
@@ -18,12 +20,14 @@ import picocli.CommandLine.TypeConversionException;
 /** Reads the values of options, with errors that say what was expected. */
 final class Converters {
     private static final Pattern OPTION = Pattern.compile("-o|--[a-z][a-z-]*(=.*)?");
+    private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,6}) ?([smhd])");
 
     private Converters() {}
 
     static void register(CommandLine parser) {
         parser.registerConverter(String.class, Converters::text)
                 .registerConverter(Path.class, Converters::path)
+                .registerConverter(Duration.class, Converters::duration)
                 .registerConverter(Integer.class, Converters::positive);
         registerChoice(parser, JoinType.class);
         registerChoice(parser, JoinStrategy.class);
@@ -46,6 +50,14 @@ final class Converters {
         } catch (IllegalArgumentException e) {
             throw new TypeConversionException("\"" + value + "\" is not a Hadoop path");
         }
+    }
+
+    private static Duration duration(String value) {
+        Matcher parts = DURATION.matcher(value);
+        if (!parts.matches()) {
+            throw new TypeConversionException("\"" + value + "\" is not a time such as 90s, 30m, 24h or 7d");
+        }
+        return Duration.parse((parts.group(2).equalsIgnoreCase("d") ? "P" : "PT") + parts.group(1) + parts.group(2));
     }
 
     private static Integer positive(String value) {
