@@ -141,7 +141,7 @@ final class Run {
     RunRecord handTo(ResultHandler handler) {
         return execute(null, (plan, inputs, checks) -> {
             try (Publisher rejects = beginRejects(inputs, List.of());
-                    Workspace scratch = Machines.of(conf).local()
+                    ScratchFolder scratch = Machines.of(conf).local()
                             ? ScratchFolder.local(conf, id)
                             : ScratchFolder.onCluster(conf, attendant)) {
                 StageResult result = runStages(scratch.path(), inputs, checks, lowering -> lowering.toBlocks(plan));

@@ -14,15 +14,13 @@ import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.apache.hadoop.mapreduce.MRConfig;
 
-/** Where temporary files go that have no output folder to stay beside. */
-final class ScratchFolder {
+/** A private folder for temporary files that have no output to stay beside. It is removed on closing. */
+record ScratchFolder(Workspace workspace) implements Closeable {
     private static final String PREFIX = "millrace-work-";
 
-    private ScratchFolder() {}
-
     /** Under {@code hadoop.tmp.dir}, where the local runner keeps its own files. */
-    static Workspace local(Configuration conf, String id) throws IOException {
-        return local(conf, conf.get("hadoop.tmp.dir"), id);
+    static ScratchFolder local(Configuration conf, String id) throws IOException {
+        return new ScratchFolder(local(conf, conf.get("hadoop.tmp.dir"), id));
     }
 
     private static Workspace local(Configuration conf, String parent, String id) throws IOException {
@@ -30,10 +28,11 @@ final class ScratchFolder {
     }
 
     /** In the user's staging area, the one place that anyone who can submit a job can write to. */
-    static Workspace onCluster(Configuration conf, Attendant run) throws IOException {
+    static ScratchFolder onCluster(Configuration conf, Attendant run) throws IOException {
         Cluster cluster = new Cluster(conf);
         try {
-            return Workspace.open(conf, JobSubmissionFiles.getStagingDir(cluster, conf), PREFIX, run);
+            return new ScratchFolder(
+                    Workspace.open(conf, JobSubmissionFiles.getStagingDir(cluster, conf), PREFIX, run));
         } catch (InterruptedException interrupted) {
             throw JobRunner.interrupted();
         } finally {
@@ -43,7 +42,7 @@ final class ScratchFolder {
 
     /** Gives the local runner private folders. Its own are readable by all, and it leaves some behind. */
     static Closeable forLocalRunner(Configuration job, String id) throws IOException {
-        Workspace home = local(job, id);
+        Workspace home = local(job, id).workspace();
         List<Workspace> disks = new ArrayList<>();
         if (!job.getRaw(MRConfig.LOCAL_DIR).startsWith("${hadoop.tmp.dir}")) {
             for (String disk : job.getTrimmedStrings(MRConfig.LOCAL_DIR)) {
@@ -64,5 +63,14 @@ final class ScratchFolder {
             disks.forEach(Workspace::close);
             home.close();
         };
+    }
+
+    Path path() {
+        return workspace.path();
+    }
+
+    @Override
+    public void close() throws IOException {
+        new Shield().close(workspace);
     }
 }

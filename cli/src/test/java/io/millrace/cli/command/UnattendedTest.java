@@ -95,7 +95,7 @@ class UnattendedTest extends CliFixture {
         succeed("convert", CUSTOMERS, secret, "-o", output, "--report", report);
         assertThat(report().toString()).contains("fs.s3a.secret.key").doesNotContain("hunter22", "swordfish");
 
-        for (String mistake : List.of("--schema=@/missing/hunter22", "--profile=/missing/hunter22.yaml")) {
+        for (String mistake : List.of("--catalog=/missing/hunter22", "--profile=/missing/hunter22.yaml")) {
             assertThat(run("-Ddb.password=hunter22", "convert", CUSTOMERS, mistake, "--verbose", "--report", report))
                     .isEqualTo(2);
             assertThat(err.toString(UTF_8) + report()).contains("<redacted>").doesNotContain("hunter22");
