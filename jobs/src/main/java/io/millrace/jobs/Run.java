@@ -13,7 +13,6 @@ import io.millrace.formats.output.AlreadyCommittedException;
 import io.millrace.formats.output.OutputProtocol;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publisher;
-import io.millrace.formats.output.Workspace;
 import io.millrace.history.History;
 import io.millrace.jobs.internal.TaskReadLog;
 import io.millrace.jobs.lower.Lowering;

@@ -18,6 +18,15 @@ final class Duck {
         return "read_parquet('" + files.toString().replace("'", "''") + "')";
     }
 
+    static void copy(String query, Path parquet) {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
+            statement.execute("copy (" + query + ") to '" + parquet.toString().replace("'", "''") + "'");
+        } catch (SQLException e) {
+            throw new AssertionError(query, e);
+        }
+    }
+
     /** Each row as its values joined by commas. */
     static List<String> rows(String query) {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");

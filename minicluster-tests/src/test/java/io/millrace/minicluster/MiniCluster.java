@@ -3,16 +3,25 @@ package io.millrace.minicluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
@@ -26,20 +35,27 @@ final class MiniCluster implements AutoCloseable {
     static final Pattern APPLICATION = Pattern.compile("(application_\\d+_\\d+) http://");
 
     private static final String LOOPBACK = "127.0.0.1";
-    private static final int NODE_MANAGERS = 2;
 
     private final java.nio.file.Path confFolder;
+    private final int nodeManagers;
     private final MiniDFSCluster dfs;
     private final MiniMRYarnCluster yarn;
+    private final List<MiniDFSCluster.DataNodeProperties> stoppedDataNodes = new ArrayList<>();
 
     /** Empties the folder first, and leaves the containers' logs in it. */
     MiniCluster(java.nio.file.Path folder) throws Exception {
+        this(folder, new Configuration(false), 1, 2);
+    }
+
+    MiniCluster(java.nio.file.Path folder, Configuration settings, int dataNodes, int nodeManagers) throws Exception {
+        this.nodeManagers = nodeManagers;
         FileUtil.fullyDelete(folder.toFile());
         System.setProperty("test.build.data", folder.toString());
         Configuration conf = new YarnConfiguration();
+        settings.forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
         conf.set("hadoop.tmp.dir", folder.resolve("tmp").toString());
         dfs = new MiniDFSCluster.Builder(conf, folder.resolve("dfs").toFile())
-                .numDataNodes(1)
+                .numDataNodes(dataNodes)
                 .build();
         dfs.waitActive();
 
@@ -54,7 +70,7 @@ final class MiniCluster implements AutoCloseable {
         conf.setInt(YarnConfiguration.NM_MAX_PER_DISK_UTILIZATION_PERCENTAGE, 100);
         // A job's application master lingers for five seconds, and the next need not wait for it.
         conf.setInt("yarn.scheduler.capacity.maximum-am-resource-percent", 1);
-        yarn = new MiniMRYarnCluster("millrace", NODE_MANAGERS);
+        yarn = new MiniMRYarnCluster("millrace", nodeManagers);
         yarn.init(conf);
         yarn.start();
         assertThat(yarn.waitForNodeManagersToConnect(60_000)).isTrue();
@@ -91,7 +107,7 @@ final class MiniCluster implements AutoCloseable {
         return confFolder;
     }
 
-    FileSystem hdfs() throws IOException {
+    DistributedFileSystem hdfs() throws IOException {
         return dfs.getFileSystem();
     }
 
@@ -106,6 +122,56 @@ final class MiniCluster implements AutoCloseable {
         yarn.getResourceManager()
                 .getClientRMService()
                 .forceKillApplication(KillApplicationRequest.newInstance(application.getApplicationId()));
+    }
+
+    /** The part files below a folder that jobs may be changing. */
+    List<Path> partFiles(Path folder) throws IOException {
+        List<Path> found = new ArrayList<>();
+        try {
+            for (FileStatus entry : hdfs().listStatus(folder)) {
+                if (entry.isDirectory()) {
+                    found.addAll(partFiles(entry.getPath()));
+                } else if (entry.getPath().getName().matches("part-.*\\.parquet")) {
+                    found.add(entry.getPath());
+                }
+            }
+        } catch (FileNotFoundException moved) {
+            // It has none.
+        }
+        return found;
+    }
+
+    java.nio.file.Path download(Path folder, java.nio.file.Path parent) throws IOException {
+        java.nio.file.Path copy = parent.resolve(folder.getName());
+        hdfs().copyToLocalFile(false, folder, new Path(copy.toUri()), true);
+        return copy;
+    }
+
+    void stopBusiestDataNode() {
+        DataNode busiest = Collections.max(dfs.getDataNodes(), Comparator.comparing(DataNode::getXceiverCount));
+        stoppedDataNodes.add(dfs.stopDataNode(dfs.getDataNodes().indexOf(busiest)));
+    }
+
+    void restartDataNodes() throws IOException {
+        for (MiniDFSCluster.DataNodeProperties stopped : stoppedDataNodes) {
+            dfs.restartDataNode(stopped, true);
+        }
+        stoppedDataNodes.clear();
+        dfs.waitActive();
+    }
+
+    void stopNodeManagerOf(String taskAttempt) {
+        IntStream.range(0, nodeManagers)
+                .mapToObj(yarn::getNodeManager)
+                .filter(node -> node.getNMContext().getContainers().values().stream()
+                        .anyMatch(container -> container
+                                .getLaunchContext()
+                                .getCommands()
+                                .toString()
+                                .contains(taskAttempt)))
+                .findFirst()
+                .orElseThrow()
+                .stop();
     }
 
     @Override
