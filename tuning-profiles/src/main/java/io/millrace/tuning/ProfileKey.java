@@ -38,7 +38,7 @@ public enum ProfileKey {
     SLOW_START("reduce.slow-start", new Share(0, 1), "The share of maps that finish before reducers start."),
     MERGER("reduce.merger", Word.of("millrace"), "Whose merge the reducers use."),
     COMBINER("combiner", Word.of("off"), "Whether a job without a combiner may get one."),
-    SPECULATION("speculation", Word.of("off"), "Whether slow attempts are copied."),
+    SPECULATION("speculation", Word.of("size-aware", "off"), "Which slow attempts are copied."),
     SAMPLE_ROWS("skew.sample-rows", new Count(1, 10_000_000), "The rows that a template samples from each input."),
     INTERMEDIATE_REPLICATION(
             "replication.intermediate", new Count(1, 512), "The copies of what a template's stages hand on."),

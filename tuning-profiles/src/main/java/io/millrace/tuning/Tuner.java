@@ -17,6 +17,7 @@ public final class Tuner {
             new Plugins(profile, choices).chooseForShuffle(true);
         }
         new AutoSizing(profile, choices, facts).choose();
+        SpeculatorChoice.choose(profile, choices);
         MemoryChecks.check(choices, facts.sorts());
         return choices.finish();
     }
@@ -44,6 +45,7 @@ public final class Tuner {
         if (shuffles) {
             new Plugins(profile, choices).chooseForShuffle(false);
         }
+        SpeculatorChoice.choose(profile, choices);
         MemoryChecks.check(choices, shuffles);
         return choices.finish();
     }

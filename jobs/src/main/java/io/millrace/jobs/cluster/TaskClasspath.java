@@ -24,6 +24,8 @@ public final class TaskClasspath {
             "io.millrace.formats.FileCodec",
             "io.millrace.combiners.AggregateCall",
             "io.millrace.skewjoin.JoinType",
+            "io.millrace.speculative.Speculation",
+            "org.apache.commons.math3.Field",
             "io.millrace.tuning.run.LibJars",
             "io.millrace.jobs.JoinStrategy",
             "org.apache.parquet.hadoop.ParquetFileWriter",

@@ -3,12 +3,15 @@ package io.millrace.jobs.internal;
 import io.millrace.core.Metric;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.stage.StagePlan;
+import io.millrace.speculative.Speculation;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.util.Progressable;
 
 /** What surrounds a mapper's or reducer's work: its plan, its counters, and word to the driver of how it ended. */
 final class HadoopTask {
@@ -25,8 +28,19 @@ final class HadoopTask {
         StagePlan plan = StageJob.plan(conf);
         TaskAttemptID attempt = context.getTaskAttemptID();
         TaskReports reports = TaskReports.of(plan, conf);
+        // Hadoop's records are whole blocks here, and show nothing of a hot key that joins to many rows.
+        Counter batches = Speculation.workSteps(context);
+        Progressable afterBatch = () -> {
+            batches.increment(1);
+            context.progress();
+        };
         try (RunningTask task = new RunningTask(
-                plan, phase, attempt.getTaskID().getId(), conf, FileOutputFormat.getWorkOutputPath(context), context)) {
+                plan,
+                phase,
+                attempt.getTaskID().getId(),
+                conf,
+                FileOutputFormat.getWorkOutputPath(context),
+                afterBatch)) {
             task.progress();
             work.run(task);
             for (Metric metric : Metric.values()) {

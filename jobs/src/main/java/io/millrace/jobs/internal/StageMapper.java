@@ -6,6 +6,7 @@ import io.millrace.columnar.shuffle.BucketWriter;
 import io.millrace.core.ByteSize;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.stage.Shuffle;
+import io.millrace.speculative.Speculation;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.apache.hadoop.io.BytesWritable;
@@ -18,6 +19,8 @@ public final class StageMapper extends Mapper<NullWritable, NullWritable, LongWr
     @Override
     public void run(Context context) throws IOException {
         StageSplit split = (StageSplit) context.getInputSplit();
+        // Each input has its own format and steps, and so its own speed.
+        Speculation.joinPeers(context, "input " + split.input());
         HadoopTask.run(context, RunRecord.Phase.MAP, task -> {
             Shuffle shuffle = task.plan().shuffle();
             BatchSink last = shuffle == null ? task.openOutput() : task.counted(router(shuffle, split, task, context));

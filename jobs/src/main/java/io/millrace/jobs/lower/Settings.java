@@ -7,6 +7,7 @@ import io.millrace.core.MillraceException;
 import io.millrace.core.Setting;
 import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.jobs.internal.StageJob;
+import io.millrace.speculative.Speculation;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -25,7 +26,7 @@ public final class Settings {
     static final Setting SAMPLE_ROWS = new Setting(PREFIX + "skew.sample-rows", 1, 10_000_000);
 
     private static final List<Setting> ALL =
-            List.of(TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS, SplittableCodecs.BLOCK_SIZE);
+            List.of(TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS, SplittableCodecs.BLOCK_SIZE, Speculation.STALL_SECONDS);
 
     private Settings() {}
 

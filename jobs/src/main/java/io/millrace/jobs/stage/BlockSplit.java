@@ -45,6 +45,8 @@ public record BlockSplit(List<BlockFile> files) implements Split {
     @Override
     public BatchReader open(Configuration conf, ReadLog log) {
         return new BatchReader() {
+            private final long totalBytes = Math.max(1, storedBytes());
+            private long finishedBytes;
             private int finished;
             private @Nullable BatchReader current;
 
@@ -59,14 +61,17 @@ public record BlockSplit(List<BlockFile> files) implements Split {
                         return batch;
                     }
                     close();
-                    finished++;
+                    finishedBytes += files.get(finished++).length();
                 }
                 return null;
             }
 
             @Override
             public double progress() {
-                return (finished + (current == null ? 0 : current.progress())) / Math.max(files.size(), 1);
+                double begun = current == null
+                        ? 0
+                        : current.progress() * files.get(finished).length();
+                return (finishedBytes + begun) / totalBytes;
             }
 
             @Override

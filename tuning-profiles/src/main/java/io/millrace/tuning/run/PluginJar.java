@@ -24,6 +24,7 @@ public final class PluginJar {
     private static final List<String> CONTENT = List.of(
             "io.millrace.core.ErrorCode",
             "io.millrace.compression.SplittableCodecs",
+            "io.millrace.speculative.Speculation",
             "io.millrace.tuning.MergeShuffle");
 
     /** For codecs whose library containers may lack, a class of that library. Hadoop comes without lz4-java. */
@@ -129,6 +130,9 @@ public final class PluginJar {
             sources.add(LibJars.sourceOf(load(marker)));
         }
         LibJars.pack(sources, wanted, jar);
+        if (markers.equals(CONTENT)) {
+            Relocation.applyTo(jar);
+        }
     }
 
     private static Class<?> load(String name) {
