@@ -126,8 +126,9 @@ class HistoryIT {
     }
 
     private JsonNode show(String run) throws Exception {
-        return new ObjectMapper()
-                .readTree(millrace("history", "show", run, "--json").out());
+        Outcome shown = millrace("history", "show", run, "--json");
+        assertThat(shown.err()).doesNotContain("Warning");
+        return new ObjectMapper().readTree(shown.out());
     }
 
     private Outcome stock(java.nio.file.Path jar, String... args) throws Exception {
