@@ -16,7 +16,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What the history costs: recording a small run, and listing many. */
-@Command(name = "history", description = "Times a small run with and without its record, and the listing of a large history.")
+@Command(
+        name = "history",
+        description = "Times a small run with and without its record, and the listing of a large history.")
 final class HistoryBenchmark implements Callable<Integer> {
     private static final int HEAP_MEGABYTES = 1024;
 
@@ -43,14 +45,22 @@ final class HistoryBenchmark implements Callable<Integer> {
                 commands.put("list " + records + " runs, none indexed", with(history, List.of("history", "list")));
                 commands.put("list " + records + " runs again", with(history, List.of("history", "list")));
                 commands.put("small run, recorded", with(scratch.resolve("other"), small));
-                commands.put("small run, not recorded", Stream.concat(Stream.of("-Dmillrace.history.keep=nothing"), small.stream()).toList());
+                commands.put(
+                        "small run, not recorded",
+                        Stream.concat(Stream.of("-Dmillrace.history.keep=nothing"), small.stream())
+                                .toList());
                 for (Map.Entry<String, List<String>> command : commands.entrySet()) {
                     timings.computeIfAbsent(command.getKey(), name -> new ArrayList<>())
                             .add(Timing.of(MillraceCommand.process(command.getValue(), HEAP_MEGABYTES), scratch));
                 }
             }
             System.out.println("| Command | Median seconds | CPU seconds |\n|---|--:|--:|");
-            timings.forEach((name, all) -> System.out.printf(Locale.ROOT, "| %s | %.2f | %.2f |%n", name, median(all, Timing::seconds), median(all, Timing::cpuSeconds)));
+            timings.forEach((name, all) -> System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %.2f | %.2f |%n",
+                    name,
+                    median(all, Timing::seconds),
+                    median(all, Timing::cpuSeconds)));
             return 0;
         } finally {
             FileUtil.fullyDelete(scratch.toFile());
@@ -61,7 +71,9 @@ final class HistoryBenchmark implements Callable<Integer> {
     private void multiply(Path history) throws IOException {
         Path first;
         try (Stream<Path> files = Files.list(history)) {
-            first = files.filter(file -> file.toString().endsWith(".jsonl")).findFirst().orElseThrow();
+            first = files.filter(file -> file.toString().endsWith(".jsonl"))
+                    .findFirst()
+                    .orElseThrow();
         }
         String id = first.getFileName().toString().replace(".jsonl", "");
         String summary = Files.readString(first);
@@ -71,7 +83,8 @@ final class HistoryBenchmark implements Callable<Integer> {
     }
 
     private static List<String> with(Path history, List<String> arguments) {
-        return Stream.concat(Stream.of("-Dmillrace.history.dir=" + history), arguments.stream()).toList();
+        return Stream.concat(Stream.of("-Dmillrace.history.dir=" + history), arguments.stream())
+                .toList();
     }
 
     private static double median(List<Timing> timings, ToDoubleFunction<Timing> figure) {

@@ -40,6 +40,7 @@ final class JobHistoryFile {
     static final String SUFFIX = ".jhist";
 
     private static final String SIGNATURE = "Avro-";
+    private static final String SECRET_PATTERNS = "hadoop.security.sensitive-config-keys";
     private static final int MAX_NOTE_LINES = 30;
     private static final int MAX_LINE_CHARACTERS = 500;
 
@@ -141,7 +142,10 @@ final class JobHistoryFile {
                     Configuration settings = new Configuration(false);
                     // The restricted parser follows no include.
                     settings.addResource(in, file.toString(), true);
-                    settings.size();
+                    // Hadoop may have masked the patterns of secret keys themselves, which leaves no valid pattern.
+                    if (settings.get(SECRET_PATTERNS, "").startsWith("*")) {
+                        settings.unset(SECRET_PATTERNS);
+                    }
                     return settings;
                 } catch (RuntimeException e) {
                     warn.accept(file + " is not a Hadoop configuration, so " + jobId + " has no settings or tags.");

@@ -96,8 +96,9 @@ public final class JobImport {
         RunRecord job;
         try {
             job = JobHistoryFile.read(file, conf, warn);
-        } catch (IOException | MillraceException e) {
-            warn.accept(MillraceException.from(e).detail());
+        } catch (IOException | RuntimeException e) {
+            String problem = MillraceException.from(e).detail();
+            warn.accept(problem.contains(file.toString()) ? problem : file + ": " + problem);
             unreadable++;
             return;
         }

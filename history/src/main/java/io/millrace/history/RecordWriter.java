@@ -1,6 +1,8 @@
 package io.millrace.history;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.millrace.core.RunRecord;
+import io.millrace.core.SpeculativeCopy;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +17,11 @@ final class RecordWriter {
         for (RecordShape.Part part : RecordShape.of(record.getClass()).parts()) {
             json.writeFieldName(part.name());
             write(json, part.of(record));
+        }
+        if (record instanceof RunRecord.Stage stage) {
+            // For scripts. It follows from the attempts, so it is not read back.
+            json.writeFieldName("copies");
+            write(json, SpeculativeCopy.among(stage.attempts()));
         }
     }
 

@@ -1,9 +1,9 @@
 package io.millrace.history;
 
-import io.millrace.core.Attempt;
 import io.millrace.core.ByteSize;
 import io.millrace.core.JobSetup;
 import io.millrace.core.RunRecord;
+import io.millrace.core.SpeculativeCopy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +49,10 @@ public final class RunFacts {
                 stage.attempts().stream()
                         .filter(attempt -> attempt.status() == RunRecord.Status.FAILED)
                         .count());
-        List<Attempt> copies = stage.attempts().stream().filter(Attempt::copy).toList();
+        List<SpeculativeCopy> copies = SpeculativeCopy.among(stage.attempts());
         if (!copies.isEmpty()) {
             long won = copies.stream()
-                    .filter(copy -> copy.status() == RunRecord.Status.SUCCEEDED)
+                    .filter(copy -> copy.winner() == SpeculativeCopy.Winner.COPY)
                     .count();
             facts.put("Copies", Shown.count(copies.size()) + ", " + Shown.count(won) + " won");
         }
@@ -67,6 +67,14 @@ public final class RunFacts {
             facts.put("Shuffled", ByteSize.format(stage.counter("REDUCE_SHUFFLE_BYTES")));
         }
         return facts;
+    }
+
+    /** What came of a copy: {@code won, and saved about 2 min}. */
+    public static String outcome(SpeculativeCopy copy) {
+        if (copy.winner() != SpeculativeCopy.Winner.COPY) {
+            return "lost after " + Shown.duration(copy.wastedMillis());
+        }
+        return copy.savedMillis() == 0 ? "won" : "won, and saved about " + Shown.duration(copy.savedMillis());
     }
 
     private static void putCount(Map<String, String> facts, String label, long count) {

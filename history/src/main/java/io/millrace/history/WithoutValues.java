@@ -1,6 +1,7 @@
 package io.millrace.history;
 
 import io.millrace.core.Attempt;
+import io.millrace.core.CopyNote;
 import io.millrace.core.Decision;
 import io.millrace.core.JobSetup;
 import io.millrace.core.Metric;
@@ -104,7 +105,14 @@ final class WithoutValues {
                 a.mergedMillis(),
                 a.endMillis(),
                 counters(a.counters()),
-                a.note() == null ? null : WITHHELD);
+                a.note() == null ? null : note(a.note()));
+    }
+
+    /** The reason for a copy speaks of progress and hosts only. */
+    private static String note(String diagnostics) {
+        return Stream.concat(
+                        Stream.of(WITHHELD), CopyNote.in(diagnostics).stream().map(CopyNote::line))
+                .collect(Collectors.joining("\n"));
     }
 
     private static Map<String, Long> counters(Map<String, Long> all) {

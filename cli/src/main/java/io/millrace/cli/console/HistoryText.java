@@ -3,6 +3,7 @@ package io.millrace.cli.console;
 import io.millrace.core.ByteSize;
 import io.millrace.core.PlanFacts;
 import io.millrace.core.RunRecord;
+import io.millrace.core.SpeculativeCopy;
 import io.millrace.history.RunFacts;
 import io.millrace.history.Shown;
 import io.millrace.history.TableUsage;
@@ -26,6 +27,10 @@ public final class HistoryText {
             RunFacts.of(stage).forEach((label, value) -> lines.add(List.of("  " + label, value)));
             text.add("\nStage " + ++number + ": " + TerminalText.oneLine(stage.name()))
                     .add(TerminalText.columns(lines, column -> false));
+            for (SpeculativeCopy copy : SpeculativeCopy.among(stage.attempts())) {
+                text.add(TerminalText.oneLine("  A copy of " + Shown.of(copy.type()) + " " + copy.task() + " "
+                        + RunFacts.outcome(copy) + ": " + copy.why()));
+            }
         }
         if (!run.decisions().isEmpty()) {
             text.add("\nDecisions");

@@ -3,6 +3,7 @@ package io.millrace.history.page;
 import io.millrace.core.Attempt;
 import io.millrace.core.Metric;
 import io.millrace.core.RunRecord;
+import io.millrace.core.SpeculativeCopy;
 import io.millrace.history.RunFacts;
 import io.millrace.history.Shown;
 import java.util.Comparator;
@@ -13,8 +14,7 @@ import java.util.Objects;
 
 /** One job on the page: its timeline, its reducers' loads, its spills, and the attempts worth a look. */
 final class StageSection {
-    private static final int SLOWEST_SHOWN = 5;
-    private static final int MISHAPS_SHOWN = 20;
+    private static final int MOST_ROWS = 20;
     private static final String SPILLED_RECORDS = "SPILLED_RECORDS";
 
     private final Html html;
@@ -119,40 +119,46 @@ final class StageSection {
     }
 
     private void attempts() {
-        List<Attempt> mishaps = stage.attempts().stream()
-                .filter(attempt -> attempt.copy() || attempt.status() != RunRecord.Status.SUCCEEDED)
-                .sorted(Comparator.comparing((Attempt attempt) -> attempt.status() != RunRecord.Status.FAILED)
-                        .thenComparingLong(Attempt::startMillis))
-                .toList();
-        attemptTable(
-                "Failures and copies"
-                        + (mishaps.size() > MISHAPS_SHOWN
-                                ? " (" + MISHAPS_SHOWN + " of " + Shown.count(mishaps.size()) + ")"
-                                : ""),
-                mishaps.stream().limit(MISHAPS_SHOWN).toList());
-        attemptTable(
+        List<String> headings = List.of("Attempt", "Outcome", "Took", "Host", "Note");
+        firstOf(
+                "Failures",
+                headings,
+                stage.attempts().stream()
+                        .filter(attempt -> attempt.status() == RunRecord.Status.FAILED)
+                        .sorted(Comparator.comparingLong(Attempt::startMillis))
+                        .map(StageSection::row)
+                        .toList());
+        firstOf(
+                "Copies",
+                List.of("Task", "Outcome", "Reason"),
+                SpeculativeCopy.among(stage.attempts()).stream()
+                        .map(copy ->
+                                List.of(Shown.of(copy.type()) + " " + copy.task(), RunFacts.outcome(copy), copy.why()))
+                        .toList());
+        firstOf(
                 "Slowest attempts",
+                headings,
                 stage.attempts().stream()
                         .sorted(Comparator.comparingLong(Attempt::millis).reversed())
-                        .limit(SLOWEST_SHOWN)
+                        .map(StageSection::row)
                         .toList());
     }
 
-    private void attemptTable(String heading, List<Attempt> attempts) {
-        if (!attempts.isEmpty()) {
-            html.open("details").element("summary", heading);
-            html.table(
-                    "attempts",
-                    List.of("Attempt", "Outcome", "Took", "Host", "Note"),
-                    attempts.stream()
-                            .map(attempt -> List.of(
-                                    Timeline.name(attempt),
-                                    Shown.of(attempt.status()),
-                                    Shown.duration(attempt.millis()),
-                                    attempt.host(),
-                                    Objects.requireNonNullElse(attempt.note(), "")))
-                            .toList());
-            html.close();
+    private static List<String> row(Attempt attempt) {
+        return List.of(
+                Timeline.name(attempt),
+                Shown.of(attempt.status()),
+                Shown.duration(attempt.millis()),
+                attempt.host(),
+                Objects.requireNonNullElse(attempt.note(), ""));
+    }
+
+    private void firstOf(String heading, List<String> columns, List<List<String>> rows) {
+        if (!rows.isEmpty()) {
+            String part = rows.size() > MOST_ROWS ? " (" + MOST_ROWS + " of " + Shown.count(rows.size()) + ")" : "";
+            html.open("details").element("summary", heading + part);
+            html.table("attempts", columns, rows.subList(0, Math.min(rows.size(), MOST_ROWS)))
+                    .close();
         }
     }
 

@@ -49,7 +49,9 @@ public final class LocalAttempts {
         if (timers == null) {
             return List.of();
         }
-        Object job = field(client, "jobs") instanceof Map<?, ?> jobs ? jobs.get(id) : null;
+        Object job = field(client, "jobs") instanceof Map<?, ?> jobs
+                ? jobs.get(org.apache.hadoop.mapred.JobID.downgrade(id))
+                : null;
         return timers.stream()
                 .map(timer -> timer.attempt(job))
                 .sorted(Comparator.comparing(Attempt::type).thenComparingInt(Attempt::task))
@@ -116,9 +118,15 @@ public final class LocalAttempts {
         private Attempt attempt(@Nullable Object job) {
             boolean map = id.getTaskType() == TaskType.MAP;
             int task = id.getTaskID().getId();
+            // The runner keeps maps' counters in the order in which they started.
+            int slot = map && field(job, "mapIds") instanceof List<?> started
+                    ? started.indexOf(org.apache.hadoop.mapred.TaskAttemptID.downgrade(id))
+                    : task;
             Map<String, Long> counters = new HashMap<>();
-            if (field(job, map ? "mapCounters" : "reduceCounters") instanceof Counters[] all && task < all.length) {
-                counters.putAll(CounterNames.flatten(new org.apache.hadoop.mapreduce.Counters(all[task])));
+            if (field(job, map ? "mapCounters" : "reduceCounters") instanceof Counters[] all
+                    && slot >= 0
+                    && slot < all.length) {
+                counters.putAll(CounterNames.flatten(new org.apache.hadoop.mapreduce.Counters(all[slot])));
             }
             return new Attempt(
                     map ? RunRecord.Phase.MAP : RunRecord.Phase.REDUCE,

@@ -1,5 +1,7 @@
 package io.millrace.tuning.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.core.Attempt;
 import io.millrace.core.RunRecord;
 import java.io.IOException;
@@ -16,7 +18,6 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class LocalAttemptsTest {
     @TempDir
@@ -29,9 +30,13 @@ class LocalAttemptsTest {
 
         List<Attempt> attempts = LocalAttempts.take(job);
 
-        assertThat(attempts).extracting(attempt -> attempt.type() + " " + attempt.status() + " " + attempt.asTask().rowsIn())
+        assertThat(attempts)
+                .extracting(attempt -> attempt.type() + " " + attempt.status() + " "
+                        + attempt.asTask().rowsIn())
                 .containsExactly("MAP SUCCEEDED 3", "MAP SUCCEEDED 1", "REDUCE SUCCEEDED 4");
-        assertThat(attempts.stream().flatMap(attempt -> Stream.of(attempt.startMillis(), attempt.endMillis()))).isSorted().allMatch(millis -> millis >= before);
+        assertThat(attempts.stream().flatMap(attempt -> Stream.of(attempt.startMillis(), attempt.endMillis())))
+                .isSorted()
+                .allMatch(millis -> millis >= before);
         assertThat(LocalAttempts.take(job)).isEmpty();
     }
 
@@ -49,8 +54,11 @@ class LocalAttemptsTest {
         job.getConfiguration().setInt(MRJobConfig.IO_SORT_MB, 1);
         job.getConfiguration().setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 20);
         job.setMapperClass(Choosy.class);
-        FileInputFormat.setInputPaths(job, Files.writeString(folder.resolve("a"), first) + "," + Files.writeString(folder.resolve("b"), second));
-        FileOutputFormat.setOutputPath(job, new org.apache.hadoop.fs.Path(folder.resolve("out").toUri()));
+        FileInputFormat.setInputPaths(
+                job,
+                Files.writeString(folder.resolve("a"), first) + "," + Files.writeString(folder.resolve("b"), second));
+        FileOutputFormat.setOutputPath(
+                job, new org.apache.hadoop.fs.Path(folder.resolve("out").toUri()));
         LocalAttempts.watch(job.getConfiguration());
         job.waitForCompletion(false);
         return job;
