@@ -3,6 +3,7 @@ package io.millrace.jobs.plan;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.AggregateCall;
+import io.millrace.combiners.window.WindowCall;
 import io.millrace.formats.Table;
 import io.millrace.skewjoin.JoinType;
 import java.io.Serializable;
@@ -43,7 +44,8 @@ public sealed interface PlanNode {
             implements PlanNode {}
 
     /**
-     * An equi-join on one or more pairs of columns, each pair of exactly one type.
+     * A join on any number of pairs of equal columns, each pair of exactly one type. Without a pair, every two rows are
+     * candidates.
      *
      * @param condition what a pair of rows with equal keys must also meet to match, over the left input's columns
      *     followed by the right's
@@ -73,6 +75,32 @@ public sealed interface PlanNode {
             return input.schema();
         }
     }
+
+    /** Drops the first rows of its input, and keeps the order of the rest. */
+    record Offset(PlanNode input, long rows) implements PlanNode {
+        @Override
+        public Schema schema() {
+            return input.schema();
+        }
+    }
+
+    /** All the rows of all the inputs, which have exactly the types of the schema. */
+    record Union(List<PlanNode> inputs, Schema schema) implements PlanNode {}
+
+    /** Rows of constant expressions, of exactly the types of the schema. There may be no row, or no column. */
+    record Values(List<List<Expr>> rows, Schema schema) implements PlanNode {}
+
+    /** Makes one row of each input row for every list of expressions, as grouping sets need. */
+    record Expand(PlanNode input, List<List<Expr>> projections, Schema schema) implements PlanNode {}
+
+    /**
+     * Returns the input's columns, then one for each call.
+     *
+     * @param partition the input columns that make a partition
+     * @param order of the rows within a partition
+     */
+    record Window(PlanNode input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls, Schema schema)
+            implements PlanNode {}
 
     /** An input column to order by. */
     record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {}
