@@ -57,6 +57,11 @@ public final class Aggregates {
         return algebra(call).resultType();
     }
 
+    /** Whether partial results of the call can be merged, as they cannot for DISTINCT and exact percentiles. */
+    public static boolean isFoldable(AggregateCall call) {
+        return !needsDistinctValues(call) && !isExactPercentile(call);
+    }
+
     static boolean needsDistinctValues(AggregateCall call) {
         return call.distinct() && !isOneOf(IGNORING_DUPLICATES, call);
     }

@@ -22,20 +22,7 @@ final class Explainer implements StageRunner {
 
     @Override
     public StageResult run(Stage stage) {
-        StagePlan plan = stage.plan();
-        line(0, "Stage " + stage.number() + ": " + stage.name() + (stage.inDriver() ? ", in the driver" : ""));
-        for (int input = 0; input < stage.sources().size(); input++) {
-            line(1, "map");
-            line(2, stage.sources().get(input));
-            plan.mapSteps().get(input).forEach(step -> line(2, step));
-        }
-        Shuffle shuffle = plan.shuffle();
-        if (shuffle != null) {
-            line(1, "reduce (reducers: " + shuffle.reducers() + ", buckets: " + shuffle.bucketCount() + ")");
-            line(2, shuffle);
-            plan.reduceSteps().forEach(step -> line(2, step));
-        }
-        line(2, plan.output());
+        stages.append(describe(stage));
         if (!stage.inDriver()) {
             tuning.choose(stage).decisions().forEach(decision -> decided(JobRunner.ofStage(stage, decision)));
         }
@@ -57,7 +44,26 @@ final class Explainer implements StageRunner {
         return text.toString();
     }
 
-    private void line(int depth, Object text) {
-        stages.append("  ".repeat(depth)).append(text).append('\n');
+    static String describe(Stage stage) {
+        StagePlan plan = stage.plan();
+        StringBuilder text = new StringBuilder();
+        line(text, 0, "Stage " + stage.number() + ": " + stage.name() + (stage.inDriver() ? ", in the driver" : ""));
+        for (int input = 0; input < stage.sources().size(); input++) {
+            line(text, 1, "map");
+            line(text, 2, stage.sources().get(input));
+            plan.mapSteps().get(input).forEach(step -> line(text, 2, step));
+        }
+        Shuffle shuffle = plan.shuffle();
+        if (shuffle != null) {
+            line(text, 1, "reduce (reducers: " + shuffle.reducers() + ", buckets: " + shuffle.bucketCount() + ")");
+            line(text, 2, shuffle);
+            plan.reduceSteps().forEach(step -> line(text, 2, step));
+        }
+        line(text, 2, plan.output());
+        return text.toString();
+    }
+
+    private static void line(StringBuilder text, int depth, Object line) {
+        text.append("  ".repeat(depth)).append(line).append('\n');
     }
 }

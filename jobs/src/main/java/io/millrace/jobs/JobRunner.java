@@ -3,14 +3,17 @@ package io.millrace.jobs;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.JobSetup;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.cluster.TaskClasspath;
+import io.millrace.jobs.internal.DriverStage;
 import io.millrace.jobs.internal.RunningTask;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.jobs.internal.TaskReports;
 import io.millrace.jobs.internal.TaskSummary;
 import io.millrace.jobs.lower.Machines;
+import io.millrace.jobs.lower.Placement;
 import io.millrace.jobs.lower.Stage;
 import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.lower.StageRunner;
@@ -19,10 +22,12 @@ import io.millrace.jobs.stage.Output;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.tuning.Profile;
 import io.millrace.tuning.Tuning;
+import io.millrace.tuning.run.LocalAttempts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
@@ -31,8 +36,11 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 
-/** Runs each stage, as a MapReduce job or in the driver, and keeps its record. */
+/** Runs each stage, as a MapReduce job or in the driver, and keeps its record. Several stages may run at once. */
 final class JobRunner implements StageRunner {
+    /** What a record has in place of a job's id, for a stage that ran without one. */
+    static final String DRIVER = "driver";
+
     private final Configuration conf;
     private final Machines machines;
     private final Profile profile;
@@ -41,6 +49,8 @@ final class JobRunner implements StageRunner {
     private final ReadChecks checks;
     private final Consumer<Decision> decisions;
     private final Consumer<RunRecord.Stage> records;
+    private final PlanLog log;
+    private boolean hasWarned;
 
     JobRunner(
             Configuration conf,
@@ -48,7 +58,9 @@ final class JobRunner implements StageRunner {
             Run.Request request,
             ReadChecks checks,
             Consumer<Decision> decisions,
-            Consumer<RunRecord.Stage> records) {
+            Consumer<RunRecord.Stage> records,
+            PlanLog log) {
+        this.log = log;
         this.conf = conf;
         this.machines = machines;
         this.profile = request.profile();
@@ -75,15 +87,33 @@ final class JobRunner implements StageRunner {
     }
 
     @Override
-    public void decided(Decision decision) {
+    public boolean isConcurrent() {
+        return true;
+    }
+
+    @Override
+    public synchronized void decided(Decision decision) {
         decisions.accept(decision);
+    }
+
+    private synchronized void record(RunRecord.Stage stage) {
+        records.accept(stage);
+    }
+
+    private synchronized void warnOnce(Tuning tuning) {
+        if (!hasWarned) {
+            hasWarned = true;
+            tuning.warnings().forEach(listener::warning);
+        }
     }
 
     @Override
     public StageResult run(Stage stage) throws IOException {
         checkInterrupt();
         StagePlan plan = stage.plan();
-        List<TaskSummary> tasks = stage.inDriver() ? DriverScan.run(stage, conf) : runJob(stage);
+        log.started(stage);
+        List<TaskSummary> tasks = runTasks(stage);
+        log.finished(stage, tasks);
         checks.stageFinished(stage, tasks);
         RunRecord.Phase lastPhase = plan.shuffle() == null ? RunRecord.Phase.MAP : RunRecord.Phase.REDUCE;
         List<TaskSummary> writers = tasks.stream()
@@ -111,23 +141,63 @@ final class JobRunner implements StageRunner {
                 files, rows, writers.stream().mapToLong(TaskSummary::blockBytes).sum(), false);
     }
 
+    private List<TaskSummary> runTasks(Stage stage) throws IOException {
+        Placement.Memory memory = stage.placement().memory();
+        if (stage.inDriver()) {
+            Optional<List<TaskSummary>> tasks = SharedHeap.within(memory, () -> runInDriver(stage));
+            if (tasks.isPresent()) {
+                return tasks.get();
+            }
+            decided(ofStage(
+                    stage,
+                    new Decision("job", "on", "the stage shuffles more than expected, and than the driver can hold")));
+            memory = machines.local() ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED;
+        }
+        return SharedHeap.within(memory, () -> runJob(stage));
+    }
+
+    /** Absent if the stage needs a job after all. A template's record lists its jobs alone. */
+    private Optional<List<TaskSummary>> runInDriver(Stage stage) {
+        long startNanos = System.nanoTime();
+        DriverStage tasks = new DriverStage(stage.plan(), conf, stage.outputFolder());
+        try {
+            if (!tasks.run(stage.splits(), stage.placement().threads(), Placement.heldBlockBytes())) {
+                return Optional.empty();
+            }
+        } catch (MillraceException failure) {
+            if (failure.code().kind() == ErrorCode.Kind.DATA) {
+                ReadChecks.checkBounds(stage, tasks.summaries());
+            }
+            throw failure;
+        }
+        if (stage.placement().memory() != Placement.Memory.UNSHARED) {
+            record(new RunRecord.Stage(
+                    stage.name(),
+                    DRIVER,
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
+                    tasks.counters(),
+                    tasks.summaries().stream().map(TaskSummary::task).toList()));
+        }
+        return Optional.of(tasks.summaries());
+    }
+
     private List<TaskSummary> runJob(Stage stage) throws IOException {
         Job job = Job.getInstance(conf);
         StageJob.configure(job, stage.plan(), stage.outputFolder());
         labels.applyTo(job, stage);
         Tuning tuning = new JobTuning(conf, machines, profile).choose(stage);
         tuning.applyTo(job.getConfiguration());
-        if (stage.number() == 1) {
-            tuning.warnings().forEach(listener::warning);
-        }
+        warnOnce(tuning);
         tuning.decisions().forEach(decision -> decided(ofStage(stage, decision)));
 
         long startNanos = System.nanoTime();
+        JobSetup setup = JobSetup.of(job.getConfiguration(), null);
         TaskReports reports = TaskReports.of(stage.plan(), conf);
         JobMonitor monitor = new JobMonitor(job, stage, listener);
         List<TaskSummary> tasks = List.of();
         try {
             if (machines.local()) {
+                LocalAttempts.watch(job.getConfiguration());
                 monitor.runLocally();
             } else {
                 stage.plan().broadcastFiles().forEach(file -> job.addCacheFile(file.uri()));
@@ -151,12 +221,14 @@ final class JobRunner implements StageRunner {
             throw failure;
         } finally {
             if (job.getJobID() != null) {
-                records.accept(new RunRecord.Stage(
+                record(new RunRecord.Stage(
                         stage.name(),
                         job.getJobID().toString(),
                         TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
                         monitor.counters(),
-                        tasks.stream().map(TaskSummary::task).toList()));
+                        tasks.stream().map(TaskSummary::task).toList(),
+                        machines.local() ? LocalAttempts.take(job) : List.of(),
+                        setup));
             }
         }
     }

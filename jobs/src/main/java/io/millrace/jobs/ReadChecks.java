@@ -38,7 +38,7 @@ final class ReadChecks {
         this.limit = BadRecordLimit.of(conf);
     }
 
-    void stageFinished(Stage stage, List<TaskSummary> tasks) throws IOException {
+    synchronized void stageFinished(Stage stage, List<TaskSummary> tasks) throws IOException {
         checkBounds(stage, tasks);
         for (int input = 0; input < stage.sources().size(); input++) {
             List<Path> files = new ArrayList<>();

@@ -77,6 +77,7 @@ final class Run {
     private final String id = RunRecord.newId(started);
     private final List<Decision> decisions = new ArrayList<>();
     private final List<RunRecord.Stage> stages = new ArrayList<>();
+    private PlanLog planLog = new PlanLog();
 
     Run(JobConf conf, Request request) {
         this.conf = conf;
@@ -160,8 +161,9 @@ final class Run {
 
     private StageResult runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages work) throws IOException {
         Machines machines = Machines.of(conf);
-        JobRunner jobs =
-                new JobRunner(jobSettings(scratch, inputs), machines, request, checks, decisions::add, stages::add);
+        planLog = new PlanLog();
+        JobRunner jobs = new JobRunner(
+                jobSettings(scratch, inputs), machines, request, checks, decisions::add, stages::add, planLog);
         try {
             return work.run(new Lowering(conf, machines, request.overrides(), id, scratch, jobs));
         } catch (IOException | RuntimeException failure) {
@@ -248,21 +250,22 @@ final class Run {
         Map<String, String> tags = new TreeMap<>(labels.tags());
         tags.replaceAll(secrets::value);
         RunRecord record = new RunRecord(
-                id,
-                secrets.scrub(labels.name()),
-                status,
-                started,
-                Duration.between(started, Instant.now()).toMillis(),
-                tags,
-                output,
-                outcome.rows(),
-                outcome.rejected(),
-                outcome.partitions(),
-                Stream.concat(profileValues.decisions().stream(), decisions.stream())
-                        .map(secrets::scrub)
-                        .toList(),
-                stages,
-                error);
+                        id,
+                        secrets.scrub(labels.name()),
+                        status,
+                        started,
+                        Duration.between(started, Instant.now()).toMillis(),
+                        tags,
+                        output,
+                        outcome.rows(),
+                        outcome.rejected(),
+                        outcome.partitions(),
+                        Stream.concat(profileValues.decisions().stream(), decisions.stream())
+                                .map(secrets::scrub)
+                                .toList(),
+                        stages,
+                        error)
+                .withPlan(planLog.facts(secrets::scrub));
         record = History.record(conf, record, request.listener()::warning);
         request.listener().finished(record);
         return record;

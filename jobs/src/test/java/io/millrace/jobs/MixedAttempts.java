@@ -176,14 +176,14 @@ final class MixedAttempts implements StageRunner {
             throws IOException {
         Task task = new Task(conf, new MemoryBudget(budget), new Metrics());
         BlockSink blocks = (bucket, block, length) -> {
-            long key = plan.shuffle().key(bucket, split.input());
+            long key = plan.shuffle().key(bucket, plan.sides().get(split.input()));
             if (isFetched.test(ShuffleKey.reducer(key))) {
                 fetched.computeIfAbsent(key, unused -> new ArrayList<>()).add(new BlockDecoder().decode(block));
             }
         };
         BatchSink router = plan.shuffle()
                 .openRouter(
-                        split.input(),
+                        plan.sides().get(split.input()),
                         split.index(),
                         types -> new BucketWriter(types, plan.shuffle().bucketCount(), budget, blocks),
                         task.metrics());

@@ -3,8 +3,9 @@ package io.millrace.benchmarks.data;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.util.List;
 
-/** TPC-H at scale 5, with decimal money columns. */
+/** TPC-H, with decimal money columns. Its full size is scale 5. */
 public final class TpchTables {
     private static final int FULL_SCALE = 5;
     private static final long LINE_ITEMS_PER_SCALE = 6_000_000;
@@ -19,14 +20,24 @@ public final class TpchTables {
         return table(TpchTable.ORDERS, size);
     }
 
-    private static <E extends TpchEntity> GeneratedTable<E> table(TpchTable<E> source, Size size) {
-        double scale = FULL_SCALE * size.fraction(FULL_SCALE * LINE_ITEMS_PER_SCALE);
+    public static List<GeneratedTable<?>> all(double scale) {
+        return TpchTable.getTables().stream()
+                .<GeneratedTable<?>>map(source -> table(source, scale))
+                .toList();
+    }
+
+    private static GeneratedTable<?> table(TpchTable<?> source, Size size) {
+        return table(source, FULL_SCALE * size.fraction(FULL_SCALE * LINE_ITEMS_PER_SCALE));
+    }
+
+    private static <E extends TpchEntity> GeneratedTable<E> table(TpchTable<E> source, double scale) {
+        int files = source.equals(TpchTable.NATION) || source.equals(TpchTable.REGION) ? 1 : GeneratedTable.FILES;
         return new GeneratedTable<>(
                 source.getTableName(),
                 Format.PARQUET,
-                GeneratedTable.FILES,
+                files,
                 source.getColumns().stream().map(TpchTables::column).toList(),
-                file -> source.createGenerator(scale, file + 1, GeneratedTable.FILES));
+                file -> source.createGenerator(scale, file + 1, files));
     }
 
     private static <E extends TpchEntity> TableColumn<E> column(TpchColumn<E> source) {

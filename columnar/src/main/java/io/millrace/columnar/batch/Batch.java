@@ -36,6 +36,18 @@ public record Batch(int size, List<Column> columns) {
         return new Batch(to - from, gathered);
     }
 
+    /** The rows from {@code from} up to, but not including, {@code to}. */
+    public Batch slice(int from, int to) {
+        return to - from == size ? this : gather(Columns.range(from, to), 0, to - from);
+    }
+
+    /** The same rows with more columns after their own. */
+    public Batch with(List<? extends Column> more) {
+        List<Column> all = new ArrayList<>(columns);
+        all.addAll(more);
+        return new Batch(size, all);
+    }
+
     /** The same rows, without any dictionary that is larger than they are. For rows that will be kept a long time. */
     public Batch compacted() {
         List<Column> compact = new ArrayList<>(columns.size());

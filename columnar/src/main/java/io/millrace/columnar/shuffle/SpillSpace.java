@@ -63,17 +63,17 @@ public final class SpillSpace implements Closeable {
         }
     }
 
-    /** Written once, then read any number of times, by one reader at a time. */
+    /** Written once, then read any number of times. */
     public final class SpillFile implements BatchSink {
         private final File file;
         private final BlockFileWriter writer;
-        private Closeable stream;
+        private final Set<Closeable> streams = new HashSet<>();
         private boolean written;
 
         private SpillFile(File file) throws IOException {
             FileOutputStream out = new FileOutputStream(file);
             this.file = file;
-            this.stream = out;
+            streams.add(out);
             this.writer = new BlockFileWriter(CryptoUtils.wrapIfNecessary(conf, new FSDataOutputStream(out, null)));
         }
 
@@ -98,12 +98,17 @@ public final class SpillSpace implements Closeable {
             }
         }
 
-        /** The reader is closed by the next call, or by {@link #delete()}. */
+        /** A reader that is left open is closed by {@link #delete()}. */
         public BatchReader open() throws IOException {
             finish();
-            stream.close();
-            InputStream in = new FileInputStream(file);
-            stream = in;
+            InputStream in = new FileInputStream(file) {
+                @Override
+                public void close() throws IOException {
+                    streams.remove(this);
+                    super.close();
+                }
+            };
+            streams.add(in);
             return new BlockFileReader(CryptoUtils.wrapIfNecessary(conf, in, -1), file.length());
         }
 
@@ -119,7 +124,9 @@ public final class SpillSpace implements Closeable {
 
         public void delete() throws IOException {
             live.remove(this);
-            stream.close();
+            for (Closeable stream : List.copyOf(streams)) {
+                stream.close();
+            }
             Files.deleteIfExists(file.toPath());
         }
     }

@@ -4,7 +4,6 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.type.DataType;
 import java.io.IOException;
@@ -94,7 +93,7 @@ public final class ExternalSorter {
             for (Head head : heads) {
                 int end = order.firstAfter(head.batch, head.next, head.batch.size(), least, least.size() - 1, false);
                 if (end > head.next) {
-                    ready.add(head.batch.gather(Columns.range(head.next, end), 0, end - head.next));
+                    ready.add(head.batch.slice(head.next, end));
                     head.next = end;
                 }
             }

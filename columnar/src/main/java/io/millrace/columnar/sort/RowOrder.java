@@ -10,14 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Compares single rows, which may be in different batches. Loops use it only where ranks leave a tie. */
-final class RowOrder {
+public final class RowOrder {
     private final SortKey[] keys;
 
-    RowOrder(List<SortKey> keys) {
+    public RowOrder(List<SortKey> keys) {
         this.keys = keys.toArray(SortKey[]::new);
     }
 
-    int compare(Batch first, int firstRow, Batch second, int secondRow) {
+    public int compare(Batch first, int firstRow, Batch second, int secondRow) {
         for (SortKey key : keys) {
             Column a = first.column(key.column());
             Column b = second.column(key.column());

@@ -1,7 +1,6 @@
 package io.millrace.jobs.internal;
 
 import io.millrace.core.MillraceException;
-import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.jobs.stage.Step;
 import io.millrace.skewjoin.JoinTable;
@@ -22,7 +21,7 @@ public final class LocalStage implements AutoCloseable {
     private static final Map<String, LocalStage> RUNNING = new ConcurrentHashMap<>();
 
     private final String id;
-    private final Map<List<BlockFile>, JoinTable> tables = new HashMap<>();
+    private final Map<List<?>, JoinTable> tables = new HashMap<>();
     private final AtomicReference<@Nullable MillraceException> failure = new AtomicReference<>();
 
     private LocalStage(String id) {
@@ -57,10 +56,12 @@ public final class LocalStage implements AutoCloseable {
     }
 
     synchronized JoinTable broadcastTable(Step.BroadcastJoin join, Configuration conf) throws IOException {
-        JoinTable table = tables.get(join.files());
+        // A shared subplan may be joined by several keys.
+        List<?> key = List.of(join.files(), join.spec().input(join.buildSide()));
+        JoinTable table = tables.get(key);
         if (table == null) {
             table = BroadcastLoader.fromSource(join, conf, this::checkRunning);
-            tables.put(join.files(), table);
+            tables.put(key, table);
         }
         return table;
     }

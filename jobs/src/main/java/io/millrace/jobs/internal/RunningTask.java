@@ -1,18 +1,27 @@
 package io.millrace.jobs.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.block.BlockDecoder;
 import io.millrace.columnar.block.BlockFileWriter;
+import io.millrace.columnar.block.BlockSink;
 import io.millrace.columnar.memory.MemoryBudget;
+import io.millrace.columnar.shuffle.BucketWriter;
+import io.millrace.columnar.shuffle.ShuffleKey;
 import io.millrace.columnar.shuffle.SpillSpace;
+import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.Split;
+import io.millrace.formats.arrow.ArrowBatchWriter;
 import io.millrace.formats.output.PartitionedSink;
 import io.millrace.jobs.stage.Output;
+import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.jobs.stage.Step;
 import io.millrace.jobs.stage.TaskResources;
@@ -20,10 +29,13 @@ import io.millrace.skewjoin.JoinTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -50,6 +62,22 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     private int input;
     private long rowsIn;
     private long rowsOut;
+    private long rowsKept;
+    private boolean hasEnoughRows;
+
+    /** Takes a map's blocks. The bytes are valid only during the call. */
+    interface MapOutput {
+        void write(long key, byte[] block, int length) throws IOException;
+    }
+
+    /** Gives a reducer's blocks in the order of their keys, and then null. */
+    interface ReduceInput {
+        @Nullable
+        Fetched next() throws IOException;
+    }
+
+    /** The bytes are valid until the next block is asked for. */
+    record Fetched(long key, byte[] block) {}
 
     RunningTask(
             StagePlan plan,
@@ -70,16 +98,6 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         this.spillSpace = new SpillSpace(conf, this, metrics);
     }
 
-    /** Runs one map of a stage that has no shuffle, on this thread and without Hadoop. */
-    public static TaskSummary mapInDriver(StagePlan plan, StageSplit split, Configuration conf, Path outputFolder)
-            throws IOException {
-        try (RunningTask task =
-                new RunningTask(plan, RunRecord.Phase.MAP, split.index(), conf, outputFolder, () -> {})) {
-            task.map(split, task.openOutput(), progress -> {});
-            return task.summary();
-        }
-    }
-
     /** The name of a part file. It is the same for every attempt of a task, and differs between runs. */
     public static String fileName(StagePlan plan, RunRecord.Phase phase, int index) {
         String number = Integer.toString(index);
@@ -87,16 +105,67 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
                 + number + "-" + plan.id() + plan.output().fileSuffix();
     }
 
-    /** Pushes a split through its input's steps. {@code afterBatch} hears of the reader's progress. */
-    void map(StageSplit split, BatchSink last, DoubleConsumer afterBatch) throws IOException {
+    /** Pushes a split into the shuffle, or without one into the output. {@code afterBatch} hears of the progress. */
+    void runMap(StageSplit split, MapOutput blocks, DoubleConsumer afterBatch) throws IOException {
+        Shuffle shuffle = plan.shuffle();
+        if (shuffle == null) {
+            map(split, openOutput(), afterBatch);
+            return;
+        }
+        int side = plan.sides().get(split.input());
+        BlockSink keyed = (bucket, block, length) -> blocks.write(shuffle.key(bucket, side), block, length);
+        long limitBytes = budget.claim(0.4, 192 * ByteSize.MIB);
+        BatchSink router = shuffle.openRouter(
+                side,
+                split.index(),
+                types -> new BucketWriter(types, shuffle.bucketCount(), limitBytes, keyed),
+                metrics);
+        map(split, counted(router), afterBatch);
+    }
+
+    /** Works through the buckets one at a time, and pushes their results through the stage's last steps. */
+    void runReduce(ReduceInput blocks) throws IOException {
+        List<Step> steps = plan.reduceSteps();
+        Shuffle shuffle = requireNonNull(plan.shuffle());
+        BatchSink output = openOutput();
+        long limitBytes = budget.claim(steps.stream().anyMatch(Step::holdsRows) ? 0.6 : 1, ByteSize.GIB);
+        BatchSink results = Step.chain(steps, this, output);
+        // A hot key can join for a long time without a row reaching the output.
+        BatchSink watched = batch -> {
+            progress();
+            results.accept(batch);
+        };
+        BlockDecoder decoder = new BlockDecoder();
+        Fetched next = blocks.next();
+        if (next == null) {
+            shuffle.reduceNothing(watched);
+        }
+        while (next != null) {
+            int number = ShuffleKey.bucket(next.key());
+            Shuffle.Bucket bucket = shuffle.openBucket(number, limitBytes, spillSpace, watched);
+            for (; next != null && ShuffleKey.bucket(next.key()) == number; next = blocks.next()) {
+                bucket.add(ShuffleKey.turn(next.key()), received(decoder.decode(next.block())));
+            }
+            bucket.end();
+        }
+        results.finish();
+    }
+
+    private void map(StageSplit split, BatchSink last, DoubleConsumer afterBatch) throws IOException {
         input = split.input();
-        BatchSink first = Step.chain(plan.mapSteps().get(input), this, last);
+        List<Step> steps = plan.mapSteps().get(input);
+        int filters = !steps.isEmpty() && steps.get(0) instanceof Step.Filter ? 1 : 0;
+        BatchSink rest = Step.chain(steps.subList(filters, steps.size()), this, last);
+        BatchSink first = Step.chain(steps.subList(0, filters), this, kept -> {
+            rowsKept += kept.size();
+            rest.accept(kept);
+        });
         try (BatchReader reader = split.split().open(conf, readLog)) {
-            reader.drainTo(batch -> {
+            for (Batch batch = reader.next(); batch != null; batch = hasEnoughRows ? null : reader.next()) {
                 first.accept(received(batch));
                 afterBatch.accept(reader.progress());
-            });
-            first.finish();
+            }
+            rest.finish();
         } catch (MillraceException failure) {
             boolean stopped = localStage != null && localStage.isStopped();
             if (failure.code().kind() == ErrorCode.Kind.DATA
@@ -120,9 +189,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         }
     }
 
-    StagePlan plan() {
-        return plan;
-    }
+    
 
     @Override
     public MemoryBudget budget() {
@@ -144,6 +211,11 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         return localStage == null ? BroadcastLoader.fromCache(join, this) : localStage.broadcastTable(join, conf);
     }
 
+    @Override
+    public void hasEnoughRows() {
+        hasEnoughRows = true;
+    }
+
     /** Tells Hadoop that the task is alive, and ends it if a local stage has been stopped. */
     @Override
     public void progress() {
@@ -154,14 +226,14 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     }
 
     /** Counts a batch of input. */
-    Batch received(Batch batch) {
+    private Batch received(Batch batch) {
         progress();
         rowsIn += batch.size();
         return batch;
     }
 
     /** Counts what passes into the task's last step. */
-    BatchSink counted(BatchSink last) {
+    private BatchSink counted(BatchSink last) {
         return new BatchSink() {
             @Override
             public void accept(Batch batch) throws IOException {
@@ -178,7 +250,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     }
 
     /** The file is made at the first row, so a task without rows leaves none. */
-    BatchSink openOutput() {
+    private BatchSink openOutput() {
         long memoryBytes = plan.output().claimMemory(budget);
         return counted(new BatchSink() {
             @Override
@@ -206,17 +278,36 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     }
 
     private BatchSink openFile(Path folder, long memoryBytes) throws IOException {
-        Path file = new Path(folder, fileName(plan, phase, index));
-        // Refusing to overwrite turns a partition whose rows did not come together into an error, not a loss.
-        unfinishedFile = file.getFileSystem(conf).create(file, false);
-        return plan.output().open(unfinishedFile, memoryBytes, conf);
+        String name = fileName(plan, phase, index);
+        BatchSink sink = plan.output().open(create(new Path(folder, name)), memoryBytes, conf);
+        if (sink instanceof ArrowBatchWriter arrow && plan.output() instanceof Output.Files files) {
+            String stem = name.substring(0, name.length() - files.fileSuffix().length());
+            AtomicInteger sequels = new AtomicInteger();
+            arrow.continueIn(
+                    () -> create(new Path(
+                            folder,
+                            String.format(
+                                    Locale.ROOT, "%s_%05d%s", stem, sequels.incrementAndGet(), files.fileSuffix()))),
+                    files.write().options());
+        }
+        return sink;
+    }
+
+    /** Refusing to overwrite turns a partition whose rows did not come together into an error, not a loss. */
+    private OutputStream create(Path file) throws IOException {
+        OutputStream out = file.getFileSystem(conf).create(file, false);
+        unfinishedFile = out;
+        return out;
     }
 
     TaskSummary summary() throws IOException {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
         long blockBytes = writer instanceof BlockFileWriter blocks ? blocks.decodedBytes() : 0;
         return new TaskSummary(
-                new RunRecord.Task(phase, index, rowsIn, rowsOut, millis), blockBytes, readLog.finish(input, rowsIn));
+                new RunRecord.Task(phase, index, rowsIn, rowsOut, millis),
+                blockBytes,
+                rowsKept,
+                readLog.finish(input, rowsIn));
     }
 
     @Override

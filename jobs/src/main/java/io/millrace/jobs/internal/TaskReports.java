@@ -59,7 +59,8 @@ public final class TaskReports {
                         summary.blockBytes(),
                         summary.reading().input(),
                         summary.reading().accepted(),
-                        summary.reading().rejected())
+                        summary.reading().rejected(),
+                        summary.rowsKept())
                 .map(String::valueOf)
                 .collect(Collectors.joining(SEPARATOR));
         if (summary.reading().stretches().isEmpty()) {
@@ -103,7 +104,7 @@ public final class TaskReports {
                             Long.parseLong(fields[8]),
                             List.of())
                     : Serialized.fromBytes(read(file), TaskSummary.Reading.class);
-            tasks.add(new TaskSummary(task, Long.parseLong(fields[5]), reading));
+            tasks.add(new TaskSummary(task, Long.parseLong(fields[5]), Long.parseLong(fields[9]), reading));
         }
         return List.copyOf(tasks);
     }

@@ -8,8 +8,9 @@ import java.util.List;
  * A finished task.
  *
  * @param blockBytes the heap that the blocks it wrote take when they are read back
+ * @param rowsKept those that a map's first step passed on
  */
-public record TaskSummary(RunRecord.Task task, long blockBytes, Reading reading) {
+public record TaskSummary(RunRecord.Task task, long blockBytes, long rowsKept, Reading reading) {
     /**
      * What a map's reader met besides rows.
      *

@@ -6,6 +6,8 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.Aggregation;
 import io.millrace.combiners.Lanes;
+import io.millrace.core.ByteSize;
+import io.millrace.jobs.optimize.Cardinalities;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.AggregateShuffle.Phase;
@@ -13,19 +15,25 @@ import io.millrace.jobs.stage.Step;
 import io.millrace.skewjoin.KeySample;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the stages of an aggregate, and their sizes. */
 final class AggregateLowering {
+    private static final long WORTH_A_SAMPLE_BYTES = 8 * ByteSize.MIB;
+
     private final Sizing sizing;
     private final KeySampler sampler;
     private final Stages stages;
     private final StageRunner runner;
 
-    AggregateLowering(Sizing sizing, KeySampler sampler, Stages stages, StageRunner runner) {
-        this.sizing = sizing;
-        this.sampler = sampler;
-        this.stages = stages;
-        this.runner = runner;
+    private final @Nullable Cardinalities cardinalities;
+
+    AggregateLowering(Tools tools) {
+        sizing = tools.sizing();
+        sampler = tools.sampler();
+        stages = tools.stages();
+        runner = tools.runner();
+        cardinalities = tools.cardinalities();
     }
 
     Flow lower(PlanNode.Aggregate node, Flow input) throws IOException {
@@ -38,8 +46,7 @@ final class AggregateLowering {
         Lanes lanes = Lanes.of(spec);
         lanes.decisions().forEach(runner::decided);
 
-        Flow partial =
-                stages.onMapSide(input.then(new Step.PartialAggregate(spec), sentByMaps(input, node.keys(), lanes)));
+        Flow partial = stages.onMapSide(input.then(new Step.PartialAggregate(spec), sentByMaps(input, node, lanes)));
         List<DataType> resultTypes = node.schema().types();
         // A lone reducer has whole groups anyway.
         if (!lanes.canSpreadGroups()
@@ -52,13 +59,18 @@ final class AggregateLowering {
                 .named("aggregate");
     }
 
-    private Estimate sentByMaps(Flow input, List<Integer> keys, Lanes lanes) throws IOException {
-        Estimate everyRow = estimate(input.estimate().rows(), lanes.types());
+    private Estimate sentByMaps(Flow input, PlanNode.Aggregate node, Lanes lanes) throws IOException {
+        List<Integer> keys = node.keys();
+        Estimate everyRow = Estimate.guess(input.estimate().rows(), lanes.types());
         if (!lanes.sendsOnlyStates()) {
             return everyRow;
         }
         if (keys.isEmpty()) {
             return everyRow.withRows(1);
+        }
+        if (cardinalities != null && everyRow.bytes() > WORTH_A_SAMPLE_BYTES) {
+            // Every task may meet every group.
+            return everyRow.withRows(Math.min(everyRow.rows(), cardinalities.rows(node) * sizing.likelyTasks(input)));
         }
         return sizing.isReducerCountInDoubt(everyRow.bytes()) && KeySampler.canSample(input)
                 ? everyRow.withRows(rowsLeftByCombining(sampler.sample(input, keys), lanes.keyTypes()))
@@ -70,18 +82,15 @@ final class AggregateLowering {
         Estimate rows = sent.estimate();
         boolean isOneGroup = spec.keys().isEmpty() && phase != Phase.SPREAD_GROUPS;
         Sizing.Choice choice = isOneGroup ? new Sizing.Choice(1, "there is one group") : sizing.reducers(rows.bytes());
-        stages.decide("reducers", Long.toString(choice.value()), choice.reason());
+
         int reducers = (int) choice.value();
         double tableBytes = rows.bytes() + rows.rows() * KeyTable.bytesPerKey(lanes.keyTypes());
         int buckets = isOneGroup ? 1 : reducers * sizing.bucketsPerReducer(tableBytes, reducers);
         return Flow.shuffling(
                 List.of(sent),
                 new AggregateShuffle(spec, phase, reducers, buckets, lanes.count()),
-                estimate(spec.keys().isEmpty() ? buckets : rows.rows(), outputTypes));
-    }
-
-    private static Estimate estimate(double rows, List<DataType> types) {
-        return new Estimate(rows, types.stream().map(Estimate::guessBytes).toList());
+                choice.reason(),
+                Estimate.guess(spec.keys().isEmpty() ? buckets : rows.rows(), outputTypes));
     }
 
     /** The share of a sample's rows whose key was new bounds the share that a map, which sees far more, passes on. */

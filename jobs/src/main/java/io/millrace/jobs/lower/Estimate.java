@@ -12,6 +12,10 @@ public record Estimate(double rows, List<Double> columnBytes) {
         columnBytes = List.copyOf(columnBytes);
     }
 
+    static Estimate guess(double rows, List<DataType> types) {
+        return new Estimate(rows, types.stream().map(Estimate::guessBytes).toList());
+    }
+
     static double guessBytes(DataType type) {
         return type.isBytes() || type.isNested() ? GUESSED_STRING_BYTES : Long.BYTES;
     }

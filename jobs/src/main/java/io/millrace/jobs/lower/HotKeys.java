@@ -1,8 +1,8 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.columnar.batch.Values;
-import io.millrace.columnar.type.DataType;
 import io.millrace.core.Decision;
+import io.millrace.core.PlanFacts;
 import io.millrace.skewjoin.JoinSpec;
 import io.millrace.skewjoin.Side;
 import io.millrace.skewjoin.SplitPlanner;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class HotKeys {
     private static final String SETTING = "join.hot-keys";
     private static final int KEYS_SHOWN = 3;
+    private static final int KEYS_RECORDED = 20;
     private static final int CHARACTERS_SHOWN = 40;
 
     private HotKeys() {}
@@ -37,14 +38,13 @@ public final class HotKeys {
                             planned.loads().busiestOverMean(),
                             sampled));
         }
-        List<DataType> types = spec.left().keyTypes();
+
         String hottest = planned.hotKeys().stream()
                 .limit(KEYS_SHOWN)
                 .map(key -> String.format(
                         Locale.ROOT,
                         "key (%s) has about %,.0f left and %,.0f right rows, split %d x %d",
-                        text(Values.rows(types, survey.histogram().keys(new int[] {key.key()}))
-                                .get(0)),
+                        text(key.key(), spec, survey),
                         key.leftRows(),
                         key.rightRows(),
                         key.grid().leftParts(),
@@ -60,6 +60,27 @@ public final class HotKeys {
                         hottest,
                         planned.loads().busiestOverMean(),
                         planned.unsplitLoads().busiestOverMean()));
+    }
+
+    /** Its stage is not known yet. */
+    static PlanFacts.KeyHistogram histogram(SplitPlanner.Result planned, JoinSpec spec, SkewSurvey survey)
+            throws IOException {
+        List<PlanFacts.HotKey> keys = planned.hotKeys().stream()
+                .limit(KEYS_RECORDED)
+                .map(key -> new PlanFacts.HotKey(
+                        text(key.key(), spec, survey),
+                        Math.round(key.leftRows()),
+                        Math.round(key.rightRows()),
+                        key.grid().cells()))
+                .toList();
+        double rows = survey.sample(Side.LEFT).estimatedRows()
+                + survey.sample(Side.RIGHT).estimatedRows();
+        return new PlanFacts.KeyHistogram(0, Math.round(rows), keys);
+    }
+
+    private static String text(int key, JoinSpec spec, SkewSurvey survey) {
+        return text(Values.rows(spec.left().keyTypes(), survey.histogram().keys(new int[] {key}))
+                .get(0));
     }
 
     /** A key's values on one short line. */

@@ -1,12 +1,11 @@
 package io.millrace.jobs.lower;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
+import io.millrace.core.PlanFacts;
 import io.millrace.formats.Parallel;
 import io.millrace.jobs.JoinStrategy;
 import io.millrace.jobs.plan.PlanNode;
@@ -28,44 +27,40 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses how the two sides of a join meet: by broadcast, or by a shuffle that splits hot keys. */
 final class JoinLowering {
     private static final String STRATEGY = "join.strategy";
 
-    /** The driver scans a side of up to this size sooner than a cluster could start a job for it. */
-    private static final long DRIVER_SCAN_BYTES = 256 * ByteSize.MIB;
-
     private final JoinStrategy strategy;
-    private final Machines machines;
+    private final Tools tools;
     private final Sizing sizing;
     private final KeySampler sampler;
     private final Stages stages;
     private final StageRunner runner;
 
-    JoinLowering(
-            JoinStrategy strategy,
-            Machines machines,
-            Sizing sizing,
-            KeySampler sampler,
-            Stages stages,
-            StageRunner runner) {
+    JoinLowering(JoinStrategy strategy, Tools tools) {
         this.strategy = strategy;
-        this.machines = machines;
-        this.sizing = sizing;
-        this.sampler = sampler;
-        this.stages = stages;
-        this.runner = runner;
+        this.tools = tools;
+        sizing = tools.sizing();
+        sampler = tools.sampler();
+        stages = tools.stages();
+        runner = tools.runner();
     }
 
-    /** Both flows are on the map side. */
-    Flow lower(PlanNode.Join join, Flow leftFlow, Flow rightFlow) throws IOException {
-        JoinSpec spec = new JoinSpec(
+    static JoinSpec spec(PlanNode.Join join) {
+        return new JoinSpec(
                 join.type(),
                 new JoinSpec.Input(join.left().schema().types(), join.leftKeys()),
                 new JoinSpec.Input(join.right().schema().types(), join.rightKeys()),
                 join.condition(),
                 join.output());
+    }
+
+    /** Both flows are on the map side. */
+    Flow lower(PlanNode.Join join, Flow leftFlow, Flow rightFlow) throws IOException {
+        JoinSpec spec = spec(join);
         JoinOperand left = new JoinOperand(Side.LEFT, spec, leftFlow, sampler);
         JoinOperand right = new JoinOperand(Side.RIGHT, spec, rightFlow, sampler);
         if (strategy == JoinStrategy.HASH || strategy == JoinStrategy.SKEW) {
@@ -84,21 +79,58 @@ final class JoinLowering {
         Flow probe = small.side().other().of(left, right).flow();
         long limit = Math.max(0, sizing.broadcastLimit() - probe.broadcastBytes());
         if (small.tableBytes() <= limit || strategy == JoinStrategy.BROADCAST) {
-            StageResult table = small.store(stages, fitsDriver(small));
+            small.store(stages, true);
             if (small.tableBytes() <= limit) {
-                runner.decided(new Decision(STRATEGY, "broadcast", sizeAgainstLimit(small, limit)));
-                return probe.then(
-                                new Step.BroadcastJoin(spec, small.side(), table.files(), false),
-                                output(spec, left, right, probe.estimate().rows()))
-                        .holding(small.tableBytes())
-                        .named("join");
+                Estimate output =
+                        output(spec, left.flow(), right.flow(), probe.estimate().rows());
+                return broadcast(spec, small.side(), small.flow(), small.tableBytes(), limit, probe, output);
             }
         }
-        return shuffle(spec, left, right, sizeAgainstLimit(small, limit));
+        return shuffle(spec, left, right, sizeAgainstLimit(small.side(), small.tableBytes(), limit));
     }
 
-    private boolean fitsDriver(JoinOperand operand) {
-        return machines.local() || operand.flow().storedBytes() <= DRIVER_SCAN_BYTES;
+    /** Joins the probe's rows, in the tasks that they are in, with a stored table. */
+    Flow broadcast(JoinSpec spec, Side side, Flow table, long tableBytes, long limit, Flow probe, Estimate output) {
+        runner.decided(new Decision(STRATEGY, "broadcast", sizeAgainstLimit(side, tableBytes, limit)));
+        return probe.then(
+                        new Step.BroadcastJoin(
+                                spec, side, table.result().orElseThrow().files(), false),
+                        output)
+                .holding(tableBytes)
+                .named("join");
+    }
+
+    /** Shuffles two flows of a query, which are on the map side, pruned and well estimated. */
+    Flow shuffle(JoinSpec spec, Flow leftFlow, Flow rightFlow, double outputRows, String reason) throws IOException {
+        double bytes = Math.max(
+                leftFlow.estimate().bytes() + rightFlow.estimate().bytes(),
+                output(spec, leftFlow, rightFlow, outputRows).bytes());
+        boolean mayBeUneven = sizing.reducers(bytes).value() > 1;
+        JoinOperand left = operand(Side.LEFT, spec, leftFlow, mayBeUneven);
+        JoinOperand right = operand(Side.RIGHT, spec, rightFlow, mayBeUneven);
+        SkewSurvey survey = mayBeUneven ? survey(spec, left, right) : null;
+        runner.decided(new Decision(STRATEGY, survey == null ? "hash" : "skew", reason));
+        return shuffle(spec, left, right, survey, outputRows);
+    }
+
+    /** Keys that only running the flow can give are stored, so that hot ones can be found. */
+    private JoinOperand operand(Side side, JoinSpec spec, Flow flow, boolean isSampled) throws IOException {
+        JoinOperand operand = new JoinOperand(side, spec, flow, sampler);
+        return isSampled && operand.keys() == null
+                ? new JoinOperand(side, spec, stages.stored(flow), sampler)
+                : operand;
+    }
+
+    private @Nullable SkewSurvey survey(JoinSpec spec, JoinOperand left, JoinOperand right) throws IOException {
+        SampledKeys leftKeys = left.keys();
+        SampledKeys rightKeys = right.keys();
+        return leftKeys == null || rightKeys == null
+                ? null
+                : new SkewSurvey(
+                        sampler,
+                        spec.left().keyTypes(),
+                        Map.of(Side.LEFT, leftKeys, Side.RIGHT, rightKeys),
+                        histogram -> new SplitPlanner(histogram, spec.type(), spec.condition() != null));
     }
 
     /** No map sees all the candidates of a broadcast row, so it cannot tell whether that row has a match. */
@@ -116,16 +148,13 @@ final class JoinLowering {
         return candidates.stream().min(Comparator.comparingLong(JoinOperand::tableBytes));
     }
 
-    private static String sizeAgainstLimit(JoinOperand operand, long limit) {
-        long bytes = operand.tableBytes();
-        return "the " + operand.side() + " side takes " + ByteSize.format(bytes) + " as a hash table, "
+    static String sizeAgainstLimit(Side side, long bytes, long limit) {
+        return "the " + side + " side takes " + ByteSize.format(bytes) + " as a hash table, "
                 + (bytes <= limit ? "within" : "over") + " the " + ByteSize.format(limit) + " allowed for a broadcast";
     }
 
     private Flow shuffle(JoinSpec spec, JoinOperand left, JoinOperand right, String reason) throws IOException {
-        SampledKeys leftKeys = strategy == JoinStrategy.HASH ? null : left.keys();
-        SampledKeys rightKeys = leftKeys == null ? null : right.keys();
-        boolean splitsKeys = rightKeys != null;
+        boolean splitsKeys = strategy != JoinStrategy.HASH && left.keys() != null && right.keys() != null;
         runner.decided(new Decision(STRATEGY, splitsKeys ? "skew" : "hash", reason));
         if (splitsKeys || left.isFiltered() || right.isFiltered()) {
             Parallel.map(List.of(left, right), 2, operand -> {
@@ -133,37 +162,41 @@ final class JoinLowering {
                 return operand;
             });
             JoinOperand small = left.rows() < right.rows() ? left : right;
-            new RuntimeFilter(sampler.conf(), sizing, stages, runner)
-                    .consider(spec.type(), small, small.side().other().of(left, right), fitsDriver(small));
+            new RuntimeFilter(tools)
+                    .consider(spec.type(), small, small.side().other().of(left, right));
         }
+        SkewSurvey survey = splitsKeys ? survey(spec, left, right) : null;
+        return shuffle(
+                spec,
+                left,
+                right,
+                survey,
+                survey == null ? Math.max(left.rows(), right.rows()) : survey.estimatedOutputRows());
+    }
 
-        SkewSurvey survey = splitsKeys
-                ? new SkewSurvey(
-                        sampler,
-                        spec.left().keyTypes(),
-                        Map.of(Side.LEFT, requireNonNull(leftKeys), Side.RIGHT, requireNonNull(rightKeys)),
-                        histogram -> new SplitPlanner(histogram, spec.type(), spec.condition() != null))
-                : null;
-        Estimate output = output(
-                spec, left, right, survey == null ? Math.max(left.rows(), right.rows()) : survey.estimatedOutputRows());
+    private Flow shuffle(
+            JoinSpec spec, JoinOperand left, JoinOperand right, @Nullable SkewSurvey survey, double outputRows)
+            throws IOException {
+        Estimate output = output(spec, left.flow(), right.flow(), outputRows);
         Sizing.Choice choice = sizing.reducers(Math.max(
                 left.flow().estimate().bytes() + right.flow().estimate().bytes(), output.bytes()));
         int reducers = (int) choice.value();
         JoinOperand build = left.tableBytes() < right.tableBytes() ? left : right;
         int buckets = sizing.bucketsPerReducer((double) build.tableBytes(), reducers);
         SplitPlan plan = SplitPlan.unsplit(reducers, buckets, build.side());
-        if (survey != null) {
-            SplitPlanner.Result planned = survey.plan(reducers, buckets, build.side());
+        SplitPlanner.Result planned = survey == null ? null : survey.plan(reducers, buckets, build.side());
+        if (survey != null && planned != null) {
             runner.decided(HotKeys.describe(planned, spec, survey));
             plan = planned.plan();
         }
-
+        PlanFacts.KeyHistogram keys =
+                survey == null || planned == null ? null : HotKeys.histogram(planned, spec, survey);
         JoinShuffle shuffle = new JoinShuffle(spec, plan, reducers, null);
         Flow joined = plan.needsCopyCheck()
                 ? withCopyCheck(shuffle, left, right, output)
-                : Flow.shuffling(List.of(left.flow(), right.flow()), shuffle, output);
-        stages.decide("reducers", Long.toString(choice.value()), choice.reason());
-        return joined.named("join");
+                : Flow.shuffling(List.of(left.flow(), right.flow()), shuffle, choice.reason(), output);
+        return joined.withExchange(was -> new Flow.Exchange(was.shuffle(), choice.reason(), was.bytes(), keys))
+                .named("join");
     }
 
     /**
@@ -178,16 +211,17 @@ final class JoinLowering {
                         "on",
                         "a copied row may meet the condition in one cell only, so a stage of its own finds those that meet it in none"));
         for (JoinOperand operand : List.of(left, right)) {
-            if (operand.readsText()) {
+            if (operand.flow().readsText()) {
                 operand.store(stages, false);
             }
         }
         List<Double> verdictBytes = new ArrayList<>(output.columnBytes());
         verdictBytes.addAll(Collections.nCopies(2, (double) Long.BYTES));
-        stages.decide("reducers", Integer.toString(join.reducers()), "those of the join");
+        String reason = "those of the join";
         Flow verdicts = stages.onMapSide(Flow.shuffling(
                         List.of(left.flow(), right.flow()),
                         new CopyCheckShuffle(join),
+                        reason,
                         new Estimate(Math.min(left.rows(), right.rows()), verdictBytes))
                 .named("check the copied rows"));
 
@@ -209,6 +243,7 @@ final class JoinLowering {
         return Flow.shuffling(
                 List.of(left.flow(), right.flow(), withId(verdicts, suspects), withId(verdicts, cleared)),
                 new JoinShuffle(join.spec(), join.plan(), join.reducers(), unmatched),
+                reason,
                 output);
     }
 
@@ -219,9 +254,9 @@ final class JoinLowering {
                 .then(new Step.Project(columns), verdicts.estimate().project(columns));
     }
 
-    private static Estimate output(JoinSpec spec, JoinOperand left, JoinOperand right, double rows) {
-        List<Double> both = new ArrayList<>(left.flow().estimate().columnBytes());
-        both.addAll(right.flow().estimate().columnBytes());
+    static Estimate output(JoinSpec spec, Flow left, Flow right, double rows) {
+        List<Double> both = new ArrayList<>(left.estimate().columnBytes());
+        both.addAll(right.estimate().columnBytes());
         return new Estimate(rows, spec.output().stream().map(both::get).toList());
     }
 }

@@ -44,7 +44,7 @@ final class JoinOperand {
     }
 
     boolean isFiltered() {
-        return original.onlyInput().steps().stream().anyMatch(Step.Filter.class::isInstance);
+        return original.hasMapStep(Step.Filter.class);
     }
 
     /** Null if they cannot be sampled. */
@@ -76,7 +76,7 @@ final class JoinOperand {
             return;
         }
         KeySample sample = sampled.sample();
-        boolean dropsRepeats = flow.onlyInput().steps().stream().anyMatch(Step.DropRepeats.class::isInstance);
+        boolean dropsRepeats = flow.hasMapStep(Step.DropRepeats.class);
         flow = flow.withRows(dropsRepeats ? sample.distinctKeysAtMost(input.keyTypes()) : sample.estimatedRows());
     }
 
@@ -85,17 +85,12 @@ final class JoinOperand {
                 .holding(filterBytes);
     }
 
-    /** Whether reading its source twice would parse text twice, and report each malformed record twice. */
-    boolean readsText() {
-        return flow.onlyInput().source() instanceof Source.OfTable table
-                && !table.scan().isCertain();
-    }
-
     /** Runs the side into block files, unless that has happened. From then on it is read from those. */
     StageResult store(Stages stages, boolean inDriver) throws IOException {
         if (stored == null) {
-            stored = stages.toBlocks(flow.named("collect the " + side + " side"), inDriver);
-            flow = stages.readBack(flow, stored);
+            Flow named = flow.named("collect the " + side + " side");
+            flow = inDriver ? stages.collected(named) : stages.stored(named);
+            stored = flow.result().orElseThrow();
         }
         return stored;
     }

@@ -20,7 +20,7 @@ final class KeySampler {
 
     /** Whether the flow only reads, filters and projects a table, so that any of its columns can be sampled. */
     static boolean canSample(Flow flow) {
-        return flow.shuffle() == null
+        return flow.hasOneInput()
                 && flow.onlyInput().source() instanceof Source.OfTable
                 && flow.onlyInput().steps().stream().allMatch(Step.Stateless.class::isInstance);
     }
@@ -32,7 +32,7 @@ final class KeySampler {
 
     /** Absent if only running the flow can give these keys. */
     Optional<KeyReader> reader(Flow flow, List<Integer> keys) throws IOException {
-        return KeyReader.of(conf, flow, keys);
+        return flow.hasOneInput() ? KeyReader.of(conf, flow, keys) : Optional.empty();
     }
 
     int rowsWanted(int reducers) {

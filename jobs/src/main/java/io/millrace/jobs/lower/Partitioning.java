@@ -3,6 +3,7 @@ package io.millrace.jobs.lower;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +22,8 @@ final class Partitioning {
             return new PlanNode.Sort(root, List.of(), ascending(partitionColumns.stream()), OptionalLong.empty());
         }
         List<Expr> results =
-                root instanceof PlanNode.Project project ? project.expressions() : columnsOf(root.schema());
-        List<Expr> expressions = new ArrayList<>(columnsOf(sort.schema()));
+                root instanceof PlanNode.Project project ? project.expressions() : Exprs.columns(root.schema());
+        List<Expr> expressions = new ArrayList<>(Exprs.columns(sort.schema()));
         List<Field> fields = new ArrayList<>(sort.schema().fields());
         for (int column : partitionColumns) {
             expressions.add(results.get(column));
@@ -39,14 +40,5 @@ final class Partitioning {
 
     private static List<PlanNode.SortKey> ascending(Stream<Integer> columns) {
         return columns.map(column -> new PlanNode.SortKey(column, false, true)).toList();
-    }
-
-    private static List<Expr> columnsOf(Schema schema) {
-        return IntStream.range(0, schema.size())
-                .<Expr>mapToObj(column -> new Expr.ColumnRef(
-                        column,
-                        schema.field(column).name(),
-                        schema.field(column).type()))
-                .toList();
     }
 }

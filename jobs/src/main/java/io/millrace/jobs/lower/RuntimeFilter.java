@@ -5,6 +5,7 @@ import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.formats.Split;
+import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.Step;
 import io.millrace.skewjoin.BloomFilter;
 import io.millrace.skewjoin.JoinSpec;
@@ -63,18 +64,39 @@ final class RuntimeFilter {
         }
     }
 
-    RuntimeFilter(Configuration conf, Sizing sizing, Stages stages, StageRunner runner) {
-        this.conf = conf;
-        this.sizing = sizing;
-        this.stages = stages;
-        this.runner = runner;
+    /** A Bloom filter in block files. */
+    record Bloom(StageResult result, int words) {
+        List<BlockFile> files() {
+            return result.files();
+        }
+
+        /** A task holds it twice while it loads it. */
+        long heapBytes() {
+            return 2L * words * Long.BYTES;
+        }
     }
 
-    /** {@code inDriver} says where the small side is collected. */
-    void consider(JoinType type, JoinOperand small, JoinOperand large, boolean inDriver) throws IOException {
+    RuntimeFilter(Tools tools) {
+        conf = tools.sampler().conf();
+        sizing = tools.sizing();
+        stages = tools.stages();
+        runner = tools.runner();
+    }
+
+    /** The largest filter that the maps of this flow can spare. */
+    long budget(Flow pruned) {
+        return Math.min(MAX_FILTER_BYTES, sizing.mapBudget(pruned) / 4);
+    }
+
+    boolean canHold(double keys) {
+        return keys * BloomFilter.MIN_BITS_PER_KEY
+                <= (double) Math.min(MAX_FILTER_BYTES, sizing.mapOperatorBytes() / 4) * Byte.SIZE;
+    }
+
+    void consider(JoinType type, JoinOperand small, JoinOperand large) throws IOException {
         SampledKeys smallKeys = small.keys();
         SampledKeys largeKeys = large.keys();
-        long budget = Math.min(MAX_FILTER_BYTES, sizing.mapBudget(large.flow()) / 4);
+        long budget = budget(large.flow());
         if (type.preserves(large.side())
                 || smallKeys == null
                 || largeKeys == null
@@ -93,12 +115,10 @@ final class RuntimeFilter {
             return;
         }
 
-        long keyCount = small.store(stages, inDriver).rows();
-        long bytes = Math.min(budget, keyCount * BloomFilter.WANTED_BITS_PER_KEY / Byte.SIZE);
-        int words = (int) (bytes / Long.BYTES) + 1;
-        StageResult built = build(small, words);
-        if (!built.isEstimate()) {
-            UnaryOperator<Batch> filter = load(built, large.input());
+        long keyCount = small.store(stages, true).rows();
+        Bloom built = build(small.flow(), small.input(), budget);
+        if (!built.result().isEstimate()) {
+            UnaryOperator<Batch> filter = load(built.result(), large.input());
             passing = largeKeys.sample().filtered(filter).estimatedRows()
                     / Math.max(largeKeys.sample().estimatedRows(), 1);
             if (passing > USELESS_PASSING_SHARE) {
@@ -108,30 +128,36 @@ final class RuntimeFilter {
             }
             largeKeys.filter(filter);
         }
-        large.prune(
-                Step.BroadcastJoin.pruning(large.input(), built.files()),
-                2L * words * Long.BYTES,
-                Math.min(passing, 1));
-        runner.decided(new Decision(
-                SETTING,
+        large.prune(Step.BroadcastJoin.pruning(large.input(), built.files()), built.heapBytes(), Math.min(passing, 1));
+        runner.decided(decision(
                 "prunes the " + large.side() + " side",
-                String.format(
-                        Locale.ROOT,
-                        "a Bloom filter of %s over %,d %s rows should pass about %.0f%% of it",
-                        ByteSize.format((long) words * Long.BYTES),
-                        keyCount,
-                        small.side(),
-                        100 * passing)));
+                built,
+                String.format(Locale.ROOT, "%,d %s", keyCount, small.side()),
+                passing));
     }
 
-    private StageResult build(JoinOperand small, int words) throws IOException {
-        Flow keys = Flow.reading(
-                new Undivided(small.flow().onlyInput().source()), small.flow().estimate());
-        return stages.toBlocks(
-                keys.then(new Step.BuildBloomFilter(small.input(), words), new Estimate(words, List.of((double)
-                                Long.BYTES)))
-                        .named("build the runtime filter"),
-                true);
+    /** {@code rows} says how many it was built from, and which. */
+    static Decision decision(String value, Bloom filter, String rows, double passingShare) {
+        return new Decision(
+                SETTING,
+                value,
+                String.format(
+                        Locale.ROOT,
+                        "a Bloom filter of %s over %s rows should pass about %.0f%% of the other side",
+                        ByteSize.format((long) filter.words() * Long.BYTES),
+                        rows,
+                        100 * passingShare));
+    }
+
+    /** The filter of a stored flow's keys. */
+    Bloom build(Flow stored, JoinSpec.Input input, long budget) throws IOException {
+        long bytes =
+                Math.min(budget, stored.result().orElseThrow().rows() * BloomFilter.WANTED_BITS_PER_KEY / Byte.SIZE);
+        int words = (int) (bytes / Long.BYTES) + 1;
+        Flow filter = Flow.reading(new Undivided(stored.onlyInput().source()), stored.estimate())
+                .then(new Step.BuildBloomFilter(input, words), Estimate.guess(words, BloomFilter.WORDS.types()))
+                .named("build the runtime filter");
+        return new Bloom(stages.toBlocks(filter, true).result().orElseThrow(), words);
     }
 
     /** The filter as an operator on keys alone. */

@@ -5,11 +5,13 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.Setting;
+import io.millrace.formats.cache.DiskCache;
 import io.millrace.formats.parquet.read.ParquetTable;
+import io.millrace.history.History;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.speculative.Speculation;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** The configuration keys that users may set. */
@@ -25,8 +27,11 @@ public final class Settings {
     /** The rows sampled from each side of a join. By default 100,000. */
     static final Setting SAMPLE_ROWS = new Setting(PREFIX + "skew.sample-rows", 1, 10_000_000);
 
-    private static final List<Setting> ALL =
-            List.of(TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS, SplittableCodecs.BLOCK_SIZE, Speculation.STALL_SECONDS);
+    /** The most stored bytes that a query's stage may read and still run in the driver, without a job. By default 32m. */
+    static final Setting DRIVER_STAGE_SIZE = new Setting(PREFIX + "driver.stage-size", 0, ByteSize.GIB);
+
+    private static final List<Setting> ALL = List.of(
+            DRIVER_STAGE_SIZE, DiskCache.SIZE, TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS, SplittableCodecs.BLOCK_SIZE, Speculation.STALL_SECONDS);
 
     private Settings() {}
 
@@ -34,8 +39,11 @@ public final class Settings {
     public static void check(Configuration conf) {
         ALL.forEach(setting -> setting.get(conf));
         ParquetTable.skips(conf);
-        List<String> known = Stream.concat(ALL.stream().map(Setting::key), Stream.of(ParquetTable.SKIPPING_KEY))
-                .toList();
+        DiskCache.of(conf);
+        History.check(conf);
+        List<String> known = new ArrayList<>(ALL.stream().map(Setting::key).toList());
+        known.addAll(List.of(ParquetTable.SKIPPING_KEY, DiskCache.FOLDER_KEY));
+        known.addAll(History.SETTINGS);
         for (String name : conf.getPropsWithPrefix(PREFIX).keySet()) {
             String key = PREFIX + name;
             if (!known.contains(key) && !key.startsWith(StageJob.INTERNAL_PREFIX)) {

@@ -1,10 +1,13 @@
 package io.millrace.jobs.lower;
 
+import io.millrace.columnar.sort.ExternalSorter;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.jobs.stage.AggregateShuffle;
+import io.millrace.jobs.stage.Shuffle;
+import io.millrace.jobs.stage.Step;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -70,12 +73,27 @@ final class Sizing {
         return (int) clamp(tableBytes / reducers / bucketBytes, MAX_BUCKETS / reducers);
     }
 
-    Choice splitBytes(Flow flow, long storedBytes, boolean inDriver) {
+    /** About how many tasks the end of this flow runs in. */
+    long likelyTasks(Flow flow) {
+        Shuffle shuffle = flow.shuffle();
+        if (shuffle != null) {
+            return shuffle.reducers();
+        }
+        return machines.local()
+                ? machines.slots()
+                : clamp((double) flow.storedBytes() / CLUSTER_SPLIT_BYTES, MAX_CLUSTER_MAPS);
+    }
+
+    int bucketsToSort(Estimate rows, int reducers) {
+        return bucketsPerReducer((double) ExternalSorter.peakBytes((long) rows.rows(), (long) rows.bytes()), reducers);
+    }
+
+    Choice splitBytes(Flow flow, long storedBytes, Placement placement) {
         if (overrides.splitBytes().isPresent()) {
             checkMapCount(storedBytes, overrides.splitBytes().getAsLong());
             return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size or the profile");
         }
-        if (!machines.local() && !inDriver) {
+        if (!machines.local() && !placement.inDriver()) {
             return new Choice(CLUSTER_SPLIT_BYTES, "every container starts a JVM, so tasks are few and large");
         }
         double largest = MAX_LOCAL_SPLIT_BYTES;
@@ -84,7 +102,7 @@ final class Sizing {
             double shuffledPerStoredByte = Math.max(1, flow.shuffledBytes() / Math.max(1, flow.storedBytes()));
             largest = sortBufferLimit(flow) / shuffledPerStoredByte;
         }
-        int threads = inDriver ? driverThreads() : machines.slots();
+        int threads = placement.threads();
         long tasks = threads * clamp(storedBytes / largest / threads, Integer.MAX_VALUE);
         return new Choice(
                 Math.max(MIN_LOCAL_SPLIT_BYTES, (storedBytes + tasks - 1) / tasks),
@@ -102,10 +120,6 @@ final class Sizing {
         }
     }
 
-    private int driverThreads() {
-        return machines.local() ? machines.slots() : Runtime.getRuntime().availableProcessors();
-    }
-
     /** The most heap that a broadcast table may take while it is built. */
     long broadcastLimit() {
         long fitting = (long) (0.6 * mapOperatorBytes() * machines.tasksPerHeap());
@@ -116,11 +130,23 @@ final class Sizing {
         return Math.max(0, mapOperatorBytes() - flow.broadcastBytes() / machines.tasksPerHeap());
     }
 
-    long reduceBudget() {
+    /** Local reducers find the maps' tables still in the heap. */
+    long reduceBudget(Flow flow) {
+        boolean holdsTables =
+                machines.local() || flow.reduceSteps().stream().anyMatch(Step.BroadcastJoin.class::isInstance);
+        long tables = holdsTables ? flow.broadcastBytes() / machines.tasksPerHeap() : 0;
+        return Math.max(reduceBudget() / 4, reduceBudget() - tables);
+    }
+
+    boolean reducerCanHold(long tableBytes) {
+        return tableBytes <= 0.6 * reduceBudget() * machines.tasksPerHeap();
+    }
+
+    private long reduceBudget() {
         return Settings.TASK_MEMORY.get(conf).orElse(Machines.operatorBytes(machines.reduceHeapBytes()));
     }
 
-    private long mapOperatorBytes() {
+    long mapOperatorBytes() {
         return Settings.TASK_MEMORY.get(conf).orElse(Machines.operatorBytes(machines.mapHeapBytes()));
     }
 

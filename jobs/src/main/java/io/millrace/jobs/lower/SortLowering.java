@@ -2,7 +2,6 @@ package io.millrace.jobs.lower;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.block.EncodedRows;
-import io.millrace.columnar.sort.ExternalSorter;
 import io.millrace.columnar.sort.RangeRouter;
 import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.sort.Top;
@@ -29,13 +28,32 @@ final class SortLowering {
 
     Flow lower(PlanNode.Sort sort, Flow input) throws IOException {
         List<DataType> types = sort.schema().types();
-        List<SortKey> keys = sort.keys().stream()
-                .map(key -> new SortKey(key.column(), types.get(key.column()), key.descending(), key.nullsFirst()))
-                .toList();
+        List<SortKey> keys = keys(sort.keys(), types);
         if (sort.limit().isPresent()) {
             return top(new Top(types, sort.per(), keys, sort.limit().getAsLong()), input);
         }
         return keys.isEmpty() ? input : inOrder(types, keys, input).named("sort");
+    }
+
+    static List<SortKey> keys(List<PlanNode.SortKey> keys, List<DataType> types) {
+        return keys.stream()
+                .map(key -> new SortKey(key.column(), types.get(key.column()), key.descending(), key.nullsFirst()))
+                .toList();
+    }
+
+    /** One task has to count the rows. If they are sorted, it takes all the ranges in turn. */
+    Flow skip(PlanNode.Offset offset, Flow input) throws IOException {
+        Flow counted = input;
+        if (input.shuffle() instanceof RangeShuffle ranges) {
+            RangeShuffle all =
+                    new RangeShuffle(ranges.types(), ranges.keys(), ranges.bounds(), 1, ranges.bucketCount());
+            counted = input.withExchange(
+                    was -> new Flow.Exchange(all, "one task counts the rows to skip", was.bytes(), null));
+        } else if (!input.hasOneReducer()) {
+            counted = shuffle(
+                    new Top(offset.schema().types(), List.of(), List.of(), Long.MAX_VALUE), stages.onMapSide(input));
+        }
+        return counted.then(new Step.Slice(offset.rows(), Long.MAX_VALUE), counted.estimate());
     }
 
     private Flow inOrder(List<DataType> types, List<SortKey> keys, Flow unsorted) throws IOException {
@@ -48,23 +66,20 @@ final class SortLowering {
                 input = input.withRows(sampled.estimatedRows());
                 sample = sampled.keys();
             } else {
-                boolean isStored = input.onlyInput().source() instanceof Source.OfStage
-                        && input.onlyInput().steps().isEmpty();
-                input = isStored ? input : stages.stored(input);
-                sample = new BlockRows(
-                                sampler.conf(),
-                                ((Source.OfStage) input.onlyInput().source()).result(),
-                                columns)
+                input = stages.stored(input);
+                sample = new BlockRows(sampler.conf(), input.result().orElseThrow(), columns)
                         .sample(sampler.rowsWanted(1));
             }
         }
         Sizing.Choice choice = reducers(input);
-        stages.decide("reducers", Long.toString(choice.value()), choice.reason());
         int reducers = (int) choice.value();
         int buckets = reducers * bucketsPerReducer(input, reducers);
         EncodedRows bounds = EncodedRows.of(RangeRouter.bounds(keys, sample, buckets));
         return Flow.shuffling(
-                List.of(input), new RangeShuffle(types, keys, bounds, reducers, buckets), input.estimate());
+                List.of(input),
+                new RangeShuffle(types, keys, bounds, reducers, buckets),
+                choice.reason(),
+                input.estimate());
     }
 
     private Flow top(Top top, Flow input) throws IOException {
@@ -72,12 +87,19 @@ final class SortLowering {
         Estimate kept = oneGroup
                 ? input.estimate().withRows(Math.min(input.estimate().rows(), (double) top.limit()))
                 : input.estimate();
-        Flow partial = stages.onMapSide(input.then(new Step.KeepCandidates(top), kept));
+        // The bounds of text splits are checked against each other, so those are read to their ends.
+        boolean takesAnyRows = oneGroup && top.keys().isEmpty() && !input.readsText();
+        Step early = takesAnyRows ? new Step.Slice(0, top.limit()) : new Step.KeepCandidates(top);
+        return shuffle(top, stages.onMapSide(input.then(early, kept)));
+    }
+
+    private Flow shuffle(Top top, Flow partial) {
+        boolean oneGroup = top.groupColumns().isEmpty();
         Sizing.Choice choice = oneGroup ? new Sizing.Choice(1, "there is one group") : reducers(partial);
-        stages.decide("reducers", Long.toString(choice.value()), choice.reason());
         int reducers = (int) choice.value();
         int buckets = oneGroup ? 1 : reducers * bucketsPerReducer(partial, reducers);
-        return Flow.shuffling(List.of(partial), new TopShuffle(top, reducers, buckets), partial.estimate())
+        return Flow.shuffling(
+                        List.of(partial), new TopShuffle(top, reducers, buckets), choice.reason(), partial.estimate())
                 .named("keep first rows");
     }
 
@@ -86,9 +108,6 @@ final class SortLowering {
     }
 
     private int bucketsPerReducer(Flow flow, int reducers) {
-        return sizing.bucketsPerReducer(
-                (double) ExternalSorter.peakBytes(
-                        (long) flow.estimate().rows(), (long) flow.estimate().bytes()),
-                reducers);
+        return sizing.bucketsToSort(flow.estimate(), reducers);
     }
 }

@@ -1,9 +1,16 @@
 package io.millrace.jobs.lower;
 
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchBuffer;
+import io.millrace.columnar.block.EncodedRows;
+import io.millrace.columnar.expr.Projection;
+import io.millrace.columnar.type.DataType;
+import io.millrace.core.PlanFacts;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockSplit;
+import io.millrace.jobs.stage.ValuesSplit;
 import java.io.IOException;
 import java.util.List;
 
@@ -16,7 +23,8 @@ interface Source {
     String describe();
 
     /** Some columns of a user's table. */
-    record OfTable(PlanNode.Read read, Scan scan) implements Source {
+    record OfTable(PlanNode.Read read, Scan scan, boolean isFiltered, List<PlanFacts.ColumnUse> uses)
+            implements Source {
         @Override
         public long storedBytes() {
             return scan.storedBytes();
@@ -52,6 +60,34 @@ interface Source {
         public String describe() {
             return "read the result of stage " + stageNumber
                     + (result.isEstimate() ? " (its size, and so this stage's, is an estimate)" : "");
+        }
+    }
+
+    /** Constant rows. */
+    record OfValues(int rows, ValuesSplit split) implements Source {
+        static Flow flow(PlanNode.Values values) {
+            List<DataType> types = values.schema().types();
+            BatchBuffer rows = new BatchBuffer(types);
+            values.rows().forEach(row -> rows.add(new Projection(row).apply(new Batch(1, List.of()))));
+            int count = rows.rows();
+            return Flow.reading(
+                    new OfValues(count, new ValuesSplit(EncodedRows.of(rows.drain(column -> column)))),
+                    Estimate.guess(count, types));
+        }
+
+        @Override
+        public long storedBytes() {
+            return split.storedBytes();
+        }
+
+        @Override
+        public List<Split> splits(long targetBytes) {
+            return rows == 0 ? List.of() : List.of(split);
+        }
+
+        @Override
+        public String describe() {
+            return rows == 1 ? "1 constant row" : rows + " constant rows";
         }
     }
 }

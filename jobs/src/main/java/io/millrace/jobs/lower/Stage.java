@@ -1,25 +1,41 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.core.Decision;
+import io.millrace.core.PlanFacts;
+import io.millrace.formats.Scan;
+import io.millrace.formats.Table;
 import io.millrace.jobs.internal.StageSplit;
 import io.millrace.jobs.stage.StagePlan;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stage that is ready to run.
  *
  * @param sources a line about each input
- * @param inDriver whether it is a scan so small that the driver runs it without a job
+ * @param scans the inputs that read a user's table, by their numbers
  * @param tuning values for Hadoop's keys, which yield to the user's own
+ * @param keys the hot keys of its shuffle, if they were looked for
  */
 public record Stage(
         int number,
         String name,
         StagePlan plan,
         List<String> sources,
+        Map<Integer, TableScan> scans,
         List<StageSplit> splits,
         Path outputFolder,
-        boolean inDriver,
+        Placement placement,
         List<Decision> tuning,
-        Estimate output) {}
+        Estimate output,
+        PlanFacts.@Nullable KeyHistogram keys) {
+
+    /** {@code isFiltered} says that the input's first step is the query's filter on the table. */
+    public record TableScan(Table table, Scan scan, boolean isFiltered, List<PlanFacts.ColumnUse> columns) {}
+
+    public boolean inDriver() {
+        return placement.inDriver();
+    }
+}

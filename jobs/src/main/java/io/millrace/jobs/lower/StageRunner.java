@@ -9,4 +9,9 @@ public interface StageRunner {
     StageResult run(Stage stage) throws IOException;
 
     void decided(Decision decision);
+
+    /** Whether several threads may call it at once. */
+    default boolean isConcurrent() {
+        return false;
+    }
 }

@@ -102,6 +102,25 @@ public sealed interface PlanNode {
     record Window(PlanNode input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls, Schema schema)
             implements PlanNode {}
 
+    /** A subplan that is computed once, however many nodes have this very instance as their input. */
+    record Shared(PlanNode input) implements PlanNode {
+        @Override
+        public Schema schema() {
+            return input.schema();
+        }
+    }
+
+    /**
+     * The root of a whole SQL query. Below it, inner joins may be in any order and equal subplans are computed once. Its
+     * small stages run without a job, and it shares the JVM's memory with other queries.
+     */
+    record Query(PlanNode input) implements PlanNode {
+        @Override
+        public Schema schema() {
+            return input.schema();
+        }
+    }
+
     /** An input column to order by. */
     record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {}
 }

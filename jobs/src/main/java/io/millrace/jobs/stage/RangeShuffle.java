@@ -1,6 +1,5 @@
 package io.millrace.jobs.stage;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.block.EncodedRows;
 import io.millrace.columnar.shuffle.BucketWriter;
@@ -11,7 +10,6 @@ import io.millrace.columnar.sort.RangeRouter;
 import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.Metrics;
-import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
@@ -38,18 +36,7 @@ public record RangeShuffle(List<DataType> types, List<SortKey> keys, EncodedRows
 
     @Override
     public Bucket openBucket(int bucket, long limitBytes, SpillSpace space, BatchSink results) {
-        ExternalSorter sorter = new ExternalSorter(types, keys, limitBytes, space);
-        return new Bucket() {
-            @Override
-            public void add(int turn, Batch batch) throws IOException {
-                sorter.add(batch);
-            }
-
-            @Override
-            public void end() throws IOException {
-                sorter.emit(results);
-            }
-        };
+        return new SortedBucket(new ExternalSorter(types, keys, limitBytes, space), results);
     }
 
     @Override

@@ -17,7 +17,7 @@ import java.util.function.Function;
  * {@code toString} is its line in {@code --explain}.
  */
 public sealed interface Shuffle extends Serializable
-        permits AggregateShuffle, CopyCheckShuffle, JoinShuffle, RangeShuffle, TopShuffle {
+        permits AggregateShuffle, CopyCheckShuffle, JoinShuffle, PartitionShuffle, RangeShuffle, TopShuffle {
     int reducers();
 
     int bucketCount();

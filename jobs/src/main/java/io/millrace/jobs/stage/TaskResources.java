@@ -16,4 +16,7 @@ public interface TaskResources {
 
     /** The build side of a broadcast join. Tasks in one JVM may share it. */
     JoinTable broadcastTable(Step.BroadcastJoin join) throws IOException;
+
+    /** Says that no further row could change the task's result. It may still be given some. */
+    default void hasEnoughRows() {}
 }

@@ -1,0 +1,111 @@
+package io.millrace.combiners.window;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.sort.SortKey;
+import io.millrace.combiners.RangeAggregate;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An aggregate over each row's frame: the rest of the frame's first page, whole pages, and the start of its last. */
+final class FrameAggregate implements Evaluator {
+    private final RangeAggregate aggregate;
+    private final Tape tape;
+    private final FrameEdge start;
+    private final FrameEdge end;
+    private final Tape.Cursor<RangeAggregate.Tree> firstPages;
+    private final Tape.Cursor<RangeAggregate.Tree> lastPages;
+    private RangeAggregate.@Nullable Tree wholePages;
+
+    /** For each frame, a range of the leaves of one page's tree. */
+    private static final class Parts {
+        final int[] page;
+        final int[] from;
+        final int[] to;
+
+        Parts(int frames) {
+            page = new int[frames];
+            from = new int[frames];
+            to = new int[frames];
+        }
+    }
+
+    FrameAggregate(RangeAggregate aggregate, WindowFrame frame, List<SortKey> order, Tape tape) {
+        this.aggregate = aggregate;
+        this.tape = tape;
+        start = FrameEdge.start(frame, order, tape);
+        end = FrameEdge.end(frame, order, tape);
+        firstPages = tape.cursor(aggregate::ofRows);
+        lastPages = tape.cursor(aggregate::ofRows);
+    }
+
+    @Override
+    public Column evaluate(Page page) throws IOException {
+        long[] starts = start.positions(page);
+        long[] ends = end.positions(page);
+        Parts heads = new Parts(page.size());
+        Parts middles = new Parts(page.size());
+        Parts tails = new Parts(page.size());
+        int[] frameOfRow = new int[page.size()];
+        int frames = 0;
+        for (int row = 0; row < frameOfRow.length; row++) {
+            if (row == 0 || starts[row] != starts[row - 1] || ends[row] != ends[row - 1]) {
+                divide(starts[row], ends[row], frames++, heads, middles, tails);
+            }
+            frameOfRow[row] = frames - 1;
+        }
+        RangeAggregate.Results results = aggregate.open(frames);
+        add(heads, frames, firstPages, results);
+        if (IntStream.range(0, frames).anyMatch(frame -> middles.from[frame] < middles.to[frame])) {
+            results.add(wholePages(), middles.from, middles.to, 0, frames);
+        }
+        add(tails, frames, lastPages, results);
+        return results.finish().gather(frameOfRow, 0, frameOfRow.length);
+    }
+
+    private void divide(long from, long to, int frame, Parts heads, Parts middles, Parts tails) {
+        if (from >= to) {
+            return;
+        }
+        int first = tape.pageOf(from, heads.page[Math.max(frame - 1, 0)]);
+        int last = tape.pageOf(to - 1, tails.page[Math.max(frame - 1, 0)]);
+        heads.page[frame] = first;
+        heads.from[frame] = (int) (from - tape.start(first));
+        heads.to[frame] = (int) (Math.min(to, tape.start(first + 1)) - tape.start(first));
+        middles.from[frame] = first + 1;
+        middles.to[frame] = last;
+        tails.page[frame] = last;
+        tails.to[frame] = last == first ? 0 : (int) (to - tape.start(last));
+    }
+
+    private static void add(
+            Parts parts, int frames, Tape.Cursor<RangeAggregate.Tree> trees, RangeAggregate.Results results)
+            throws IOException {
+        int first = 0;
+        while (first < frames) {
+            int after = first + 1;
+            if (parts.from[first] < parts.to[first]) {
+                while (after < frames && parts.page[after] == parts.page[first]) {
+                    after++;
+                }
+                results.add(trees.page(parts.page[first]), parts.from, parts.to, first, after);
+            }
+            first = after;
+        }
+    }
+
+    private RangeAggregate.Tree wholePages() throws IOException {
+        if (wholePages == null) {
+            Tape.Cursor<Batch> cursor = tape.cursor(aggregate::total);
+            List<Batch> totals = new ArrayList<>();
+            for (int page = 0; page < tape.pages(); page++) {
+                totals.add(cursor.page(page));
+            }
+            wholePages = aggregate.ofTotals(totals);
+        }
+        return wholePages;
+    }
+}

@@ -1,0 +1,128 @@
+package io.millrace.combiners.window;
+
+import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.shuffle.SpillSpace;
+import io.millrace.columnar.sort.RowOrder;
+import io.millrace.columnar.type.DataType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Collects sorted rows on a tape until it ends with a whole partition, and then evaluates the calls a page at a time. */
+final class WindowOperator implements BatchSink {
+    private static final int NEW_PEERS = 1;
+    private static final int NEW_PARTITION = 2;
+
+    private final Window window;
+    private final long limitBytes;
+    private final SpillSpace space;
+    private final BatchSink next;
+    private final RowOrder partitionOrder;
+    private final RowOrder rowOrder;
+    private final List<Evaluator.Factory> functions;
+    private final List<Integer> inputColumns;
+    private final List<DataType> markedTypes;
+
+    private @Nullable Batch previous;
+    private Tape tape;
+    private Groups partitions = new Groups(NEW_PARTITION);
+    private Groups peers = new Groups(NEW_PEERS);
+
+    WindowOperator(Window window, long limitBytes, SpillSpace space, BatchSink next) {
+        this.window = window;
+        this.limitBytes = limitBytes;
+        this.space = space;
+        this.next = next;
+        partitionOrder = new RowOrder(window.partitionKeys());
+        rowOrder = new RowOrder(window.order());
+        functions = window.calls().stream()
+                .map(call -> WindowFunctions.compile(call, window.order()))
+                .toList();
+        inputColumns = IntStream.range(0, window.types().size()).boxed().toList();
+        markedTypes =
+                Stream.concat(window.types().stream(), Stream.of(DataType.INT)).toList();
+        tape = new Tape(markedTypes, limitBytes, space);
+    }
+
+    @Override
+    public void accept(Batch batch) throws IOException {
+        long[] marks = new long[batch.size()];
+        int lastStart = -1;
+        for (int row = 0; row < marks.length; row++) {
+            marks[row] = mark(batch, row);
+            lastStart = marks[row] == NEW_PARTITION ? row : lastStart;
+        }
+        Batch marked = batch.with(List.of(new LongColumn(marks.length, marks, null)));
+        if (lastStart >= 0) {
+            append(marked.slice(0, lastStart));
+            evaluate();
+        }
+        append(marked.slice(Math.max(lastStart, 0), marked.size()));
+        previous = batch.size() == 0 ? previous : batch;
+    }
+
+    @Override
+    public void finish() throws IOException {
+        evaluate();
+        next.finish();
+    }
+
+    private int mark(Batch batch, int row) {
+        Batch before = row > 0 ? batch : previous;
+        if (before == null) {
+            return NEW_PARTITION;
+        }
+        int rowBefore = (row > 0 ? row : before.size()) - 1;
+        if (partitionOrder.compare(before, rowBefore, batch, row) != 0) {
+            return NEW_PARTITION;
+        }
+        return rowOrder.compare(before, rowBefore, batch, row) == 0 ? 0 : NEW_PEERS;
+    }
+
+    private void append(Batch page) throws IOException {
+        if (page.size() > 0) {
+            partitions.note(tape.rows(), marks(page));
+            peers.note(tape.rows(), marks(page));
+            tape.add(page);
+        }
+    }
+
+    private LongColumn marks(Batch page) {
+        return (LongColumn) page.column(window.types().size());
+    }
+
+    private void evaluate() throws IOException {
+        List<Evaluator> evaluators = new ArrayList<>();
+        for (Evaluator.Factory function : functions) {
+            evaluators.add(function.over(tape));
+        }
+        Tape.Cursor<Batch> cursor = tape.cursor(page -> page);
+        for (int number = 0; number < tape.pages(); number++) {
+            Batch rows = cursor.page(number);
+            LongColumn marks = marks(rows);
+            long first = tape.start(number);
+            Page page = new Page(
+                    rows,
+                    first,
+                    partitions.starts(first, marks),
+                    partitions.ends(tape, number, marks),
+                    peers.starts(first, marks),
+                    peers.ends(tape, number, marks));
+            List<Column> results = new ArrayList<>();
+            for (Evaluator evaluator : evaluators) {
+                results.add(evaluator.evaluate(page));
+            }
+            next.accept(rows.select(inputColumns).with(results));
+        }
+        tape.delete();
+        tape = new Tape(markedTypes, limitBytes, space);
+        partitions = new Groups(NEW_PARTITION);
+        peers = new Groups(NEW_PEERS);
+    }
+}

@@ -1,0 +1,61 @@
+package io.millrace.jobs;
+
+import io.millrace.core.PlanFacts;
+import io.millrace.core.RunRecord;
+import io.millrace.formats.Scan;
+import io.millrace.jobs.internal.TaskSummary;
+import io.millrace.jobs.lower.Stage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** Gathers what a run's stages were, and what they asked of their tables. Threads may share it. */
+final class PlanLog {
+    private final Map<Integer, String> textOfStage = new TreeMap<>();
+    private final List<PlanFacts.TableUse> tables = new ArrayList<>();
+    private final List<PlanFacts.KeyHistogram> histograms = new ArrayList<>();
+
+    synchronized void started(Stage stage) {
+        textOfStage.put(stage.number(), Explainer.describe(stage));
+        PlanFacts.KeyHistogram keys = stage.keys();
+        if (keys != null) {
+            histograms.add(new PlanFacts.KeyHistogram(stage.number(), keys.rows(), keys.keys()));
+        }
+    }
+
+    synchronized void finished(Stage stage, List<TaskSummary> tasks) {
+        stage.scans().forEach((input, use) -> {
+            List<TaskSummary> maps = tasks.stream()
+                    .filter(summary -> summary.task().type() == RunRecord.Phase.MAP
+                            && summary.reading().input() == input)
+                    .toList();
+            Scan scan = use.scan();
+            long read = scan.isCertain()
+                    ? scan.rows()
+                    : maps.stream().mapToLong(map -> map.task().rowsIn()).sum();
+            long kept = use.isFiltered()
+                    ? maps.stream().mapToLong(TaskSummary::rowsKept).sum()
+                    : read;
+            tables.add(new PlanFacts.TableUse(
+                    use.table().name(), scan.storedBytes(), read, kept, List.of(), use.columns()));
+        });
+    }
+
+    /** {@code scrub} takes secrets out of text. */
+    synchronized PlanFacts facts(UnaryOperator<String> scrub) {
+        return new PlanFacts(
+                scrub.apply(String.join("", textOfStage.values())),
+                tables.stream()
+                        .map(use -> new PlanFacts.TableUse(
+                                scrub.apply(use.table()),
+                                use.bytesRead(),
+                                use.rowsRead(),
+                                use.rowsKept(),
+                                use.partitionColumns(),
+                                use.columns()))
+                        .toList(),
+                histograms);
+    }
+}
