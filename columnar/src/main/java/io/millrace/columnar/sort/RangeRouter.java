@@ -54,6 +54,15 @@ public final class RangeRouter {
     }
 
     public int[] buckets(Batch batch) {
+        return buckets(batch, true);
+    }
+
+    /** Without dealing: a row that equals a bound goes to the first bucket that it may, so equal rows stay together. */
+    int[] firstBuckets(Batch batch) {
+        return buckets(batch, false);
+    }
+
+    private int[] buckets(Batch batch, boolean deals) {
         int[] buckets = new int[batch.size()];
         if (boundRanks.length == 0) {
             return buckets;
@@ -63,7 +72,7 @@ public final class RangeRouter {
         for (int row = 0; row < buckets.length; row++) {
             int bucket = boundsBelow(ranks[row]);
             buckets[row] = bucket < boundRanks.length && boundRanks[bucket] == ranks[row]
-                    ? breakTie(keys, row, bucket)
+                    ? breakTie(keys, row, bucket, deals)
                     : bucket;
         }
         return buckets;
@@ -83,9 +92,9 @@ public final class RangeRouter {
         return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
     }
 
-    private int breakTie(Batch keys, int row, int firstTied) {
+    private int breakTie(Batch keys, int row, int firstTied, boolean deals) {
         int bound = order.firstAfter(bounds, firstTied, rankEnds[firstTied], keys, row, true);
-        if (bound == rankEnds[firstTied] || order.compare(bounds, bound, keys, row) != 0) {
+        if (!deals || bound == rankEnds[firstTied] || order.compare(bounds, bound, keys, row) != 0) {
             return bound;
         }
         int turn = nextTurn[bound];
