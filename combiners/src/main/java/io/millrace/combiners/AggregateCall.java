@@ -3,6 +3,7 @@ package io.millrace.combiners;
 import io.millrace.columnar.expr.Expr;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,16 @@ public record AggregateCall(
     /** A built-in aggregate of all rows. */
     public AggregateCall(String function, List<? extends Expr> arguments) {
         this(function, List.<Expr>copyOf(arguments), false, null, null);
+    }
+
+    /** The same aggregate over other columns. {@code change} must keep a column a column. */
+    public AggregateCall over(UnaryOperator<Expr> change) {
+        return new AggregateCall(
+                function,
+                arguments.stream().map(change).toList(),
+                distinct,
+                filter == null ? null : (Expr.ColumnRef) change.apply(filter),
+                custom);
     }
 
     @Override

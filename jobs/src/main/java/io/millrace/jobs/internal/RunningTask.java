@@ -94,7 +94,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         this.hadoop = hadoop;
         this.localStage = LocalStage.find(plan.id());
         this.budget = new MemoryBudget(phase == RunRecord.Phase.MAP ? plan.mapBudgetBytes() : plan.reduceBudgetBytes());
-        this.readLog = new TaskReadLog(plan, index, conf);
+        this.readLog = new TaskReadLog(plan, index, conf, metrics);
         this.spillSpace = new SpillSpace(conf, this, metrics);
     }
 
@@ -188,8 +188,6 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
             timer.shutdown();
         }
     }
-
-    
 
     @Override
     public MemoryBudget budget() {

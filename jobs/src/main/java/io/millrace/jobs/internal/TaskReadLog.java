@@ -6,6 +6,8 @@ import io.millrace.columnar.block.BlockFileWriter;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.Metric;
+import io.millrace.core.Metrics;
 import io.millrace.formats.ReadLog;
 import io.millrace.jobs.stage.StagePlan;
 import java.io.Closeable;
@@ -31,6 +33,7 @@ public final class TaskReadLog implements ReadLog, Closeable {
 
     private final BadRecordLimit limit;
     private final Configuration conf;
+    private final Metrics metrics;
     private final Path file;
     private final List<TaskSummary.Stretch> stretches = new ArrayList<>();
     private final Path draft;
@@ -39,7 +42,8 @@ public final class TaskReadLog implements ReadLog, Closeable {
     private long rejected;
     private long rowsBeyondRecords;
 
-    TaskReadLog(StagePlan plan, int map, Configuration conf) {
+    TaskReadLog(StagePlan plan, int map, Configuration conf, Metrics metrics) {
+        this.metrics = metrics;
         this.limit = BadRecordLimit.of(conf);
         this.conf = conf;
         this.file = rejectsFile(plan, map);
@@ -78,6 +82,12 @@ public final class TaskReadLog implements ReadLog, Closeable {
     @Override
     public void reshaped(long records, long rows) {
         rowsBeyondRecords += rows - records;
+    }
+
+    @Override
+    public void cacheRead(long cachedBytes, long fetchedBytes) {
+        metrics.add(Metric.CACHE_HIT_BYTES, cachedBytes);
+        metrics.add(Metric.CACHE_MISS_BYTES, fetchedBytes);
     }
 
     /** Every attempt rejects the same records, so it does not matter whose file stays. */

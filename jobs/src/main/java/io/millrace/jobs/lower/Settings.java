@@ -31,7 +31,13 @@ public final class Settings {
     static final Setting DRIVER_STAGE_SIZE = new Setting(PREFIX + "driver.stage-size", 0, ByteSize.GIB);
 
     private static final List<Setting> ALL = List.of(
-            DRIVER_STAGE_SIZE, DiskCache.SIZE, TASK_MEMORY, BROADCAST_MEMORY, SAMPLE_ROWS, SplittableCodecs.BLOCK_SIZE, Speculation.STALL_SECONDS);
+            DRIVER_STAGE_SIZE,
+            DiskCache.SIZE,
+            TASK_MEMORY,
+            BROADCAST_MEMORY,
+            SAMPLE_ROWS,
+            SplittableCodecs.BLOCK_SIZE,
+            Speculation.STALL_SECONDS);
 
     private Settings() {}
 

@@ -11,8 +11,8 @@ import io.millrace.jobs.plan.Plans;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -125,9 +125,7 @@ final class ColumnPruning {
                 new PlanNode.Aggregate(
                         input.plan(),
                         input.places(group.keys()),
-                        calls.stream()
-                                .map(call -> Exprs.change(call, input::move))
-                                .toList(),
+                        calls.stream().map(call -> call.over(input::move)).toList(),
                         group.schema().select(kept)),
                 wanted.stream().map(kept::indexOf).toList());
     }
@@ -159,7 +157,7 @@ final class ColumnPruning {
                 bound instanceof WindowFrame.Value value ? new WindowFrame.Value(input.place(value.column())) : bound;
         List<WindowCall> moved = calls.stream()
                 .map(call -> new WindowCall(
-                        Exprs.change(call.call(), input::move),
+                        call.call().over(input::move),
                         new WindowFrame(
                                 move.apply(call.frame().start()),
                                 move.apply(call.frame().end())),
@@ -180,7 +178,7 @@ final class ColumnPruning {
     private PlanNode join(PlanNode.Join join, List<Integer> wanted) {
         int leftWidth = join.left().schema().size();
         List<Integer> output = Plans.select(join.output(), wanted);
-        TreeSet<Integer> read = Exprs.used(Exprs.conjuncts(join.condition()));
+        NavigableSet<Integer> read = Exprs.used(Exprs.conjuncts(join.condition()));
         read.addAll(output);
         Input left = input(join.left(), List.of(join.leftKeys(), read.headSet(leftWidth)));
         Input right = input(

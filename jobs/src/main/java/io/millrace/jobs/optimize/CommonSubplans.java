@@ -126,7 +126,7 @@ final class CommonSubplans {
     }
 
     private static AggregateCall nameless(AggregateCall call) {
-        return Exprs.change(call, CommonSubplans::nameless);
+        return call.over(CommonSubplans::nameless);
     }
 
     private static List<Expr> nameless(List<Expr> expressions) {

@@ -14,7 +14,7 @@ import io.millrace.skewjoin.JoinType;
 import io.millrace.skewjoin.Side;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.NavigableSet;
 import java.util.stream.IntStream;
 
 /** Makes the equalities among a join's conditions its keys. */
@@ -135,7 +135,7 @@ final class JoinKeys {
     }
 
     private boolean readsOnly(Side side, Expr operand) {
-        TreeSet<Integer> used = Exprs.used(List.of(operand));
+        NavigableSet<Integer> used = Exprs.used(List.of(operand));
         return !used.isEmpty() && (side == Side.LEFT ? used.last() < leftWidth : used.first() >= leftWidth);
     }
 

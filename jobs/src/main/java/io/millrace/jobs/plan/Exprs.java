@@ -4,13 +4,12 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
-import io.millrace.combiners.AggregateCall;
 import io.millrace.skewjoin.UsedColumns;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ public final class Exprs {
     }
 
     /** The columns that the expressions read, in ascending order. */
-    public static TreeSet<Integer> used(List<? extends Expr> expressions) {
+    public static NavigableSet<Integer> used(List<? extends Expr> expressions) {
         TreeSet<Integer> columns = new TreeSet<>();
         expressions.forEach(expression -> UsedColumns.add(expression, columns));
         return columns;
@@ -72,16 +71,5 @@ public final class Exprs {
 
     public static boolean isCall(Expr expression, String... functions) {
         return expression instanceof Expr.Call call && List.of(functions).contains(call.function());
-    }
-
-    /** The same aggregate over other columns. {@code change} must keep a column a column. */
-    public static AggregateCall change(AggregateCall call, UnaryOperator<Expr> change) {
-        Expr.ColumnRef filter = call.filter();
-        return new AggregateCall(
-                call.function(),
-                call.arguments().stream().map(change).toList(),
-                call.distinct(),
-                filter == null ? null : (Expr.ColumnRef) change.apply(filter),
-                call.custom());
     }
 }
