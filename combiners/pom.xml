@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>millrace-combiners</artifactId>
-  <description>Aggregate algebra and in-map combining</description>
+  <description>Aggregate algebra, in-map combining, and combiners proved from a reducer's bytecode</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,30 @@
     <dependency>
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>9.10.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-examples</artifactId>
+      <version>3.4.2</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- A second compiler, which also writes Java 21 class files while running on Java 17. -->
+    <dependency>
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.40.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

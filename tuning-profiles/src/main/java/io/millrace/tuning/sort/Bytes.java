@@ -95,6 +95,19 @@ final class Bytes {
         return at + size + 1;
     }
 
+    static void putVLong(byte[] bytes, int at, long value) {
+        int size = WritableUtils.getVIntSize(value) - 1;
+        if (size == 0) {
+            bytes[at] = (byte) value;
+            return;
+        }
+        bytes[at] = (byte) (SMALLEST_ONE_BYTE_VINT - size - (value < 0 ? Long.BYTES : 0));
+        long magnitude = value < 0 ? ~value : value;
+        for (int i = 1; i <= size; i++) {
+            bytes[at + i] = (byte) (magnitude >>> ((size - i) * Byte.SIZE));
+        }
+    }
+
     /** Does not branch on the length of a short string, which the processor could not predict. */
     static boolean equal(byte[] a, int aStart, byte[] b, int bStart, int length) {
         if (length > SLACK) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the job's combiner, of either API, with a new instance for each partition of each run, as Hadoop does. It feeds
  * the combiner itself where records are in memory and group by their bytes, and otherwise through Hadoop's runner.
+ * A proved fold needs no instance, and works on the bytes.
  */
 final class Combiner<K, V> {
     private final JobConf job;
@@ -71,7 +72,7 @@ final class Combiner<K, V> {
 
     /** Combines the partition that is open. */
     void combine(StoredRecords records, SpillWriter writer) throws IOException, InterruptedException {
-        if (!groupsByBytes) {
+        if (!groupsByBytes || output.fold() != null) {
             combine(new ExpandedRecords(records), writer);
             return;
         }
@@ -87,6 +88,14 @@ final class Combiner<K, V> {
 
     void combine(SortedRecords records, SpillWriter writer) throws IOException, InterruptedException {
         Output combined = new Output(writer);
+        ByteFold fold = output.fold();
+        if (fold != null) {
+            FoldedRecords folded = new FoldedRecords(records, fold);
+            writer.appendAll(folded);
+            inputCounter.increment(folded.taken());
+            combined.count();
+            return;
+        }
         try {
             // Nothing reads this iterator's progress, so any total will do.
             hadoopRunner.combine(new RawRecords(records, Long.MAX_VALUE), combined);

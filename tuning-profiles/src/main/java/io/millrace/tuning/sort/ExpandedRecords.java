@@ -23,9 +23,11 @@ final class ExpandedRecords implements SortedRecords {
             repeatsLeft--;
             return true;
         }
-        if (!stored.next()) {
-            return false;
-        }
+        do {
+            if (!stored.next()) {
+                return false;
+            }
+        } while (stored.count == 0);
         repeatsLeft = stored.count - 1;
         if (stored.keyBytes == stored.valueBytes && stored.keyStart + stored.keyLength == stored.valueStart) {
             bytes = stored.keyBytes;

@@ -13,6 +13,7 @@ record MapOutput<K, V>(
         Serial<K> keys,
         Serial<V> values,
         KeyOrder order,
+        @Nullable ByteFold fold,
         int partitions,
         @Nullable CompressionCodec codec) {
 
@@ -25,6 +26,7 @@ record MapOutput<K, V>(
                 new Serial<>(keyClass, factory),
                 new Serial<>((Class<V>) job.getMapOutputValueClass(), factory),
                 order,
+                ByteFold.of(job, order),
                 job.getNumReduceTasks(),
                 job.getCompressMapOutput()
                         ? ReflectionUtils.newInstance(job.getMapOutputCompressorClass(DefaultCodec.class), job)

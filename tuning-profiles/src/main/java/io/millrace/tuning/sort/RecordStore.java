@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * records need sorting. A value that equals the chain's last only raises that one's count, except under a custom order,
  * where a record with other key bytes may tie with the two and belong between them. The table of heads can be dropped
  * at any time: a key's later records then sort after its chain, as they have higher addresses.
+ *
+ * <p>Under a {@link ByteFold} a value is folded into the chain's last. A follower starts only when the result would not
+ * fit the value's class, or has another length, in which case it replaces the last.
  */
 final class RecordStore {
     /** The end of a chain. No frame has this address. */
@@ -36,6 +39,8 @@ final class RecordStore {
 
     private final Arena arena;
     private final KeyOrder order;
+    private final @Nullable ByteFold fold;
+    private final byte[] resized = new byte[ByteFold.MOST_VALUE_BYTES];
     private final Grouping grouping;
     private final int[] entriesByPartition;
     private final int[] hashes = new int[RecordBatch.MOST_RECORDS];
@@ -47,12 +52,14 @@ final class RecordStore {
     private int followers;
     private int longestKey;
     private long fileBytes;
+    private long folded;
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
     private int prefetched;
 
-    RecordStore(KeyOrder order, int partitions, long budgetBytes, Grouping grouping) {
+    RecordStore(KeyOrder order, @Nullable ByteFold fold, int partitions, long budgetBytes, Grouping grouping) {
         this.order = order;
+        this.fold = fold;
         this.grouping = grouping;
         arena = new Arena(budgetBytes);
         entriesByPartition = new int[partitions];
@@ -84,6 +91,11 @@ final class RecordStore {
     /** About the size of a file of all its records, uncombined. */
     long fileBytes() {
         return fileBytes;
+    }
+
+    /** How many records have become part of an earlier one. */
+    long folded() {
+        return folded;
     }
 
     void add(RecordBatch<?, ?> batch, int from, int to) {
@@ -118,6 +130,15 @@ final class RecordStore {
             prefetchGuesses(from, to);
         }
 
+        if (fold == null) {
+            chain(heads, batch, bytes, from, to);
+        } else {
+            fold(fold, heads, batch, bytes, from, to);
+        }
+        return to - from - (entries - entriesBefore);
+    }
+
+    private void chain(KeyTable heads, RecordBatch<?, ?> batch, byte[] bytes, int from, int to) {
         boolean countsRepeats = order.isStandard();
         for (int i = from; i < to; i++) {
             int start = batch.start(i);
@@ -127,7 +148,32 @@ final class RecordStore {
                 lookUp(heads, batch, bytes, i);
             }
         }
-        return to - from - (entries - entriesBefore);
+    }
+
+    private void fold(ByteFold by, KeyTable heads, RecordBatch<?, ?> batch, byte[] bytes, int from, int to) {
+        for (int i = from; i < to; i++) {
+            int start = batch.start(i);
+            if (foldIntoHead(by, guesses[i], bytes, start, batch.valueStart(i) - start)) {
+                folded++;
+            } else {
+                lookUp(heads, batch, bytes, i);
+            }
+        }
+    }
+
+    /** The short cut for a small record whose key has a head without followers. */
+    private boolean foldIntoHead(ByteFold by, int head, byte[] bytes, int start, int keyLength) {
+        if (head == NONE) {
+            return false;
+        }
+        byte[] chunk = arena.chunkAt(head);
+        int at = Arena.offset(head);
+        // The first byte of a longer vint is negative.
+        return chunk[at] == keyLength
+                && chunk[at + 1] >= 0
+                && next(chunk, at) == NONE
+                && Bytes.equal(chunk, at + 2, bytes, start, keyLength)
+                && by.foldInto(chunk, at + 2 + keyLength, bytes, start + keyLength);
     }
 
     private void prefetchGuesses(int from, int to) {
@@ -186,15 +232,32 @@ final class RecordStore {
         int last = Bytes.getInt(headChunk, Arena.offset(head) + LAST);
         byte[] chunk = arena.chunkAt(last);
         int at = Arena.offset(last);
-        if (order.isStandard()
+        if (fold != null) {
+            int partial = Frame.valueStart(chunk, at);
+            if (fold.foldInto(chunk, partial, bytes, valueStart)) {
+                folded++;
+                return;
+            }
+            int length = fold.foldResized(chunk, partial, bytes, valueStart, resized);
+            if (length > 0) {
+                folded++;
+                Bytes.putInt(chunk, at + COUNT, 0);
+                follow(head, last, resized, 0, length);
+                return;
+            }
+        } else if (order.isStandard()
                 && Frame.valueLength(chunk, at) == valueLength
                 && Bytes.equal(chunk, Frame.valueStart(chunk, at), bytes, valueStart, valueLength)
                 && repeat(chunk, at)) {
             return;
         }
+        follow(head, last, bytes, valueStart, valueLength);
+    }
+
+    private void follow(int head, int last, byte[] bytes, int valueStart, int valueLength) {
         int follower = append(FOLLOWER, 0, bytes, valueStart, 0, valueLength);
-        Bytes.putInt(chunk, at + NEXT, follower);
-        Bytes.putInt(headChunk, Arena.offset(head) + LAST, follower);
+        Bytes.putInt(arena.chunkAt(last), Arena.offset(last) + NEXT, follower);
+        Bytes.putInt(arena.chunkAt(head), Arena.offset(head) + LAST, follower);
         followers++;
     }
 

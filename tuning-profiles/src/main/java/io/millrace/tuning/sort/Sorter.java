@@ -36,7 +36,7 @@ final class Sorter {
     }
 
     private RecordStore newStore() {
-        return new RecordStore(output.order(), output.partitions(), limits.memoryBytes(), grouping);
+        return new RecordStore(output.order(), output.fold(), output.partitions(), limits.memoryBytes(), grouping);
     }
 
     void add(RecordBatch<?, ?> batch, int from, int to) throws IOException {

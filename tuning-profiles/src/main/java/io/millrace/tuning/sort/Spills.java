@@ -99,7 +99,8 @@ final class Spills {
 
     /** Writes the output file and its index from the spills and the records still in memory. */
     void finish(RecordStore last) throws IOException {
-        if (!spills.isEmpty() && combiner != null) {
+        // A fold on bytes is cheap enough for any merge, also of records that are still in memory.
+        if (!spills.isEmpty() && combiner != null && output.fold() == null) {
             if (!last.isEmpty()) {
                 addRun(sorted(last), fileBytes(last));
             }
@@ -111,7 +112,7 @@ final class Spills {
             countRun();
         }
         reduceToOneMerge();
-        publish(spills.isEmpty() ? sorted(last) : merged(spills, last.sorted(reporter), null), fileBytes(last));
+        publish(spills.isEmpty() ? sorted(last) : merged(spills, sort(last), combiner), fileBytes(last));
     }
 
     private void reduceToOneMerge() throws IOException {
@@ -122,8 +123,13 @@ final class Spills {
         });
     }
 
+    private StoredRecords sort(RecordStore store) {
+        reporter.incrCounter(TaskCounter.COMBINE_INPUT_RECORDS, store.folded());
+        return store.sorted(reporter);
+    }
+
     private Content sorted(RecordStore store) {
-        StoredRecords records = store.sorted(reporter);
+        StoredRecords records = sort(store);
         return (partition, writer) -> {
             if (!records.open(partition)) {
                 return;

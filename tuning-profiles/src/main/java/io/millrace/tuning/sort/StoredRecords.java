@@ -25,7 +25,7 @@ final class StoredRecords {
     byte[] valueBytes = {};
     int valueStart;
     int valueLength;
-    /** How many times in a row the record was emitted. */
+    /** How many times in a row the record was emitted; 0 if a fold has replaced it. */
     int count;
 
     private int nextEntry;

@@ -17,7 +17,7 @@ class RecordStoreTest {
     void neverTakesMoreThanItForecast(int longestValue) throws IOException {
         JobConf job = Keys.TEXT_REVERSED.job(BytesWritable.class, 1);
         MapOutput<Writable, Writable> output = MapOutput.of(job);
-        RecordStore store = new RecordStore(output.order(), 1, 256 << 20, new Grouping());
+        RecordStore store = new RecordStore(output.order(), null, 1, 256 << 20, new Grouping());
         RecordBatch<Writable, Writable> batch = new RecordBatch<>(output);
         SplittableRandom random = new SplittableRandom(longestValue);
         long added = 0;
