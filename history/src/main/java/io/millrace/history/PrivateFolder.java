@@ -1,6 +1,8 @@
 package io.millrace.history;
 
 import io.millrace.tuning.run.NioRawLocalFileSystem;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,6 +50,11 @@ final class PrivateFolder {
 
     /** Empty if the folder has not been made yet. */
     List<String> names() throws IOException {
+        // Hadoop would fetch the status of each local file, here and on opening it, which takes longer than reading it.
+        String[] local = fs instanceof NioRawLocalFileSystem disk ? disk.pathToFile(root).list() : null;
+        if (local != null) {
+            return Arrays.asList(local);
+        }
         try {
             return Arrays.stream(fs.listStatus(root))
                     .map(file -> file.getPath().getName())
@@ -62,7 +69,7 @@ final class PrivateFolder {
     }
 
     InputStream open(String name) throws IOException {
-        return fs.open(new Path(root, name), BUFFER_BYTES);
+        return fs instanceof NioRawLocalFileSystem ? new FileInputStream(new File(root.toUri().getPath(), name)) : fs.open(new Path(root, name), BUFFER_BYTES);
     }
 
     /** Of several writers of one name, the last wins. */

@@ -3,6 +3,7 @@ package io.millrace.history;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,10 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A record class's components, under their names in JSON: {@code rowsIn} is {@code rows_in}. */
-record RecordShape(Constructor<?> constructor, List<Part> parts) {
+record RecordShape(Constructor<?> constructor, List<Part> parts, Map<String, Integer> indexes) {
     private static final Map<Class<?>, RecordShape> SHAPES = new ConcurrentHashMap<>();
 
-    record Part(String name, RecordComponent component) {
+    record Part(String name, RecordComponent component, boolean isNullable) {
         @Nullable
         Object of(Record record) {
             try {
@@ -23,9 +24,7 @@ record RecordShape(Constructor<?> constructor, List<Part> parts) {
             }
         }
 
-        boolean isNullable() {
-            return component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-        }
+        
     }
 
     static RecordShape of(Class<?> type) {
@@ -35,13 +34,14 @@ record RecordShape(Constructor<?> constructor, List<Part> parts) {
     private static RecordShape inspect(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
         Class<?>[] types = new Class<?>[components.length];
-        List<Part> parts = new ArrayList<>();
+        List<Part> parts = new ArrayList<>(); Map<String, Integer> indexes = new HashMap<>();
         for (RecordComponent component : components) {
             types[parts.size()] = component.getType();
-            parts.add(new Part(component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT), component));
+            String name = component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
+indexes.put(name, parts.size()); parts.add(new Part(name, component, component.getAnnotatedType().isAnnotationPresent(Nullable.class)));
         }
         try {
-            return new RecordShape(type.getConstructor(types), parts);
+            return new RecordShape(type.getConstructor(types), parts, indexes);
         } catch (NoSuchMethodException e) {
             throw new IllegalStateException(e);
         }
@@ -49,10 +49,6 @@ record RecordShape(Constructor<?> constructor, List<Part> parts) {
 
     /** Negative for a name that no component has. */
     int indexOf(String name) {
-        int index = parts.size() - 1;
-        while (index >= 0 && !parts.get(index).name().equals(name)) {
-            index--;
-        }
-        return index;
+        return indexes.getOrDefault(name, -1);
     }
 }
