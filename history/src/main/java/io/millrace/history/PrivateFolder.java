@@ -51,7 +51,8 @@ final class PrivateFolder {
     /** Empty if the folder has not been made yet. */
     List<String> names() throws IOException {
         // Hadoop would fetch the status of each local file, here and on opening it, which takes longer than reading it.
-        String[] local = fs instanceof NioRawLocalFileSystem disk ? disk.pathToFile(root).list() : null;
+        String[] local =
+                fs instanceof NioRawLocalFileSystem disk ? disk.pathToFile(root).list() : null;
         if (local != null) {
             return Arrays.asList(local);
         }
@@ -69,7 +70,9 @@ final class PrivateFolder {
     }
 
     InputStream open(String name) throws IOException {
-        return fs instanceof NioRawLocalFileSystem ? new FileInputStream(new File(root.toUri().getPath(), name)) : fs.open(new Path(root, name), BUFFER_BYTES);
+        return fs instanceof NioRawLocalFileSystem
+                ? new FileInputStream(new File(root.toUri().getPath(), name))
+                : fs.open(new Path(root, name), BUFFER_BYTES);
     }
 
     /** Of several writers of one name, the last wins. */

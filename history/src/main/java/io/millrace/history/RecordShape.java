@@ -23,8 +23,6 @@ record RecordShape(Constructor<?> constructor, List<Part> parts, Map<String, Int
                 throw new IllegalStateException(e);
             }
         }
-
-        
     }
 
     static RecordShape of(Class<?> type) {
@@ -34,11 +32,13 @@ record RecordShape(Constructor<?> constructor, List<Part> parts, Map<String, Int
     private static RecordShape inspect(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
         Class<?>[] types = new Class<?>[components.length];
-        List<Part> parts = new ArrayList<>(); Map<String, Integer> indexes = new HashMap<>();
+        List<Part> parts = new ArrayList<>();
+        Map<String, Integer> indexes = new HashMap<>();
         for (RecordComponent component : components) {
             types[parts.size()] = component.getType();
             String name = component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
-indexes.put(name, parts.size()); parts.add(new Part(name, component, component.getAnnotatedType().isAnnotationPresent(Nullable.class)));
+            indexes.put(name, parts.size());
+            parts.add(new Part(name, component, component.getAnnotatedType().isAnnotationPresent(Nullable.class)));
         }
         try {
             return new RecordShape(type.getConstructor(types), parts, indexes);

@@ -5,11 +5,15 @@ import io.millrace.core.RunRecord;
 import io.millrace.formats.Scan;
 import io.millrace.jobs.internal.TaskSummary;
 import io.millrace.jobs.lower.Stage;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /** Gathers what a run's stages were, and what they asked of their tables. Threads may share it. */
 final class PlanLog {
@@ -44,12 +48,12 @@ final class PlanLog {
     }
 
     /** {@code scrub} takes secrets out of text. */
-    synchronized PlanFacts facts(UnaryOperator<String> scrub) {
+    synchronized PlanFacts facts(Configuration conf, UnaryOperator<String> scrub) {
         return new PlanFacts(
                 scrub.apply(String.join("", textOfStage.values())),
                 tables.stream()
                         .map(use -> new PlanFacts.TableUse(
-                                scrub.apply(use.table()),
+                                scrub.apply(qualified(use.table(), conf)),
                                 use.bytesRead(),
                                 use.rowsRead(),
                                 use.rowsKept(),
@@ -57,5 +61,19 @@ final class PlanLog {
                                 use.columns()))
                         .toList(),
                 histograms);
+    }
+
+    /** One table has one name in the history, however its paths were written and wherever the run started. */
+    private static String qualified(String paths, Configuration conf) {
+        StringJoiner all = new StringJoiner(", ");
+        try {
+            for (String given : paths.split(", ", -1)) {
+                Path path = new Path(given);
+                all.add(path.getFileSystem(conf).makeQualified(path).toString());
+            }
+            return all.toString();
+        } catch (IOException | IllegalArgumentException notPaths) {
+            return paths;
+        }
     }
 }

@@ -265,7 +265,7 @@ final class Run {
                                 .toList(),
                         stages,
                         error)
-                .withPlan(planLog.facts(secrets::scrub));
+                .withPlan(planLog.facts(conf, secrets::scrub));
         record = History.record(conf, record, request.listener()::warning);
         request.listener().finished(record);
         return record;

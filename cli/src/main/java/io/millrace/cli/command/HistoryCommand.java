@@ -165,7 +165,7 @@ final class HistoryCommand extends Subcommand {
         }
 
         private static boolean names(String given, String path) {
-            String end = given.replaceAll("^(\\.\\.?/|/)+|/+$", "");
+            String end = given.replaceAll("^\\w+:(//[^/]*)?/|^(\\.\\.?/|/)+|/+$", "");
             return path.equals(end) || path.endsWith("/" + end);
         }
     }

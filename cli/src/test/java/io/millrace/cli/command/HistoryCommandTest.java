@@ -1,5 +1,8 @@
 package io.millrace.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,8 +10,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class HistoryCommandTest extends CliFixture {
     @TempDir
@@ -17,12 +18,14 @@ class HistoryCommandTest extends CliFixture {
     @Test
     void everyRunIsListedAndCanBePicked() {
         kept("convert", CUSTOMERS, "-o", output, "--tag", "team=ads", "--name", "first, \"quoted\"");
-        assertThat(run(in("convert", CUSTOMERS, "--select", "nothing", "--tag", "team=adsense"))).isEqualTo(2);
+        assertThat(run(in("convert", CUSTOMERS, "--select", "nothing", "--tag", "team=adsense")))
+                .isEqualTo(2);
 
         assertThat(listed()).hasSize(2).first().asString().contains(",failed,");
         assertThat(listed("--status", "succeeded")).singleElement().asString().contains("\"first, \"\"quoted\"\"\"");
         assertThat(listed("--tag", "team=ads")).hasSize(1);
-        assertThat(listed("--tag", "team", "--since", "1h", "--user", System.getProperty("user.name"))).hasSize(2);
+        assertThat(listed("--tag", "team", "--since", "1h", "--user", System.getProperty("user.name")))
+                .hasSize(2);
         assertThat(listed("--limit", "1")).hasSize(1);
         assertThat(listed("--until", "2020-01-01 08:00+02:00")).isEmpty();
         assertThat(listed("--since", "2999-01-01")).isEmpty();
@@ -36,26 +39,59 @@ class HistoryCommandTest extends CliFixture {
         run(in("convert", CUSTOMERS, "-o", output));
         String table = kept("history", "path").strip();
 
-        String result = kept("aggregate", table, "--where", "started > timestamp '2020-01-01 00:00:00'", "--by", "status", "--agg", "count(*) as runs, count(error) as errors");
+        String result = kept(
+                "aggregate",
+                table,
+                "--where",
+                "started > timestamp '2020-01-01 00:00:00'",
+                "--by",
+                "status",
+                "--agg",
+                "count(*) as runs, count(error) as errors");
 
         assertThat(result.lines()).containsExactlyInAnyOrder("status,runs,errors", "succeeded,1,0", "failed,1,1");
     }
 
     @Test
     void theReportAndTheHistoryHoldOneRecordWhichBecomesAPage() throws IOException {
-        kept("join", ORDERS, CUSTOMERS, "--on", "customer_id", "--strategy", "skew", "--reducers", "2", "-o", output, "--report", report);
+        kept(
+                "join",
+                ORDERS,
+                CUSTOMERS,
+                "--on",
+                "customer_id",
+                "--strategy",
+                "skew",
+                "--reducers",
+                "2",
+                "-o",
+                output,
+                "--report",
+                report);
         Path page = folder.resolve("run.html");
 
-        assertThat(kept("history", "show", report().get("id").asText(), "--json")).isEqualTo(Files.readString(Path.of(report)));
+        assertThat(kept("history", "show", report().get("id").asText(), "--json"))
+                .isEqualTo(Files.readString(Path.of(report)));
         kept("history", "report", report, "-o", page.toString());
 
-        assertThat(page).content().contains("<h2>Plan", "Timeline", "Reducer loads", "reduce 1: succeeded", "Decisions");
+        assertThat(page)
+                .content()
+                .contains("<h2>Plan", "Timeline", "Reducer loads", "reduce 1: succeeded", "Decisions");
     }
 
     @Test
     void filtersComeFromThePlans() {
         kept("aggregate", ORDERS, "--where", "status = 'open'", "--by", "customer_id", "--agg", "count(*)");
-        kept("join", ORDERS, CUSTOMERS, "--on", "customer_id", "--left-where", "status = 'open'", "-o", output);
+        kept(
+                "join",
+                Path.of(ORDERS).toAbsolutePath().toString(),
+                CUSTOMERS,
+                "--on",
+                "customer_id",
+                "--left-where",
+                "status = 'open'",
+                "-o",
+                output);
 
         assertThat(kept("history", "filters", ORDERS))
                 .contains("2 scans", "--partition-by status")
@@ -67,12 +103,30 @@ class HistoryCommandTest extends CliFixture {
     @Test
     void withoutValuesALiteralIsInNoFile() throws IOException {
         String keep = "-Dmillrace.history.keep=no-values";
-        kept(keep, "aggregate", ORDERS, "--where", "status = 'paid'", "--by", "status", "--agg", "count(*) as n", "--partition-by", "status", "-o", output, "--report", report);
+        kept(
+                keep,
+                "aggregate",
+                ORDERS,
+                "--where",
+                "status = 'paid'",
+                "--by",
+                "status",
+                "--agg",
+                "count(*) as n",
+                "--partition-by",
+                "status",
+                "-o",
+                output,
+                "--report",
+                report);
         assertThat(Path.of(report)).content().contains("paid");
-        assertThat(run(in(keep, "convert", ORDERS, "--where", "status = 'paid'", "--select", "cast(status as int)"))).isEqualTo(3);
+        assertThat(run(in(keep, "convert", ORDERS, "--where", "status = 'paid'", "--select", "cast(status as int)")))
+                .isEqualTo(3);
 
         try (Stream<Path> files = Files.walk(history)) {
-            assertThat(files.filter(Files::isRegularFile)).hasSize(4).allSatisfy(file -> assertThat(file).content().doesNotContain("paid"));
+            assertThat(files.filter(Files::isRegularFile))
+                    .hasSize(4)
+                    .allSatisfy(file -> assertThat(file).content().doesNotContain("paid"));
         }
     }
 
@@ -82,7 +136,9 @@ class HistoryCommandTest extends CliFixture {
 
         kept("convert", CUSTOMERS, "-o", output);
 
-        assertThat(err.toString(UTF_8)).containsOnlyOnce("Warning: The run is not in the history").contains("Wrote ");
+        assertThat(err.toString(UTF_8))
+                .containsOnlyOnce("Warning: The run is not in the history")
+                .contains("Wrote ");
     }
 
     @Test
@@ -99,7 +155,11 @@ class HistoryCommandTest extends CliFixture {
     }
 
     private List<String> listed(String... options) {
-        return kept(Stream.concat(Stream.of("history", "list"), Stream.of(options)).toArray(String[]::new)).lines().skip(1).toList();
+        return kept(Stream.concat(Stream.of("history", "list"), Stream.of(options))
+                        .toArray(String[]::new))
+                .lines()
+                .skip(1)
+                .toList();
     }
 
     private String kept(String... args) {
@@ -108,6 +168,7 @@ class HistoryCommandTest extends CliFixture {
     }
 
     private String[] in(String... args) {
-        return Stream.concat(Stream.of("-Dmillrace.history.dir=" + history), Stream.of(args)).toArray(String[]::new);
+        return Stream.concat(Stream.of("-Dmillrace.history.dir=" + history), Stream.of(args))
+                .toArray(String[]::new);
     }
 }
