@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.apache.hadoop.conf.ConfigRedactor;
 import org.apache.hadoop.conf.Configuration;
 
@@ -22,6 +23,7 @@ public final class Secrets {
     public static final String MASK = "<redacted>";
 
     private static final String REDACTED_KEYS = "mapreduce.job.redacted-properties";
+    private static final String SENSITIVE_KEYS = "hadoop.security.sensitive-config-keys";
     private static final String NAME = "(?:password|passwd|passphrase|secret|[._-](?:pwd|token|credentials?)"
             + "|(?:secret|access|private|api|account)[._-]?key)";
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)" + NAME + "$");
@@ -56,7 +58,15 @@ public final class Secrets {
 
     /** The secrets that the configuration holds now. */
     public static Secrets of(Configuration conf) {
-        return new Secrets(conf);
+        try {
+            return new Secrets(conf);
+        } catch (PatternSyntaxException malformed) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    SENSITIVE_KEYS + " holds \"" + malformed.getPattern()
+                            + "\", which is no regular expression. Correct it.",
+                    malformed);
+        }
     }
 
     private static boolean isHadoopsDefault(Configuration conf, String key) {
@@ -81,6 +91,10 @@ public final class Secrets {
     }
 
     private boolean isSecret(String key) {
+        if (key.equals(SENSITIVE_KEYS)) {
+            // Hadoop's list names itself, but whoever reads a job's history needs it to find the secrets there.
+            return false;
+        }
         return listedKeys.contains(key)
                 || SECRET_KEY.matcher(key).find()
                 || !hadoop.redact(key, "").isEmpty();
