@@ -185,6 +185,16 @@
                   <artifactId>apache-log4j-extras</artifactId>
                   <version>1.2.17</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.mortbay.jasper</groupId>
+                  <artifactId>apache-el</artifactId>
+                  <version>8.0.33</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mortbay.jasper</groupId>
+                  <artifactId>apache-jsp</artifactId>
+                  <version>8.0.33</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -67,6 +67,15 @@ class RunJarIT {
     }
 
     @Test
+    void java8CanLoadTheMainClass() throws IOException {
+        try (ZipFile jar = new ZipFile(Built.JOB_JAR.toFile())) {
+            byte[] main = jar.getInputStream(jar.getEntry("io/millrace/cli/Main.class"))
+                    .readAllBytes();
+            assertThat(main[7]).as("major version").isEqualTo((byte) 52);
+        }
+    }
+
+    @Test
     void theJarHoldsTheLauncherAndLibrariesButNoHadoop() throws IOException {
         try (ZipFile jar = new ZipFile(Built.JOB_JAR.toFile())) {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> !name.endsWith("/")))

@@ -57,6 +57,19 @@ class TarballIT {
     }
 
     @Test
+    void bashCompletesCommandsAndOptions() throws Exception {
+        Outcome outcome = shell("""
+                source <("$0" completion)
+                offer() {
+                  COMP_WORDS=(millrace "$@") COMP_CWORD=$# COMP_LINE="millrace $*"
+                  _complete_millrace
+                  echo "${COMPREPLY[*]}"
+                }
+                offer aggr; offer join --left-w; offer profile sh; offer join --type se""");
+        assertThat(outcome.succeeded().out()).isEqualTo("aggregate\n--left-where\nshow\nsemi\n");
+    }
+
+    @Test
     void endsQuietlyWhenItsReaderLeaves() throws Exception {
         Outcome outcome = shell(
                 "set -o pipefail; \"$0\" join \"$1\" \"$2\" --on customer_id --select 'order_id, placed, region' | head -1");
