@@ -18,25 +18,35 @@ final class DuckDbPeer {
 
     static Launcher query(String sql) {
         return (workload, trial) -> {
-            List<String> statements = new ArrayList<>(List.of(
-                    "set threads = " + Runtime.getRuntime().availableProcessors(),
-                    "set memory_limit = '" + trial.heapMegabytes() + "MiB'",
-                    "set preserve_insertion_order = false",
-                    "set temp_directory = " + DuckDb.literal(trial.spillFolder())));
-            for (GeneratedTable<?> table : workload.tables()) {
-                statements.add("create view " + table.name() + " as from "
-                        + DuckDb.rowsIn(table.folderIn(trial.dataFolder()), table.format(), table.columnTypes()));
-            }
+            List<String> statements = preamble(workload.tables(), trial);
             // Only a single file keeps an order.
             String target = workload.result().order().isEmpty()
                     ? DuckDb.literal(trial.output()) + " (per_thread_output, "
                     : DuckDb.literal(Files.createDirectory(trial.output()).resolve("data")) + " (";
             statements.add("copy (" + sql + ") to " + target
                     + DuckDb.writing(workload.result().format()) + ")");
-            // Opening Spark's two hundred jars would count against DuckDB's time.
-            String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
-            return Trial.java(List.of(), classPath, DuckDbPeer.class, statements);
+            return process(DuckDbPeer.class, statements);
         };
+    }
+
+    /** The statements that set DuckDB up, and name the tables. */
+    static List<String> preamble(List<GeneratedTable<?>> tables, Trial trial) {
+        List<String> statements = new ArrayList<>(List.of(
+                "set threads = " + Runtime.getRuntime().availableProcessors(),
+                "set memory_limit = '" + trial.heapMegabytes() + "MiB'",
+                "set preserve_insertion_order = false",
+                "set temp_directory = " + DuckDb.literal(trial.spillFolder())));
+        for (GeneratedTable<?> table : tables) {
+            statements.add("create view " + table.name() + " as from "
+                    + DuckDb.rowsIn(table.folderIn(trial.dataFolder()), table.format(), table.columnTypes()));
+        }
+        return statements;
+    }
+
+    static ProcessBuilder process(Class<?> main, List<String> arguments) {
+        // Opening Spark's two hundred jars would count against DuckDB's time.
+        String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
+        return Trial.java(List.of(), classPath, main, arguments);
     }
 
     private static Path location(Class<?> type) {

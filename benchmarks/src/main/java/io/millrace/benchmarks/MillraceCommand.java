@@ -80,8 +80,12 @@ record MillraceCommand(List<String> arguments) implements Launcher {
 
     /** The script with exactly these arguments. */
     static ProcessBuilder process(List<String> arguments, int heapMegabytes) {
+        // Runs are recorded as usual, but not among the user's own.
+        Path history =
+                Path.of(script()).resolveSibling("../benchmarks/target/history").normalize();
         ProcessBuilder process = new ProcessBuilder(
-                Stream.concat(Stream.of(script()), arguments.stream()).toList());
+                Stream.concat(Stream.of(script(), "-Dmillrace.history.dir=" + history), arguments.stream())
+                        .toList());
         process.environment().put("MILLRACE_OPTS", "-Xmx" + heapMegabytes + "m");
         // A configured cluster would replace the local runner, and with it the cores that the peers get.
         process.environment().remove("HADOOP_CONF_DIR");

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,12 +19,25 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
         return new Race(others, otherRuns, heapMegabytes, dataFolder, scratchFolder);
     }
 
+    /** The same race over the tables in one folder of its data. */
+    Race over(String folder) {
+        return new Race(contenders, runs, heapMegabytes, dataFolder.resolve(folder), scratchFolder);
+    }
+
+    Trial newTrial() throws IOException {
+        return new Trial(dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
+    }
+
+    /** Whoever runs first should not be the one to pay for a cold page cache. */
+    static void readIntoPageCache(Path folder) throws IOException {
+        for (Path file : dataFiles(folder)) {
+            Files.copy(file, OutputStream.nullOutputStream());
+        }
+    }
+
     Comparison run(Contest contest) throws IOException, InterruptedException {
         for (Path input : contest.prepare(dataFolder, scratchFolder)) {
-            // Whoever runs first should not be the one to pay for a cold page cache.
-            for (Path file : dataFiles(input)) {
-                Files.copy(file, OutputStream.nullOutputStream());
-            }
+            readIntoPageCache(input);
         }
         Map<Contender, Outcome> outcomes = new LinkedHashMap<>();
         Set<Contender> failed = new HashSet<>();
@@ -37,16 +49,10 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                     continue;
                 }
                 String label = contest.name() + ", run " + round + ", " + contender;
-                Trial trial = new Trial(dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
+                Trial trial = newTrial();
                 try {
                     Timing timing = time(contest, contender, trial);
-                    System.err.printf(
-                            Locale.ROOT,
-                            "%s: %.2f s (process: %.2f s of CPU, %d MiB)%n",
-                            label,
-                            timing.seconds(),
-                            timing.cpuSeconds(),
-                            timing.peakResidentBytes() >> 20);
+                    System.err.println(label + ": " + timing);
                     Outcome earlier = outcomes.get(contender);
                     outcomes.put(
                             contender,

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
@@ -64,6 +65,21 @@ final class RaceOptions {
     /** Prints the findings at each size, and returns the exit status. */
     int atEachSize(List<Contender> contenders, WarmUp warmUp, Measurement measurement)
             throws IOException, InterruptedException {
+        Optional<Race> race = begin(contenders, warmUp);
+        if (race.isEmpty()) {
+            return 1;
+        }
+        boolean sound = true;
+        for (Size size : sizes) {
+            Findings findings = measurement.take(size, race.get().over(size.toString()));
+            print("Size " + size, findings.tables());
+            sound &= findings.comparisons().stream().allMatch(Comparison::isSound);
+        }
+        return sound ? 0 : 1;
+    }
+
+    /** Checks the options, and warms Millrace up. Absent if it does not start. */
+    Optional<Race> begin(List<Contender> contenders, WarmUp warmUp) throws IOException, InterruptedException {
         int heapMegabytes = heapMegabytes();
         Path dataFolder = data.toAbsolutePath().normalize();
         require(
@@ -81,24 +97,21 @@ final class RaceOptions {
                         + " as a pattern. Give --data a folder without * ? [ ] { } or \\.");
         Path scratch = scratchFolder(dataFolder);
         if (contenders.contains(Contender.MILLRACE) && !MillraceCommand.warmUp(warmUp.arguments(scratch))) {
-            return 1;
+            return Optional.empty();
         }
-        boolean sound = true;
-        for (Size size : sizes) {
-            Findings findings = measurement.take(
-                    size, new Race(contenders, runs, heapMegabytes, dataFolder.resolve(size.toString()), scratch));
-            System.out.printf(
-                    "%nSize %s, heap %s, median of %d, %d %s cores, Java %s.%n%n%s",
-                    size,
-                    heap,
-                    runs,
-                    Runtime.getRuntime().availableProcessors(),
-                    System.getProperty("os.arch"),
-                    System.getProperty("java.version"),
-                    findings.tables());
-            sound &= findings.comparisons().stream().allMatch(Comparison::isSound);
-        }
-        return sound ? 0 : 1;
+        return Optional.of(new Race(contenders, runs, heapMegabytes, dataFolder, scratch));
+    }
+
+    void print(String title, String tables) {
+        System.out.printf(
+                "%n%s, heap %s, median of %d, %d %s cores, Java %s.%n%n%s",
+                title,
+                heap,
+                runs,
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("os.arch"),
+                System.getProperty("java.version"),
+                tables);
     }
 
     void requireKnown(List<String> names, List<String> known) {

@@ -23,10 +23,7 @@ final class SparkPeer {
     /** @param shufflePartitions raised to two a core on a larger machine */
     static Launcher query(String sql, int shufflePartitions, Contender.Mode mode) {
         return (workload, trial) -> {
-            List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-            options.add("-Xmx" + trial.heapMegabytes() + "m");
-            options.add("-XX:+UseParallelGC");
-            options.add("-Dspark.local.dir=" + trial.spillFolder());
+            List<String> options = new ArrayList<>();
             options.add("-Dspark.sql.shuffle.partitions=" + Math.max(shufflePartitions, 2 * CORES));
             // By default eight files may make three tasks for two cores, and small files make hundreds.
             options.add("-Dspark.sql.files.minPartitionNum=" + 2 * CORES);
@@ -49,11 +46,19 @@ final class SparkPeer {
                         table.format().name(),
                         table.schema()));
             }
-            ProcessBuilder process =
-                    Trial.java(options, System.getProperty("java.class.path"), SparkPeer.class, arguments);
-            process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-            return process;
+            return process(SparkPeer.class, options, arguments, trial);
         };
+    }
+
+    static ProcessBuilder process(Class<?> main, List<String> settings, List<String> arguments, Trial trial) {
+        List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
+        options.add("-Xmx" + trial.heapMegabytes() + "m");
+        options.add("-XX:+UseParallelGC");
+        options.add("-Dspark.local.dir=" + trial.spillFolder());
+        options.addAll(settings);
+        ProcessBuilder process = Trial.java(options, System.getProperty("java.class.path"), main, arguments);
+        process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        return process;
     }
 
     /** Takes the query, the output's folder and format, and then each table's name, folder, format and schema. */

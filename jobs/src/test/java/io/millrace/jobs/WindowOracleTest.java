@@ -1,13 +1,15 @@
 package io.millrace.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.AggregateCall;
 import io.millrace.combiners.window.WindowCall;
-import io.millrace.combiners.window.WindowFrame.Bound;
 import io.millrace.combiners.window.WindowFrame;
+import io.millrace.combiners.window.WindowFrame.Bound;
 import io.millrace.combiners.window.WindowFunctions;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.plan.PlanNode;
@@ -21,7 +23,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Window functions against DuckDB, over small partitions and one that is far larger than a task's memory. */
 class WindowOracleTest {
@@ -43,10 +44,19 @@ class WindowOracleTest {
     @BeforeAll
     static void createTable() throws Exception {
         oracle = new Oracle();
-        String columns = "i as id, case when %s > 0 then 0 else nullif(%s, 1) end as p, nullif(%s, 0) as k, nullif(%s, 0)::bigint * 1000003 as n,"
-                + " case when %s = 0 and i not between 9000 and 20000 then 'text ' || %s end as s, k - 3 as below, k + 40 as above";
-        table = oracle.read(oracle.table("rows", columns.formatted(
-                Oracle.pick(1, 4), Oracle.pick(2, 1500), Oracle.pick(3, 60), Oracle.pick(4, 9), Oracle.pick(5, 3), Oracle.pick(6, 999)), 32_000));
+        String columns =
+                "i as id, case when %s > 0 then 0 else nullif(%s, 1) end as p, nullif(%s, 0) as k, nullif(%s, 0)::bigint * 1000003 as n,"
+                        + " case when %s = 0 and i not between 9000 and 20000 then 'text ' || %s end as s, k - 3 as below, k + 40 as above";
+        table = oracle.read(oracle.table(
+                "rows",
+                columns.formatted(
+                        Oracle.pick(1, 4),
+                        Oracle.pick(2, 1500),
+                        Oracle.pick(3, 60),
+                        Oracle.pick(4, 9),
+                        Oracle.pick(5, 3),
+                        Oracle.pick(6, 999)),
+                32_000));
     }
 
     @AfterAll
@@ -76,14 +86,21 @@ class WindowOracleTest {
     void framesOfPeersAndValues(boolean spills) throws Exception {
         Bound peers = new WindowFrame.Peers();
         aggregates("range between unbounded preceding and current row", new WindowFrame(UNBOUNDED, peers));
-        aggregates("range between current row and 40 following", new WindowFrame(peers, new WindowFrame.Value(TIED_PLUS_40)));
-        aggregates("range between 3 preceding and current row", new WindowFrame(new WindowFrame.Value(TIED_MINUS_3), peers));
+        aggregates(
+                "range between current row and 40 following",
+                new WindowFrame(peers, new WindowFrame.Value(TIED_PLUS_40)));
+        aggregates(
+                "range between 3 preceding and current row",
+                new WindowFrame(new WindowFrame.Value(TIED_MINUS_3), peers));
         for (String function : List.of("rank", "dense_rank", "percent_rank", "cume_dist")) {
             add(function, "", WindowFrame.WHOLE_PARTITION, false);
         }
 
-        check(List.of(PARTITION), new PlanNode.SortKey(TIED, false, spills),
-                "partition by p order by k nulls " + (spills ? "first" : "last"), spills);
+        check(
+                List.of(PARTITION),
+                new PlanNode.SortKey(TIED, false, spills),
+                "partition by p order by k nulls " + (spills ? "first" : "last"),
+                spills);
     }
 
     @Test
@@ -98,7 +115,9 @@ class WindowOracleTest {
 
     @Test
     void allRowsMayBeOnePartition() throws Exception {
-        aggregates("rows between 5 preceding and current row", new WindowFrame(new WindowFrame.Rows(-5), new WindowFrame.Rows(0)));
+        aggregates(
+                "rows between 5 preceding and current row",
+                new WindowFrame(new WindowFrame.Rows(-5), new WindowFrame.Rows(0)));
 
         check(List.of(), new PlanNode.SortKey(ID, false, false), "order by id", true);
     }
@@ -131,19 +150,26 @@ class WindowOracleTest {
         return new Expr.Literal(value, DataType.INT);
     }
 
-    private void check(List<Integer> partition, PlanNode.SortKey order, String window, boolean spills) throws Exception {
+    private void check(List<Integer> partition, PlanNode.SortKey order, String window, boolean spills)
+            throws Exception {
         List<Field> fields = new ArrayList<>(table.schema().fields());
         calls.forEach(call -> fields.add(new Field("w" + fields.size(), call.type())));
         Configuration conf = new Configuration(oracle.conf);
         if (spills) {
             conf.set("millrace.task.memory", "600k");
         }
-        PlannedQuery query = new PlannedQuery(conf, new PlanNode.Window(table, partition, List.of(order), calls, new Schema(fields)));
+        PlannedQuery query = new PlannedQuery(
+                conf, new PlanNode.Window(table, partition, List.of(order), calls, new Schema(fields)));
 
         RunRecord record = oracle.check(
-                spills ? query.reducers(3) : query, "select *, " + String.join(", ", expected).formatted(window) + " from rows");
+                spills ? query.reducers(3) : query,
+                "select *, " + String.join(", ", expected).formatted(window) + " from rows");
 
-        long spilled = record.stages().stream().mapToLong(stage -> stage.counters().getOrDefault("SPILLED_ROWS", 0L)).sum();
-        assertThat(spilled).as("rows spilled by the sort and again by the window").matches(rows -> spills ? rows > 45_000 : rows == 0);
+        long spilled = record.stages().stream()
+                .mapToLong(stage -> stage.counters().getOrDefault("SPILLED_ROWS", 0L))
+                .sum();
+        assertThat(spilled)
+                .as("rows spilled by the sort and again by the window")
+                .matches(rows -> spills ? rows > 45_000 : rows == 0);
     }
 }

@@ -1,0 +1,69 @@
+package io.millrace.benchmarks;
+
+import io.millrace.benchmarks.data.GeneratedTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Runs a {@link TpchScript} on Spark, in a process of its own. */
+final class TpchSpark {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    /** The best that was found for scale 5 in a heap of 4 GB. */
+    private static final Map<String, String> SETTINGS = Map.of(
+            "spark.sql.adaptive.enabled", "true",
+            "spark.sql.shuffle.partitions", Integer.toString(4 * CORES),
+            "spark.sql.files.minPartitionNum", Integer.toString(2 * CORES),
+            "spark.sql.autoBroadcastJoinThreshold", "64m",
+            "spark.sql.join.preferSortMergeJoin", "false",
+            "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "128m",
+            "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "100m",
+            "spark.sql.optimizer.runtime.bloomFilter.creationSideThreshold", "100m");
+
+    private TpchSpark() {}
+
+    static ProcessBuilder command(
+            Path script, List<GeneratedTable<?>> tables, Trial trial, Map<String, String> overrides) {
+        Map<String, String> settings = new TreeMap<>(SETTINGS);
+        settings.putAll(overrides);
+        List<String> arguments = new ArrayList<>(List.of(script.toString()));
+        tables.forEach(table -> arguments.addAll(
+                List.of(table.name(), table.folderIn(trial.dataFolder()).toString(), table.schema())));
+        return SparkPeer.process(
+                TpchSpark.class,
+                settings.entrySet().stream()
+                        .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue())
+                        .toList(),
+                arguments,
+                trial);
+    }
+
+    /** Takes the script, and then each table's name, folder and schema. */
+    public static void main(String[] arguments) throws IOException {
+        try (SparkSession spark = SparkSessions.local(CORES).getOrCreate()) {
+            for (int index = 1; index < arguments.length; index += 3) {
+                spark.read()
+                        .schema(arguments[index + 2])
+                        .parquet(arguments[index + 1])
+                        .createOrReplaceTempView(arguments[index]);
+            }
+            for (String statement : TpchScript.statements(Path.of(arguments[0]))) {
+                Dataset<Row> result = spark.sql(statement);
+                StringJoiner lines = new StringJoiner("\n").add(TpchScript.line(Stream.of(result.columns())));
+                for (Row row : result.collectAsList()) {
+                    lines.add(TpchScript.line(IntStream.range(0, row.size()).mapToObj(row::get)));
+                }
+                System.out.println(lines);
+            }
+        }
+    }
+}
