@@ -9,6 +9,7 @@ import io.millrace.core.JobSetup;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -152,6 +153,9 @@ final class JobHistoryFile {
                     return new Configuration(false);
                 }
             }
+        }
+        if (!fs.exists(history)) {
+            throw new FileNotFoundException(history + " was moved while it was being read");
         }
         warn.accept("There is no " + jobId + "_conf.xml beside " + history + ", so the job has no settings or tags.");
         return new Configuration(false);

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -87,6 +88,23 @@ public final class JobImport {
         }
     }
 
+    /** A history server moves files to its done folder, perhaps since they were listed. */
+    private RunRecord read(Path file) throws IOException {
+        try {
+            return JobHistoryFile.read(file, conf, warn);
+        } catch (IOException | MillraceException e) {
+            Matcher named = NAMED_JOB.matcher(file.getName());
+            Optional<RunRecord> moved =
+                    named.lookingAt() && !file.getFileSystem(conf).exists(file)
+                            ? new JobFiles(conf).read(named.group(), warn)
+                            : Optional.empty();
+            if (moved.isEmpty()) {
+                throw e;
+            }
+            return moved.get();
+        }
+    }
+
     private void add(Path file) throws IOException {
         Matcher named = NAMED_JOB.matcher(file.getName());
         if (named.lookingAt() && named.group().equals(runsByJob.get(named.group()))) {
@@ -95,7 +113,7 @@ public final class JobImport {
         }
         RunRecord job;
         try {
-            job = JobHistoryFile.read(file, conf, warn);
+            job = read(file);
         } catch (IOException | RuntimeException e) {
             String problem = MillraceException.from(e).detail();
             warn.accept(problem.contains(file.toString()) ? problem : file + ": " + problem);

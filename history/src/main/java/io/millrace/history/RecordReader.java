@@ -3,6 +3,9 @@ package io.millrace.history;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import io.millrace.core.RunRecord;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -20,21 +23,48 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordReader {
     private final JsonParser json;
+    private final String source;
     private final Set<String> unwanted;
+    private boolean versionSeen;
 
     /** The lists named in {@code unwanted} are read as empty. */
-    RecordReader(JsonParser json, Set<String> unwanted) {
+    RecordReader(JsonParser json, String source, Set<String> unwanted) {
         this.json = json;
+        this.source = source;
         this.unwanted = unwanted;
     }
 
-    /** Reads the fields that remain of the current object. */
-    <R> R readFields(Class<R> type) throws IOException {
+    /** Reads the outermost object, at whose start the parser stands. */
+    <R> R readVersioned(Class<R> type) throws IOException {
+        if (json.currentToken() != JsonToken.START_OBJECT) {
+            throw new JsonParseException(json, "it is not a JSON object");
+        }
+        R record = readFields(type);
+        if (!versionSeen) {
+            throw new JsonParseException(json, "it has no \"" + RunJson.VERSION + "\"");
+        }
+        return record;
+    }
+
+    private void checkVersion(int version) {
+        if (version != RunRecord.FORMAT_VERSION) {
+            throw new MillraceException(
+                    ErrorCode.UNSUPPORTED_FILE,
+                    source + " has format version " + version + ", and this release reads version "
+                            + RunRecord.FORMAT_VERSION + ". Use the release of Millrace that wrote it.");
+        }
+        versionSeen = true;
+    }
+
+    private <R> R readFields(Class<R> type) throws IOException {
         RecordShape shape = RecordShape.of(type);
         @Nullable Object[] values = new Object[shape.parts().size()];
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             int index = shape.indexOf(name);
-            if (json.nextToken() == JsonToken.VALUE_NULL || index < 0 || unwanted.contains(name)) {
+            JsonToken token = json.nextToken();
+            if (name.equals(RunJson.VERSION)) {
+                checkVersion(json.getIntValue());
+            } else if (token == JsonToken.VALUE_NULL || index < 0 || unwanted.contains(name)) {
                 json.skipChildren();
             } else {
                 values[index] = read(shape.parts().get(index).component().getGenericType());

@@ -2,10 +2,8 @@ package io.millrace.history;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
@@ -18,9 +16,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON of reports and of the history: objects that open with their format version. Streams are left open. */
+/** The JSON of reports and of the history: objects that state their format version. Streams are left open. */
 public final class RunJson {
-    private static final String VERSION = "format_version";
+    static final String VERSION = "format_version";
     private static final JsonFactory FACTORY = new JsonFactory()
             .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
             .disable(JsonParser.Feature.AUTO_CLOSE_SOURCE);
@@ -60,17 +58,7 @@ public final class RunJson {
         List<R> records = new ArrayList<>();
         try (JsonParser json = FACTORY.createParser(in)) {
             while (json.nextToken() != null) {
-                if (json.currentToken() != JsonToken.START_OBJECT || !VERSION.equals(json.nextFieldName())) {
-                    throw new JsonParseException(json, "it does not open with \"" + VERSION + "\"");
-                }
-                json.nextToken();
-                if (json.getIntValue() != RunRecord.FORMAT_VERSION) {
-                    throw new MillraceException(
-                            ErrorCode.UNSUPPORTED_FILE,
-                            source + " has format version " + json.getIntValue() + ", and this release reads version "
-                                    + RunRecord.FORMAT_VERSION + ". Use the release of Millrace that wrote it.");
-                }
-                records.add(new RecordReader(json, unwanted).readFields(type));
+                records.add(new RecordReader(json, source, unwanted).readVersioned(type));
             }
         } catch (JsonProcessingException e) {
             throw corrupt(source, e.getOriginalMessage(), e);

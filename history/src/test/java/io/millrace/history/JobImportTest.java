@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -153,6 +154,21 @@ class JobImportTest {
         assertThat(warnings)
                 .hasSize(10)
                 .allSatisfy(warning -> assertThat(warning).contains("/cut-", "not the whole history"));
+    }
+
+    @Test
+    void aFileThatTheHistoryServerMovesMeanwhileIsFollowed() throws IOException {
+        Path moving = Files.createDirectory(done.resolveSibling("intermediate")).resolve(COUNT + "-1.jhist");
+        Files.write(moving, resource("wordcount-binary.jhist"));
+        Path first = Files.writeString(done.resolveSibling("empty.jhist"), "");
+        List<org.apache.hadoop.fs.Path> paths = Stream.of(first, moving)
+                .map(file -> new org.apache.hadoop.fs.Path(file.toUri()))
+                .toList();
+
+        // The warning about the first file comes after both were listed.
+        assertThat(JobImport.run(conf, paths, warning -> moving.toFile().delete()))
+                .isEqualTo(new JobImport.Tally(1, 0, 1));
+        assertThat(history.read(COUNT).tags()).containsKey("team");
     }
 
     private JobImport.Tally importAll() throws IOException {

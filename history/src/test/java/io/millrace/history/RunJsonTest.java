@@ -64,6 +64,15 @@ class RunJsonTest {
     }
 
     @Test
+    void keysMayComeInAnyOrderButTheVersionMustBeAmongThem() throws IOException {
+        String unversioned = FIRST_REPORT.replace("\"format_version\":1,", "");
+
+        assertThat(read(unversioned.replace("\"output\"", "\"format_version\":1,\"output\"")))
+                .isEqualTo(read(FIRST_REPORT));
+        assertThatThrownBy(() -> read(unversioned)).hasMessageContaining("format_version");
+    }
+
+    @Test
     void aLaterFormatIsRefused() {
         assertThatThrownBy(() -> read(FIRST_REPORT.replace("version\":1", "version\":2")))
                 .hasMessageContainingAll("UNSUPPORTED_FILE", "run.json", "version 2");

@@ -38,8 +38,10 @@ final class StageSection {
 
     private void write() {
         if (stage.attempts().isEmpty()) {
-            String why = stage.jobId().startsWith("job_") ? "the times of this job's attempts are not known" : "the stage ran in the driver, without a job";
-html.element("p", "There is no timeline: " + why + ".", "class", "quiet");
+            String why = stage.jobId().startsWith("job_")
+                    ? "the times of this job's attempts are not known"
+                    : "the stage ran in the driver, without a job";
+            html.element("p", "There is no timeline: " + why + ".", "class", "quiet");
         } else {
             Timeline.write(html, stage);
         }
