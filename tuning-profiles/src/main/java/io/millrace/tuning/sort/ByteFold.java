@@ -22,7 +22,8 @@ final class ByteFold {
 
     /** Null unless the job's combiner is ours, and keys are equal exactly when their bytes are. */
     static @Nullable ByteFold of(JobConf job, KeyOrder order) {
-        return order.isStandard() && FoldCombiner.isCombinerOf(job)
+        // The key comes first, so that other jobs need no class of the combiners module.
+        return job.get(ValueFold.KEY) != null && order.isStandard() && FoldCombiner.isCombinerOf(job)
                 ? ValueFold.of(job).map(ByteFold::new).orElse(null)
                 : null;
     }
