@@ -54,6 +54,11 @@ public final class Millrace {
         return new WordCountTemplate(conf, inputs);
     }
 
+    /** One query. Name its tables with {@link SqlTemplate#table} or a catalog. */
+    public static SqlTemplate sql(Configuration conf, String query) {
+        return new SqlTemplate(conf, query);
+    }
+
     /** Starts loading the planner in the background, which shortens a short-lived program's first run. */
     public static void warmUp() {
         Thread thread = new Thread(QueryPlanner::warmUp, "millrace-warm-up");

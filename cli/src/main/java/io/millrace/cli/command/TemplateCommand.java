@@ -75,8 +75,12 @@ abstract class TemplateCommand extends InputCommand {
     /** The template, with the options that only this command has. */
     abstract Template<?> template(Configuration conf);
 
+    final boolean printsResult() {
+        return output.toStdout();
+    }
+
     @Override
-    final void read(Supplier<Configuration> conf, Console console) throws IOException {
+    void read(Supplier<Configuration> conf, Console console) throws IOException {
         Progress progress = new Progress(console, System::nanoTime);
         if (explain) {
             try {

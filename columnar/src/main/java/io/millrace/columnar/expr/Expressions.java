@@ -65,7 +65,8 @@ public final class Expressions {
                 : fold(new Expr.Call(function, List.of(value), type));
     }
 
-    private static Expr fold(Expr expression) {
+    /** A call of constants as its value, unless computing that fails. */
+    public static Expr fold(Expr expression) {
         if (!(expression instanceof Expr.Call call) || call.type().isNested() || !isConstant(call)) {
             return expression;
         }

@@ -1,6 +1,8 @@
 package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Column;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
 
 /** Finds the kernel of a call. Each family's class is loaded only when one of its functions is used. */
 final class Kernels {
@@ -16,6 +18,7 @@ final class Kernels {
             case "greatest", "least" -> Comparison::extreme;
             case "not" -> Kernels::not;
             case "is_null", "is_not_null" -> Kernels::testNull;
+            case "single_row" -> Kernels::requireSingleRow;
             case "cast", "try_cast" -> new Casts();
             case "get_field" -> StructFields::extract;
             case "to_json" -> JsonSpelling::toJson;
@@ -65,6 +68,19 @@ final class Kernels {
             out[row] = values[row] ^ 1;
         }
         return in.result(out);
+    }
+
+    /** Takes the count of a scalar subquery's rows. */
+    private static Column requireSingleRow(Operands in) {
+        return in.mapLongs(row -> {
+            if (in.longs(0)[row] > 1) {
+                throw new MillraceException(
+                        ErrorCode.TOO_MANY_ROWS,
+                        "A subquery that stands for one value has " + in.longs(0)[row]
+                                + " rows. Aggregate it, give it LIMIT 1, or use IN.");
+            }
+            return 1;
+        });
     }
 
     private static Column testNull(Operands in) {

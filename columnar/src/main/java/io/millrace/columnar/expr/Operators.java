@@ -62,7 +62,7 @@ final class Operators {
                 call.requireCount(1, 1);
                 yield call.resolved(call.arguments(), DataType.STRING);
             }
-            default -> Signatures.resolve(call);
+            default -> Shorthands.has(call.function()) ? Shorthands.resolve(call) : Signatures.resolve(call);
         };
     }
 

@@ -27,7 +27,7 @@ final class Signatures {
             negate number same
             like string string string? boolean
             ilike string string string? boolean
-            length,char_length,character_length bytes int
+            length,len,char_length,character_length bytes int
             octet_length bytes int
             upper,ucase string string
             lower,lcase string string
@@ -105,6 +105,7 @@ final class Signatures {
             atan2 double double double
             pi double
             isnan double boolean
+            single_row bigint boolean
             """;
 
     private static final List<String> OUTSIDE_THE_TABLE = List.of(
@@ -120,6 +121,8 @@ final class Signatures {
         names.addAll(OUTSIDE_THE_TABLE);
         names.remove("negate");
         names.remove("like");
+        names.remove("single_row");
+        names.addAll(Shorthands.names());
         return Collections.unmodifiableSet(names);
     }
 

@@ -5,13 +5,16 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.combiners.AggregateCall;
 import io.millrace.combiners.AggregateFunction;
 import io.millrace.combiners.Aggregates;
+import io.millrace.combiners.window.WindowFunctions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -23,11 +26,12 @@ import org.apache.calcite.util.Optionality;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate that is opaque to Calcite and takes its type from {@link Aggregates}. Its operands are the arguments
- * that are columns, then the condition of any FILTER. The operator itself holds DISTINCT and the constant parameters.
+ * An aggregate or window function that is opaque to Calcite and takes its type from {@link Aggregates}. Its operands are
+ * the arguments that are columns, then the condition of any FILTER. The operator itself holds all else.
  */
 final class AggregateOperator extends SqlAggFunction {
-    private final Form form;
+    /** What OVER adds, but for the partition and the order. */
+    record Window(Frame frame, boolean ignoreNulls) {}
 
     /**
      * All of a call but its operands.
@@ -39,14 +43,17 @@ final class AggregateOperator extends SqlAggFunction {
             @Nullable AggregateFunction custom,
             boolean distinct,
             Map<Integer, Expr.Literal> parameters,
-            boolean filtered) {
+            boolean filtered,
+            @Nullable Window window) {
         /** Calcite tells operators apart by name. */
         String name() {
-            StringBuilder name = new StringBuilder(function + " " + distinct + " " + filtered);
+            StringBuilder name = new StringBuilder(function + " " + distinct + " " + filtered + " " + window);
             parameters.forEach((place, value) -> name.append(" " + place + " " + Constant.name(value)));
             return name.toString();
         }
     }
+
+    private final Form form;
 
     private AggregateOperator(Form form) {
         super(
@@ -63,6 +70,12 @@ final class AggregateOperator extends SqlAggFunction {
         this.form = form;
     }
 
+    /** A built-in aggregate of all rows. */
+    static SqlNode node(String function, List<SqlNode> columns, SqlParserPos position) {
+        return new AggregateOperator(new Form(function, null, false, Map.of(), false, null))
+                .createCall(position, columns);
+    }
+
     /** The first argument is always read as a column, as in {@code count(1)}. A later constant is a parameter. */
     static SqlNode node(
             String function,
@@ -70,12 +83,14 @@ final class AggregateOperator extends SqlAggFunction {
             boolean distinct,
             List<SqlNode> arguments,
             @Nullable SqlNode filter,
+            @Nullable Window window,
             SqlParserPos position) {
         Map<Integer, Expr.Literal> parameters = new TreeMap<>();
         List<SqlNode> operands = new ArrayList<>();
         for (int place = 0; place < arguments.size(); place++) {
             SqlNode argument = arguments.get(place);
-            if (place > 0 && Constant.valueOf(argument).orElse(null) instanceof Expr.Literal constant) {
+            boolean mayBeParameter = (place > 0 && !function.equals("grouping_id")) || function.equals("ntile");
+            if (mayBeParameter && constant(function, place, argument).orElse(null) instanceof Expr.Literal constant) {
                 parameters.put(place, constant);
             } else if (filter != null && argument instanceof SqlCall) {
                 operands.add(ScalarOperator.GUARDED.node(List.of(filter, argument), position));
@@ -86,8 +101,27 @@ final class AggregateOperator extends SqlAggFunction {
         if (filter != null) {
             operands.add(filter);
         }
-        return new AggregateOperator(new Form(function, custom, distinct, parameters, filter != null))
+        return new AggregateOperator(new Form(function, custom, distinct, parameters, filter != null, window))
                 .createCall(position, operands);
+    }
+
+    /** A query's parameter is a count or a fraction here, unless it is the default of lag or lead. */
+    private static Optional<Expr> constant(String function, int place, SqlNode argument) {
+        if (place == 2 && WindowFunctions.names().contains(function)) {
+            return Constant.valueOf(argument);
+        }
+        return Parameters.expecting(
+                WindowFunctions.names().contains(function) ? DataType.INT : DataType.DOUBLE, argument);
+    }
+
+    @Nullable
+    Window window() {
+        return form.window;
+    }
+
+    /** Whether this is {@code grouping} or {@code grouping_id}, which say what keys a row's grouping set lacks. */
+    boolean isGroupingIndicator() {
+        return form.custom == null && form.function.startsWith("grouping");
     }
 
     /** Our form of a call, given the column that holds each operand. */
@@ -110,15 +144,21 @@ final class AggregateOperator extends SqlAggFunction {
 
     @Override
     public RelDataType inferReturnType(SqlOperatorBinding binding) {
-        return resultType(binding.collectOperandTypes());
+        SqlParserPos position =
+                binding instanceof SqlCallBinding call ? call.getCall().getParserPosition() : SqlParserPos.ZERO;
+        return Problem.locating(position, () -> resultType(binding.collectOperandTypes()));
     }
 
     private RelDataType resultType(List<RelDataType> operandTypes) {
+        if (isGroupingIndicator()) {
+            return Types.toCalcite(form.function.equals("grouping") ? DataType.TINYINT : DataType.BIGINT);
+        }
         List<Expr.ColumnRef> operands = new ArrayList<>();
         for (RelDataType operandType : operandTypes) {
             DataType type = Types.fromCalcite(operandType);
             operands.add(new Expr.ColumnRef(operands.size(), type.toString(), type));
         }
-        return Types.toCalcite(Aggregates.resultType(lower(operands)));
+        AggregateCall call = lower(operands);
+        return Types.toCalcite(form.window == null ? Aggregates.resultType(call) : WindowFunctions.resultType(call));
     }
 }

@@ -30,25 +30,71 @@ import org.jspecify.annotations.Nullable;
  * shape of each expression and nothing of its meaning, so it cannot coerce or simplify by its own rules.
  */
 final class Binder {
+    /** What the expressions of a whole query can hold beyond those of a template. */
+    interface Extension {
+        /** Null for a node that is not the extension's to bind. */
+        @Nullable
+        SqlNode bind(SqlNode node, Binder binder);
+
+        /** What stands for a bound call of an aggregate. */
+        SqlNode aggregate(String function, SqlNode call);
+    }
+
     private final List<Lifted> lifted;
     private final AggregateCatalog aggregates;
     private final Scope scope;
     private final @Nullable Scope aggregated;
+    private final @Nullable Extension extension;
 
     /**
      * Creates a binder for one item.
      *
      * @param aggregated the scope of an aggregate's arguments, or null where aggregates are not allowed
      */
-    Binder(List<Lifted> lifted, AggregateCatalog aggregates, Scope scope, @Nullable Scope aggregated) {
+    Binder(
+            List<Lifted> lifted,
+            AggregateCatalog aggregates,
+            Scope scope,
+            @Nullable Scope aggregated,
+            @Nullable Extension extension) {
         this.lifted = lifted;
         this.aggregates = aggregates;
         this.scope = scope;
         this.aggregated = aggregated;
+        this.extension = extension;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    SqlNode condition(SqlNode node) {
+        return ScalarOperator.condition(bind(node), node.getParserPosition());
+    }
+
+    /** The value of a node that must be a constant, or null if it is none. A parameter is taken for a number. */
+    @Nullable
+    Expr number(SqlNode node) {
+        return Parameters.expecting(DataType.BIGINT, bind(node)).orElse(null);
+    }
+
+    /** A number of rows. */
+    long count(SqlNode node) {
+        if (number(node) instanceof Expr.Literal literal && literal.value() instanceof Long rows && rows >= 0) {
+            return rows;
+        }
+        throw new Problem(
+                ErrorCode.SYNTAX_ERROR,
+                node.getParserPosition(),
+                "A number of rows is a constant integer that is not negative.");
     }
 
     SqlNode bind(SqlNode node) {
         SqlParserPos position = node.getParserPosition();
+        SqlNode extended = extension == null ? null : extension.bind(node, this);
+        if (extended != null) {
+            return extended;
+        }
         if (node instanceof SqlIdentifier name) {
             if (name.isStar()) {
                 throw new Problem(
@@ -110,7 +156,7 @@ final class Binder {
         };
     }
 
-    private static String functionName(SqlCall call) {
+    static String functionName(SqlCall call) {
         return String.join(".", call.getOperator().getNameAsId().names).toLowerCase(Locale.ROOT);
     }
 
@@ -131,18 +177,17 @@ final class Binder {
         }
         boolean plus = call.getKind() == SqlKind.PLUS;
         if ((plus || call.getKind() == SqlKind.MINUS) && liftedAt(right) instanceof Lifted.Interval interval) {
-            return shift(left, interval.unit(), plus ? interval.amount() : -interval.amount(), position);
+            return shift(left, plus ? interval : new Lifted.Interval(interval.unit(), -interval.amount()), position);
         }
         if (plus && liftedAt(left) instanceof Lifted.Interval interval) {
-            return shift(right, interval.unit(), interval.amount(), position);
+            return shift(right, interval, position);
         }
         return apply(call.getOperator().getName(), call);
     }
 
-    private SqlNode shift(SqlNode time, Lifted.Interval.Unit unit, long amount, SqlParserPos position) {
-        DataType type = unit == Lifted.Interval.Unit.MICROSECOND ? DataType.BIGINT : DataType.INT;
-        SqlNode count = Constant.node(new Expr.Literal(amount, type), position);
-        return ScalarOperator.shift(unit).node(List.of(bind(time), count), position);
+    private SqlNode shift(SqlNode time, Lifted.Interval interval, SqlParserPos position) {
+        return ScalarOperator.shift(interval.unit())
+                .node(List.of(bind(time), Constant.node(interval.literal(), position)), position);
     }
 
     private SqlNode is(SqlCall call, boolean truth) {
@@ -160,9 +205,9 @@ final class Binder {
 
     private SqlNode bindBetween(SqlCall call) {
         SqlParserPos position = call.getParserPosition();
-        List<SqlNode> operands = bindAll(call.getOperandList());
-        SqlNode low = ScalarOperator.node(">=", List.of(operands.get(0), operands.get(1)), position);
-        SqlNode high = ScalarOperator.node("<=", List.of(operands.get(0), operands.get(2)), position);
+        SqlNode value = bind(call.operand(0));
+        SqlNode low = ScalarOperator.node(">=", List.of(value, bind(call.operand(1))), position);
+        SqlNode high = ScalarOperator.node("<=", List.of(value, bind(call.operand(2))), position);
         return ScalarOperator.node("and", List.of(low, high), position);
     }
 
@@ -184,7 +229,7 @@ final class Binder {
         if (name.equals("cast") || name.equals("try_cast")) {
             return bindCast(name, call, position);
         }
-        if (name.equals("extract")) {
+        if (name.equals("extract") || name.equals("date_part") || name.equals("datepart")) {
             return ScalarOperator.EXTRACT.node(bindAll(call.getOperandList()), position);
         }
         if (!Expressions.functionNames().contains(name)) {
@@ -224,34 +269,47 @@ final class Binder {
         return bindAggregate(name, call, condition);
     }
 
-    private SqlNode bindAggregate(String name, SqlCall call, @Nullable SqlNode filter) {
+    SqlNode bindAggregate(String name, SqlCall call, @Nullable SqlNode filter) {
         SqlParserPos position = call.getParserPosition();
         if (aggregated == null) {
             throw new Problem(
                     ErrorCode.SYNTAX_ERROR,
                     position,
-                    "The aggregate " + name + " cannot stand here. Use it in --agg or --having, outside any other"
-                            + " aggregate.");
+                    "The aggregate " + name + " cannot stand here. Use it in "
+                            + (extension == null ? "--agg or --having" : "SELECT, HAVING or ORDER BY")
+                            + ", outside any other aggregate.");
         }
-        boolean distinct = call.getFunctionQuantifier() != null;
-        boolean countsRows = name.equals("count")
-                && !distinct
-                && call.operandCount() == 1
-                && call.operand(0) instanceof SqlIdentifier star
-                && star.isStar()
-                && star.names.size() == 1;
         if (call.operandCount() == 0) {
             throw new Problem(
                     ErrorCode.TYPE_MISMATCH, position, name + " needs an argument. To count rows, write count(*).");
         }
-        Binder inner = new Binder(lifted, aggregates, aggregated, null);
-        return AggregateOperator.node(
+        Binder inner = new Binder(lifted, aggregates, aggregated, null, extension);
+        SqlNode bound = AggregateOperator.node(
                 name,
                 aggregates.custom(name),
-                distinct,
-                countsRows ? List.of() : inner.bindAll(call.getOperandList()),
-                filter == null ? null : ScalarOperator.condition(inner.bind(filter), filter.getParserPosition()),
+                call.getFunctionQuantifier() != null,
+                inner.arguments(name, call),
+                filter == null ? null : inner.condition(filter),
+                null,
                 position);
+        if (SqlNodes.any(bound, part -> part.getKind() == SqlKind.OVER)) {
+            throw new Problem(
+                    ErrorCode.SYNTAX_ERROR,
+                    position,
+                    "An aggregate cannot read a window function. Compute that in a subquery.");
+        }
+        return extension == null ? bound : extension.aggregate(name, bound);
+    }
+
+    /** Those of an aggregate: none for {@code count(*)}. */
+    List<SqlNode> arguments(String name, SqlCall call) {
+        boolean countsRows = name.equals("count")
+                && call.getFunctionQuantifier() == null
+                && call.operandCount() == 1
+                && call.operand(0) instanceof SqlIdentifier star
+                && star.isStar()
+                && star.names.size() == 1;
+        return countsRows ? List.of() : bindAll(call.getOperandList());
     }
 
     private SqlNode apply(String function, SqlCall call) {
@@ -270,7 +328,8 @@ final class Binder {
         return bound;
     }
 
-    private @Nullable Lifted liftedAt(SqlNode node) {
+    @Nullable
+    Lifted liftedAt(SqlNode node) {
         return node instanceof SqlDynamicParam parameter ? lifted.get(parameter.getIndex()) : null;
     }
 }

@@ -6,6 +6,8 @@ import io.millrace.columnar.expr.Expr;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -18,6 +20,10 @@ final class Constant extends ScalarOperator {
 
     static SqlNode node(Expr.Literal literal, SqlParserPos position) {
         return new Constant(literal).createCall(position);
+    }
+
+    static RexNode rex(RexBuilder builder, Expr.Literal literal) {
+        return builder.makeCall(Types.toCalcite(literal.type()), new Constant(literal), List.of());
     }
 
     static Optional<Expr> valueOf(SqlNode node) {

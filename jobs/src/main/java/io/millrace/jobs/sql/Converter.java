@@ -1,39 +1,48 @@
 package io.millrace.jobs.sql;
 
-import io.millrace.core.ErrorCode;
+import io.millrace.columnar.type.DataType;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.calcite.config.CalciteConnectionConfigImpl;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.util.SqlOperatorTables;
-import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Validates a query and converts it to relational operators. Calcite is set up with no JDBC connection, operator table,
- * type coercion, simplifier or generated code.
+ * Has Calcite validate a query, convert it to relational operators and decorrelate it. Calcite is set up with no JDBC
+ * connection, simplifier or generated code.
  */
 final class Converter {
     private Converter() {}
@@ -45,72 +54,106 @@ final class Converter {
         }
         CalciteCatalogReader catalog = new CalciteCatalogReader(
                 root, List.of(), Types.FACTORY, new CalciteConnectionConfigImpl(new Properties()));
-        SqlValidator validator = new Validator(catalog);
-        SqlNode validated = validate(validator, query, fragments);
-
+        Validator validator = new Validator(catalog);
+        SqlNode validated = validator.check(query, fragments);
         RelOptCluster cluster =
                 RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
         cluster.setMetadataQuerySupplier(NoMetadata::new);
         SqlToRelConverter.Config config = SqlToRelConverter.config()
-                .addRelBuilderConfigTransform(
-                        builder -> builder.withSimplify(false).withBloat(-1).withPushJoinCondition(false));
-        return new SqlToRelConverter(null, validator, catalog, cluster, call -> Converter::convertCall, config)
+                .withExpand(false)
+                .withRemoveSortInSubQuery(false)
+                .addRelBuilderConfigTransform(Converter::plain);
+        RelNode converted = new SqlToRelConverter(
+                        null, validator, catalog, cluster, call -> Converter::convertCall, config)
                 .convertQuery(validated, false, true)
                 .project();
+        return hasSubquery(converted) ? Subqueries.remove(converted) : withSemiJoins(converted);
     }
 
-    private static SqlNode validate(SqlValidator validator, SqlNode query, Fragments fragments) {
-        try {
-            return validator.validate(query);
-        } catch (CalciteContextException e) {
-            if (!String.valueOf(e.getMessage()).endsWith("is not being grouped")) {
-                throw e;
-            }
-            SqlParserPos position =
-                    new SqlParserPos(e.getPosLine(), e.getPosColumn(), e.getEndPosLine(), e.getEndPosColumn());
-            throw new Problem(
-                    ErrorCode.UNKNOWN_COLUMN,
-                    position,
-                    "A group has no single value of \"" + fragments.textAt(position)
-                            + "\". Add it to --by, or put it in an aggregate such as min.");
+    static RelBuilder.Config plain(RelBuilder.Config builder) {
+        return builder.withSimplify(false).withBloat(-1).withPushJoinCondition(false);
+    }
+
+    private static boolean hasSubquery(RelNode node) {
+        return (node instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
+                || (node instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
+                || (node instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join))
+                || node.getInputs().stream().anyMatch(Converter::hasSubquery);
+    }
+
+    /** Gives the joins that {@link SqlNodes#join} marked their type. Nulls keep the places of the right's columns. */
+    static RelNode withSemiJoins(RelNode tree) {
+        List<RelNode> inputs =
+                tree.getInputs().stream().map(Converter::withSemiJoins).toList();
+        RelNode node = inputs.equals(tree.getInputs()) ? tree : tree.copy(tree.getTraitSet(), inputs);
+        if (!(node instanceof Join join
+                && join.getCondition() instanceof RexCall marked
+                && Set.of(ScalarOperator.SEMI, ScalarOperator.ANTI).contains(marked.getOperator()))) {
+            return node;
         }
+        JoinRelType type = marked.getOperator().equals(ScalarOperator.SEMI) ? JoinRelType.SEMI : JoinRelType.ANTI;
+        RelNode kept = join.copy(
+                join.getTraitSet(), marked.getOperands().get(0), join.getLeft(), join.getRight(), type, false);
+        RexBuilder rex = node.getCluster().getRexBuilder();
+        List<RexNode> columns = new ArrayList<>(rex.identityProjects(kept.getRowType()));
+        for (RelDataTypeField field : join.getRight().getRowType().getFieldList()) {
+            columns.add(Constant.rex(rex, Exprs.nullOf(Types.fromCalcite(field.getType()))));
+        }
+        return LogicalProject.create(kept, List.of(), columns, join.getRowType(), Set.of());
     }
 
     private static RexNode convertCall(SqlRexContext context, SqlCall call) {
+        RexBuilder rex = context.getRexBuilder();
         if (call.getKind() == SqlKind.AS) {
             return context.convertExpression(call.operand(0));
+        }
+        if (call.getOperator() instanceof Parameters.Use parameter) {
+            return Constant.rex(rex, parameter.apply(List.of()));
         }
         List<RexNode> operands = new ArrayList<>();
         for (SqlNode operand : call.getOperandList()) {
             operands.add(context.convertExpression(operand));
         }
-        return context.getRexBuilder()
-                .makeCall(
+        RexNode standard = standard(rex, call, operands);
+        return standard != null
+                ? standard
+                : rex.makeCall(
                         call.getParserPosition(),
                         context.getValidator().getValidatedNodeType(call),
                         call.getOperator(),
                         operands);
     }
 
-    private static final class Validator extends SqlValidatorImpl {
-        private final IdentityHashMap<SqlSelect, Boolean> aggregates = new IdentityHashMap<>();
-
-        Validator(CalciteCatalogReader catalog) {
-            super(
-                    SqlOperatorTables.of(),
-                    catalog,
-                    Types.FACTORY,
-                    SqlValidator.Config.DEFAULT.withTypeCoercionEnabled(false).withCallRewrite(false));
+    /**
+     * Decorrelation must see AND, and the equalities that let one column stand for another. Those are the ones within a
+     * type, unless it has both 0.0 and -0.0.
+     */
+    private static @Nullable RexNode standard(RexBuilder rex, SqlCall call, List<RexNode> operands) {
+        List<DataType> types = operands.stream()
+                .map(operand -> Types.fromCalcite(operand.getType()))
+                .distinct()
+                .toList();
+        String name = call.getOperator().getName();
+        if (types.equals(List.of(DataType.BOOLEAN)) && call.getOperator().equals(ScalarOperator.CONDITION)) {
+            return operands.get(0);
         }
-
-        /** Calcite asks this for every column and searches the whole list each time, which is slow for wide tables. */
-        @Override
-        public boolean isAggregate(SqlSelect select) {
-            return aggregates.computeIfAbsent(select, super::isAggregate);
+        RelDataType type = Types.toCalcite(DataType.BOOLEAN);
+        if (types.equals(List.of(DataType.BOOLEAN)) && name.equals("and")) {
+            return rex.makeCall(
+                    call.getParserPosition(),
+                    type,
+                    SqlStdOperatorTable.AND,
+                    RexUtil.flatten(operands, SqlStdOperatorTable.AND));
         }
+        return name.equals("=")
+                        && types.size() == 1
+                        && !types.get(0).isFloating()
+                        && operands.stream().anyMatch(RexFieldAccess.class::isInstance)
+                ? rex.makeCall(call.getParserPosition(), type, SqlStdOperatorTable.EQUALS, operands)
+                : null;
     }
 
-    /** Says "unknown" to what the converter asks. Calcite's own handlers are compiled at run time. */
+    /** Says "unknown" to what the converter and the rules ask. Calcite's own handlers are compiled at run time. */
     private static final class NoMetadata extends RelMetadataQuery {
         NoMetadata() {
             super(new MetadataHandlerProvider() {
@@ -121,14 +164,30 @@ final class Converter {
             });
         }
 
+        /** The binder makes each scalar subquery a lone aggregate, which needs no further check of its rows. */
         @Override
         public @Nullable Boolean areColumnsUnique(RelNode rel, ImmutableBitSet columns) {
-            return null;
+            if (rel.stripped() instanceof Project || rel.stripped() instanceof Sort) {
+                return areColumnsUnique(rel.stripped().getInput(0), columns);
+            }
+            boolean oneRow = rel.stripped() instanceof Aggregate total
+                    && total.getGroupSets().equals(List.of(ImmutableBitSet.of()));
+            return oneRow ? Boolean.TRUE : null;
         }
 
         @Override
         public @Nullable Double getMaxRowCount(RelNode rel) {
             return null;
+        }
+
+        @Override
+        public @Nullable Double getMinRowCount(RelNode rel) {
+            return null;
+        }
+
+        @Override
+        public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
+            return RelOptPredicateList.EMPTY;
         }
     }
 }

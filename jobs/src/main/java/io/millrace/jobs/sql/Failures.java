@@ -63,7 +63,10 @@ public final class Failures {
         return switch (call.function()) {
             case "cast" -> isSafeCast(arguments.get(0).type(), call.type());
             case "like", "ilike", "rlike" -> arguments.get(1) instanceof Expr.Literal;
-            case "+", "-", "*", "negate" -> call.type().isFloating();
+            // A decimal's type holds every result, unless it was cut to 38 digits.
+            case "+", "-", "*", "negate" ->
+                call.type().isFloating()
+                        || (call.type().isDecimal() && call.type().precision() < DataType.MAX_PRECISION);
             case "/" -> call.type().isFloating() && isNonZero(arguments.get(1));
             case "%", "pmod" -> isNonZero(arguments.get(1));
             default -> TOTAL.contains(call.function());

@@ -1,198 +1,153 @@
 package io.millrace.jobs.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.columnar.expr.Expr;
-import io.millrace.core.ErrorCode;
+import io.millrace.columnar.expr.Expr.ColumnRef;
+import io.millrace.skewjoin.Side;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.util.ImmutableBitSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * Moves conditions towards the tables, as far as the type of each join allows.
- *
- * <p>Calcite's rules for this take every expression to be harmless on any row. Ours raise errors, so a condition that
- * can fail stays above whatever drops rows.
+ * Moves conditions towards the tables. Expressions raise errors, so a condition that can fail stays above whatever
+ * drops rows.
  */
 final class FilterPushDown {
-    private FilterPushDown() {}
+    /** How many operators a condition may gain by passing below the projection that computes its columns. */
+    private static final int MOST_GROWTH = 16;
 
-    static RelNode apply(RelNode root) {
-        return push(root, List.of());
+    private final Symbols symbols;
+
+    FilterPushDown(Symbols symbols) {
+        this.symbols = symbols;
     }
 
     /** The rows of a node that meet the conditions. */
-    private static RelNode push(RelNode node, List<RexNode> conditions) {
-        if (node instanceof Filter filter) {
-            List<RexNode> all = new ArrayList<>(Rexes.conjuncts(filter.getCondition()));
-            List<RexNode> kept = new ArrayList<>(conditions);
-            all.addAll(take(kept, condition -> !Rexes.canFail(condition)));
-            return filter(push(filter.getInput(), all), kept);
+    Rel push(Rel node, List<Expr> conditions) {
+        List<Expr> kept = new ArrayList<>(conditions);
+        if (node instanceof Rel.Filter filter) {
+            List<Expr> all = Rels.concat(
+                    Conditions.conjuncts(filter.conditions()),
+                    Conditions.take(kept, condition -> !Failures.canFail(condition)));
+            return Rels.filter(push(filter.input(), all), kept);
         }
-        if (node instanceof Project project) {
-            Map<Integer, Integer> sources = new HashMap<>();
-            for (int column = 0; column < project.getProjects().size(); column++) {
-                if (project.getProjects().get(column) instanceof RexInputRef source) {
-                    sources.put(column, source.getIndex());
+        if (node instanceof Rel.Join join) {
+            return JoinConditions.push(join, conditions, this::push);
+        }
+        if (node instanceof Rel.Mark mark) {
+            return push(Marks.expand(symbols, mark, conditions), List.of());
+        }
+        if (node instanceof Rel.Union union) {
+            return pushIntoUnion(union, conditions);
+        }
+        List<Expr> pushed = takeMovable(node, kept);
+        Rel rebuilt = Rels.mapInputs(node, input -> push(input, pushed));
+        if (rebuilt instanceof Rel.Sort sort
+                && sort.keys().isEmpty()
+                && sort.per().isEmpty()) {
+            rebuilt = sliced(sort.input(), sort.slice()).orElse(sort);
+        } else if (rebuilt instanceof Rel.Window window) {
+            rebuilt = onlyFirstRows(window, kept);
+        }
+        return Rels.filter(rebuilt, kept);
+    }
+
+    /** Removes the conditions that may pass below a node, and returns them in terms of its input. */
+    private static List<Expr> takeMovable(Rel node, List<Expr> conditions) {
+        if (node instanceof Rel.Project project) {
+            List<Expr> moved = new ArrayList<>();
+            boolean anyStays = false;
+            for (Iterator<Expr> each = conditions.iterator(); each.hasNext(); ) {
+                Expr condition = each.next();
+                Expr below = Exprs.replace(condition, project.values());
+                int growth = Exprs.size(below) - Exprs.size(condition);
+                if (Failures.canFail(below) ? growth <= 0 && !anyStays : growth <= MOST_GROWTH) {
+                    moved.addAll(Conditions.conjuncts(below));
+                    each.remove();
+                } else {
+                    anyStays = true;
                 }
             }
-            return pushThrough(node, conditions, sources);
+            return moved;
         }
-        if (node instanceof Aggregate aggregate) {
-            Map<Integer, Integer> sources = new HashMap<>();
-            for (int key = 0; key < aggregate.getGroupCount(); key++) {
-                if (!isFloating(node.getRowType().getFieldList().get(key).getType())) {
-                    sources.put(key, aggregate.getGroupSet().nth(key));
-                }
-            }
-            return pushThrough(node, conditions, sources);
+        if (node instanceof Rel.Aggregate aggregate) {
+            return takeOnKeys(conditions, aggregate.keys());
         }
-        return node instanceof Join join ? pushIntoJoin(join, conditions) : filter(node, conditions);
+        if (node instanceof Rel.Window window) {
+            return takeOnKeys(conditions, window.partition());
+        }
+        return node instanceof Rel.Sort sort && sort.slice().equals(Slice.ALL)
+                ? Conditions.take(conditions, condition -> true)
+                : List.of();
     }
 
-    /** Pushes the conditions that read only columns which the node copies from its input. */
-    private static RelNode pushThrough(RelNode node, List<RexNode> conditions, Map<Integer, Integer> sources) {
-        List<RexNode> kept = new ArrayList<>(conditions);
-        List<RexNode> pushed = remap(take(kept, condition -> isMovable(condition, sources)), sources);
-        return filter(node.copy(node.getTraitSet(), List.of(push(node.getInput(0), pushed))), kept);
+    /** Those that keep or drop whole groups. 0.0 and -0.0 are one key, yet a condition can tell them apart. */
+    private static List<Expr> takeOnKeys(List<Expr> conditions, List<ColumnRef> keys) {
+        Set<ColumnRef> exact =
+                keys.stream().filter(key -> !key.type().isFloating()).collect(Collectors.toSet());
+        // Below an aggregate without keys, a constant would not drop the one row.
+        return Conditions.take(
+                conditions,
+                condition -> !keys.isEmpty() && Exprs.readsOnly(condition, exact) && !Failures.canFail(condition));
     }
 
-    private static RelNode pushIntoJoin(Join join, List<RexNode> conditions) {
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
-        List<RexNode> extras = new ArrayList<>(Rexes.conjuncts(join.getCondition()));
-        List<RexNode> keys =
-                take(extras, condition -> KeyPair.of(condition, leftWidth).isPresent());
-        if (keys.isEmpty()) {
-            throw new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    Rexes.position(join.getCondition()),
-                    "--on needs an equality between the two sides, such as l.id = r.id, that is not inside an OR.");
+    private Rel pushIntoUnion(Rel.Union union, List<Expr> conditions) {
+        List<Rel> inputs = new ArrayList<>();
+        for (Rel input : union.inputs()) {
+            inputs.add(push(input, Exprs.replace(conditions, Rels.pairing(union.columns(), input.columns()))));
         }
-        Predicate<RexNode> onLeft = condition -> Rexes.columns(condition).length() <= leftWidth;
-        Predicate<RexNode> onRight =
-                condition -> !Rexes.columns(condition).intersects(ImmutableBitSet.range(leftWidth));
-        Predicate<RexNode> safe = condition -> !Rexes.canFail(condition);
-        JoinRelType type = join.getJoinType();
-        Predicate<RexNode> dropsPadding = safe.and(FilterPushDown::rejectsNulls);
-        if (type.generatesNullsOnRight() && conditions.stream().anyMatch(onRight.and(dropsPadding))) {
-            type = type.cancelNullsOnRight();
+        List<Rel> live = inputs.stream().filter(input -> !isEmpty(input)).toList();
+        if (live.size() > 1) {
+            return new Rel.Union(live, union.columns());
         }
-        if (type.generatesNullsOnLeft() && conditions.stream().anyMatch(onLeft.and(dropsPadding))) {
-            type = type.cancelNullsOnLeft();
-        }
-        // A side may lose rows early if those that match nothing do not show in the result.
-        boolean dropsLeft = !type.generatesNullsOnRight() && type != JoinRelType.ANTI;
-        boolean dropsRight = !type.generatesNullsOnLeft();
-
-        List<RexNode> above = new ArrayList<>(conditions);
-        List<RexNode> toLeft = new ArrayList<>();
-        List<RexNode> toRight = new ArrayList<>();
-        if (dropsLeft) {
-            toLeft.addAll(take(extras, onLeft.and(safe)));
-        }
-        if (dropsRight) {
-            toRight.addAll(take(extras, onRight.and(safe)));
-        }
-        if (!type.generatesNullsOnLeft()) {
-            toLeft.addAll(take(above, onLeft.and(safe)));
-        }
-        if (!type.generatesNullsOnRight() && type.projectsRight()) {
-            toRight.addAll(take(above, onRight.and(safe)));
-        }
-        List<RexNode> impliedOnLeft =
-                dropsLeft ? implied(toRight, equalColumns(keys, leftWidth, KeyPair::right, KeyPair::left)) : List.of();
-        if (dropsRight) {
-            toRight.addAll(implied(toLeft, equalColumns(keys, leftWidth, KeyPair::left, KeyPair::right)));
-        }
-        toLeft.addAll(impliedOnLeft);
-        toRight.replaceAll(condition -> Rexes.remap(condition, column -> column - leftWidth));
-
-        RelNode joined = join.copy(
-                join.getTraitSet(),
-                and(join, Stream.concat(keys.stream(), extras.stream()).toList()),
-                push(join.getLeft(), toLeft),
-                push(join.getRight(), toRight),
-                type,
-                false);
-        return filter(joined, above);
+        Rel only = live.isEmpty() ? inputs.get(0) : live.get(0);
+        return new Rel.Project(only, Rels.pairing(union.columns(), only.columns()));
     }
 
-    /** Whether a condition drops the rows in which an outer join has put nulls in all the columns that it reads. */
-    private static boolean rejectsNulls(RexNode condition) {
-        return Rexes.lower(condition, column -> new Expr.Literal(null, Types.fromCalcite(column.getType())))
-                        instanceof Expr.Literal result
-                && !Boolean.TRUE.equals(result.value());
+    /** True only if a node certainly has no rows. */
+    private static boolean isEmpty(Rel node) {
+        if (node instanceof Rel.Filter filter && filter.conditions().stream().anyMatch(Conditions::isNeverTrue)) {
+            return true;
+        }
+        if (node instanceof Rel.Join join) {
+            return !join.type().preserves(Side.RIGHT) && isEmpty(join.left());
+        }
+        List<Rel> inputs = Rels.inputs(node);
+        boolean total =
+                node instanceof Rel.Aggregate aggregate && aggregate.keys().isEmpty();
+        return !total && inputs.size() == 1 && isEmpty(inputs.get(0));
     }
 
-    /** Maps each key column of one side to a column of the other that holds the very same value in a joined row. */
-    private static Map<Integer, Integer> equalColumns(
-            List<RexNode> keys, int leftWidth, Function<KeyPair, RexNode> from, Function<KeyPair, RexNode> to) {
-        Map<Integer, Integer> equal = new HashMap<>();
-        for (RexNode key : keys) {
-            KeyPair pair = KeyPair.of(key, leftWidth).orElseThrow();
-            if (from.apply(pair) instanceof RexInputRef source
-                    && to.apply(pair) instanceof RexInputRef target
-                    && source.getType().equals(target.getType())
-                    && !isFloating(source.getType())) {
-                equal.put(source.getIndex(), target.getIndex());
+    /** A LIMIT over an ordered subquery takes the first rows in that order. */
+    private static Optional<Rel> sliced(Rel node, Slice slice) {
+        if (node instanceof Rel.Project project) {
+            return sliced(project.input(), slice).map(input -> new Rel.Project(input, project.values()));
+        }
+        return node instanceof Rel.Sort sort && sort.per().isEmpty()
+                ? Optional.of(new Rel.Sort(
+                        sort.input(), List.of(), sort.keys(), sort.slice().then(slice)))
+                : Optional.empty();
+    }
+
+    /** Where only the first row numbers of each partition are kept, the maps can drop most of the other rows. */
+    private static Rel onlyFirstRows(Rel.Window window, List<Expr> conditions) {
+        if (!window.calls().values().stream()
+                .allMatch(call -> call.call().function().equals("row_number"))) {
+            return window;
+        }
+        for (Expr condition : conditions) {
+            if (condition instanceof Expr.Call call
+                    && Set.of("=", "<", "<=").contains(call.function())
+                    && window.calls().containsKey(call.arguments().get(0))
+                    && call.arguments().get(1) instanceof Expr.Literal bound
+                    && bound.value() instanceof Long rows
+                    && rows > 0) {
+                return Rels.mapInputs(
+                        window, input -> new Rel.Sort(input, window.partition(), window.order(), Slice.first(rows)));
             }
         }
-        return equal;
-    }
-
-    private static List<RexNode> implied(List<RexNode> conditions, Map<Integer, Integer> equalColumns) {
-        return remap(take(new ArrayList<>(conditions), condition -> isMovable(condition, equalColumns)), equalColumns);
-    }
-
-    /** 0.0 and -0.0 are equal as keys, yet a condition can tell them apart. */
-    private static boolean isFloating(RelDataType type) {
-        return Types.fromCalcite(type).isFloating();
-    }
-
-    /** A constant does not move: below an aggregate without keys, it would not drop the one row. */
-    private static boolean isMovable(RexNode condition, Map<Integer, Integer> places) {
-        ImmutableBitSet columns = Rexes.columns(condition);
-        return !columns.isEmpty() && places.keySet().containsAll(columns.asList()) && !Rexes.canFail(condition);
-    }
-
-    private static List<RexNode> remap(List<RexNode> conditions, Map<Integer, Integer> places) {
-        return conditions.stream()
-                .map(condition -> Rexes.remap(condition, column -> requireNonNull(places.get(column))))
-                .toList();
-    }
-
-    /** Removes the conditions that pass a test, and returns them. */
-    private static List<RexNode> take(List<RexNode> conditions, Predicate<RexNode> test) {
-        List<RexNode> taken = conditions.stream().filter(test).toList();
-        conditions.removeAll(taken);
-        return taken;
-    }
-
-    private static RelNode filter(RelNode input, List<RexNode> conditions) {
-        return conditions.isEmpty() ? input : LogicalFilter.create(input, and(input, conditions));
-    }
-
-    private static RexNode and(RelNode context, List<RexNode> conditions) {
-        ScalarOperator and = ScalarOperator.named("and");
-        return conditions.stream()
-                .distinct()
-                .reduce((first, second) ->
-                        context.getCluster().getRexBuilder().makeCall(first.getType(), and, List.of(first, second)))
-                .orElseThrow();
+        return window;
     }
 }

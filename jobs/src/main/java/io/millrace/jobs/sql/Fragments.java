@@ -5,19 +5,34 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** The options that make up one query. */
+/** The texts that make up one query. */
 final class Fragments {
     private static final int SHOWN_EITHER_SIDE = 50;
 
     private final List<Fragment> fragments = new ArrayList<>();
 
     Fragment add(String option, String tables, String text) {
-        Fragment fragment = new Fragment(fragments.size() + 1, option, tables, text);
+        return add(new Fragment(fragments.size() + 1, option, tables, text, Fragment.Syntax.OPTION));
+    }
+
+    Fragment addQuery(String source, String text, Fragment.Syntax syntax) {
+        return add(new Fragment(fragments.size() + 1, source, "", text, syntax));
+    }
+
+    /** What messages call the clause that groups. */
+    String groupBy() {
+        return fragments.stream().anyMatch(Fragment::isQuery) ? "GROUP BY" : "--by";
+    }
+
+    private Fragment add(Fragment fragment) {
         fragments.add(fragment);
         return fragment;
     }
 
     String textAt(SqlParserPos position) {
+        if (position.getLineNum() < 1) {
+            return "*";
+        }
         return fragments
                 .get(position.getLineNum() - 1)
                 .text()
@@ -34,11 +49,26 @@ final class Fragments {
 
     private static String show(Fragment fragment, int offset) {
         String text = fragment.text();
+        if (!fragment.isQuery()) {
+            return "\nIn " + fragment.option() + " on " + fragment.tables() + ", at position " + (offset + 1)
+                    + excerpt(text, offset);
+        }
+        int start = text.lastIndexOf('\n', offset - 1) + 1;
+        int end = text.indexOf('\n', offset);
+        long line = 1
+                + text.chars()
+                        .limit(start)
+                        .filter(character -> character == '\n')
+                        .count();
+        return "\nIn " + fragment.option() + ", at line " + line + ", column " + (offset - start + 1)
+                + excerpt(text.substring(start, end < 0 ? text.length() : end), offset - start);
+    }
+
+    private static String excerpt(String text, int offset) {
         int from = Math.max(0, offset - SHOWN_EITHER_SIDE);
         int to = Math.min(text.length(), offset + SHOWN_EITHER_SIDE);
         String before = (from > 0 ? "..." : "") + text.substring(from, offset);
         String after = text.substring(offset, to) + (to < text.length() ? "..." : "");
-        return "\nIn " + fragment.option() + " on " + fragment.tables() + ", at position " + (offset + 1) + ":\n  "
-                + (before + after).replaceAll("\\s", " ") + "\n  " + " ".repeat(before.length()) + "^";
+        return ":\n  " + (before + after).replaceAll("\\s", " ") + "\n  " + " ".repeat(before.length()) + "^";
     }
 }

@@ -11,10 +11,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Spark's lexemes into the tokens of Calcite's grammar.
@@ -37,8 +40,11 @@ final class GrammarTokens {
     /** The function that each open parenthesis calls, or an empty string. */
     private final Deque<String> enclosing = new ArrayDeque<>();
 
+    private final NavigableMap<Integer, Token> selects = new TreeMap<>();
     private final Token head = new Token();
+    private final @Nullable QueryWords queryWords;
     private Token tail = head;
+    private int positionalParameters;
     private int next;
     private Lexeme current;
     private boolean operandDue = true;
@@ -47,8 +53,12 @@ final class GrammarTokens {
         this.fragment = fragment;
         this.lexemes = lexemes;
         this.current = lexemes.get(0);
+        this.queryWords = fragment.isQuery() ? new QueryWords(this) : null;
         while (take().kind() != Lexeme.Kind.END) {
             try {
+                if (queryWords != null && queryWords.handle(operandDue)) {
+                    continue;
+                }
                 if (operandDue) {
                     operand();
                 } else {
@@ -57,6 +67,9 @@ final class GrammarTokens {
             } catch (MillraceException e) {
                 throw new Problem(e.code(), position(), e.detail());
             }
+        }
+        if (queryWords != null) {
+            queryWords.endClause();
         }
         emit(SqlParserImplConstants.EOF);
         tail.next = tail;
@@ -72,11 +85,17 @@ final class GrammarTokens {
         return lifted;
     }
 
+    /** Each SELECT, by its position. */
+    NavigableMap<Integer, Token> selects() {
+        return selects;
+    }
+
     private void operand() {
         operandDue = false;
         switch (current.kind()) {
             case NUMBER -> lift(Literals.number(current.text()));
             case STRING -> lift(Literals.quoted(current.text()));
+            case PARAMETER -> parameter();
             case SYMBOL -> symbolBeforeOperand();
             default -> {
                 if (tail.kind == SqlParserImplConstants.DOT || tail.kind == SqlParserImplConstants.AS) {
@@ -86,6 +105,15 @@ final class GrammarTokens {
                 }
             }
         }
+    }
+
+    private void parameter() {
+        if (!fragment.isQuery()) {
+            throw fragment.syntaxError(
+                    current.start(), "Only the sql command takes a parameter such as \"" + current.text() + "\".");
+        }
+        String name = current.text().substring(1);
+        lift(new Lifted.Parameter(name.isEmpty() ? Integer.toString(++positionalParameters) : name));
     }
 
     private void symbolBeforeOperand() {
@@ -114,7 +142,7 @@ final class GrammarTokens {
         } else if (word.equals("distinct") && tail.kind == SqlParserImplConstants.LPAREN && startsOperand(peek(0))) {
             operator(SqlParserImplConstants.DISTINCT);
         } else if (word.equals("select") && tail.kind == SqlParserImplConstants.LPAREN && startsOperand(peek(0))) {
-            throw new MillraceException(ErrorCode.UNSUPPORTED, "Subqueries are not supported. Use a join.");
+            throw new MillraceException(ErrorCode.UNSUPPORTED, "Subqueries need the sql command. Use that, or a join.");
         } else if (TYPED_LITERALS.contains(word) && peek(0).kind() == Lexeme.Kind.STRING) {
             lift(typedLiteral(
                     Literals.type(word), Literals.quoted(lexemes.get(next++).text())));
@@ -177,8 +205,7 @@ final class GrammarTokens {
     private void openCall(String function) {
         Token name = tail;
         take();
-        operator(SqlParserImplConstants.LPAREN);
-        enclosing.push(function);
+        open(function);
         boolean unitFirst = function.equals("extract") ? peek(1).is("from") : startsWithUnit(function);
         if (unitFirst) {
             lift(Literals.string(unquoted(take()).toUpperCase(Locale.ROOT)));
@@ -210,13 +237,13 @@ final class GrammarTokens {
     }
 
     private void afterOperand() {
-        String function = enclosing.isEmpty() ? "" : enclosing.element();
+        String function = enclosing();
         if (current.kind() == Lexeme.Kind.SYMBOL) {
             symbol();
-        } else if (current.kind() == Lexeme.Kind.NUMBER || current.kind() == Lexeme.Kind.STRING) {
+        } else if (current.kind() != Lexeme.Kind.WORD && current.kind() != Lexeme.Kind.QUOTED) {
             throw fragment.syntaxError(
                     current.start(), "Expected an operator or a comma before " + current.text() + ".");
-        } else if (SEPARATORS.contains(function + " " + current.key())) {
+        } else if (separatesArguments()) {
             operator(SqlParserImplConstants.COMMA);
         } else if (current.is("as") && (function.equals("cast") || function.equals("try_cast"))) {
             operator(SqlParserImplConstants.COMMA);
@@ -225,7 +252,7 @@ final class GrammarTokens {
             filter();
         } else if (current.is("over") && peek(0).is("(")) {
             throw new MillraceException(
-                    ErrorCode.UNSUPPORTED, "Window functions are not supported. Use --by and --agg, or top --per.");
+                    ErrorCode.UNSUPPORTED, "Window functions need the sql command. Use that, or top --per.");
         } else {
             wordAfterOperand();
         }
@@ -303,13 +330,11 @@ final class GrammarTokens {
 
     private void symbol() {
         switch (current.text()) {
-            case "(" -> {
-                enclosing.push("");
-                operator(SqlParserImplConstants.LPAREN);
-            }
+            case "(" -> open("");
+            case ";" -> emit(SqlParserImplConstants.SEMICOLON);
             case ")" -> {
                 enclosing.poll();
-                emit(SqlParserImplConstants.RPAREN);
+                suffix(SqlParserImplConstants.RPAREN);
             }
             case "<=>" -> {
                 emit(SqlParserImplConstants.IS);
@@ -349,12 +374,48 @@ final class GrammarTokens {
         emit(SqlParserImplConstants.HOOK);
     }
 
-    private void operator(int kind) {
+    boolean liftWord(Lifted.Word word) {
+        lift(word);
+        operandDue = false;
+        return true;
+    }
+
+    /** The function whose parentheses are the innermost open ones, or an empty string. */
+    String enclosing() {
+        return enclosing.isEmpty() ? "" : enclosing.element();
+    }
+
+    int depth() {
+        return enclosing.size();
+    }
+
+    /** Whether the current word stands for a comma, as FROM does in SUBSTRING. */
+    boolean separatesArguments() {
+        return SEPARATORS.contains(enclosing() + " " + current.key());
+    }
+
+    /** The kind of the last token. Before the first, it is that of the end. */
+    int last() {
+        return tail.kind;
+    }
+
+    void open(String function) {
+        enclosing.push(function);
+        operator(SqlParserImplConstants.LPAREN);
+    }
+
+    /** Emits a token that no operand follows. */
+    void suffix(int kind) {
+        emit(kind);
+        operandDue = false;
+    }
+
+    void operator(int kind) {
         emit(kind);
         operandDue = true;
     }
 
-    private void emit(int kind) {
+    void emit(int kind) {
         SqlParserPos position = position();
         Token token = new Token();
         token.kind = kind;
@@ -363,6 +424,9 @@ final class GrammarTokens {
         token.endLine = position.getEndLineNum();
         token.beginColumn = position.getColumnNum();
         token.endColumn = position.getEndColumnNum();
+        if (kind == SqlParserImplConstants.SELECT) {
+            selects.put(token.beginColumn, token);
+        }
         tail.next = token;
         tail = token;
     }
@@ -371,13 +435,13 @@ final class GrammarTokens {
         return fragment.position(current.start(), peek(-1).end());
     }
 
-    private Lexeme take() {
+    Lexeme take() {
         current = peek(0);
         next++;
         return current;
     }
 
-    private Lexeme peek(int ahead) {
+    Lexeme peek(int ahead) {
         return lexemes.get(Math.min(next + ahead, lexemes.size() - 1));
     }
 }

@@ -1,27 +1,58 @@
 package io.millrace.jobs.sql;
 
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Expr.ColumnRef;
+import io.millrace.columnar.expr.Expressions;
+import io.millrace.columnar.type.DataType;
+import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.util.ImmutableBitSet;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** An equality between an expression over a join's left input and one over its right, both numbered as in the join. */
-record KeyPair(RexNode left, RexNode right) {
-    static Optional<KeyPair> of(RexNode condition, int leftWidth) {
-        if (condition instanceof RexCall call && Rexes.calls(call, "=")) {
-            RexNode first = call.getOperands().get(0);
-            RexNode second = call.getOperands().get(1);
-            if (straddles(Rexes.columns(first), Rexes.columns(second), leftWidth)) {
-                return Optional.of(new KeyPair(first, second));
-            }
-            if (straddles(Rexes.columns(second), Rexes.columns(first), leftWidth)) {
-                return Optional.of(new KeyPair(second, first));
-            }
+/** An equality between an expression over a join's left input and one over its right. Both have the same type. */
+record KeyPair(Expr left, Expr right) {
+    /** Any column that is not the left's counts as the right's. */
+    static Optional<KeyPair> of(Expr condition, Set<ColumnRef> left) {
+        if (!couldBe(condition)) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        List<Expr> sides = Exprs.argumentsOf("=", condition);
+        return Stream.of(new KeyPair(sides.get(0), sides.get(1)), new KeyPair(sides.get(1), sides.get(0)))
+                .filter(pair -> Exprs.readsOnly(pair.left, left) && !Exprs.reads(pair.right, left))
+                .findFirst();
     }
 
-    private static boolean straddles(ImmutableBitSet left, ImmutableBitSet right, int leftWidth) {
-        return !left.isEmpty() && left.length() <= leftWidth && right.nextSetBit(0) >= leftWidth;
+    /** Whether a condition would be the key of a join that had the right inputs. */
+    static boolean couldBe(Expr condition) {
+        List<Expr> sides = Exprs.argumentsOf("=", condition);
+        return !sides.isEmpty()
+                && sides.stream().noneMatch(side -> Exprs.columns(side).isEmpty());
+    }
+
+    /**
+     * The pair in a type that keeps a decimal's whole fraction. A comparison gives up digits of it beyond 38 in all,
+     * which as a key would make false matches.
+     */
+    KeyPair exact() {
+        Expr first = uncast(left);
+        Expr second = uncast(right);
+        if (!left.type().isDecimal()
+                || Math.max(first.type().scale(), second.type().scale())
+                        <= left.type().scale()) {
+            return this;
+        }
+        DataType type =
+                Expressions.commonType(List.of(first.type(), second.type())).orElseThrow();
+        return left.type().precision() == DataType.MAX_PRECISION
+                        && type.isDecimal()
+                        && Exprs.argumentsOf("=", Exprs.call("=", first, second))
+                                .equals(List.of(left, right))
+                ? new KeyPair(Expressions.cast(first, type), Expressions.cast(second, type))
+                : this;
+    }
+
+    private static Expr uncast(Expr value) {
+        List<Expr> operand = Exprs.argumentsOf("cast", value);
+        return operand.isEmpty() || !operand.get(0).type().isNumeric() ? value : operand.get(0);
     }
 }

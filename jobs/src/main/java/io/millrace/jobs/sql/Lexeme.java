@@ -18,6 +18,7 @@ record Lexeme(Kind kind, String text, int start) {
         NUMBER,
         WORD,
         QUOTED,
+        PARAMETER,
         SYMBOL,
         END
     }
@@ -30,15 +31,25 @@ record Lexeme(Kind kind, String text, int start) {
             | (?<NUMBER> (?:\\d++\\.?+\\d*+|\\.\\d++) (?:e[+-]?\\d++)?+ (?:bd|[lsydf])?+ (?![\\p{L}\\p{N}_]) )
             | (?<WORD> [\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_]*+ )
             | (?<QUOTED> `(?:[^`]++|``)++` )
-            | (?<SYMBOL> <=> | [<>=!]= | <> | \\|\\| | [-+*/%<>=!(),.] )
+            | (?<PARAMETER> \\? | (?<!:):[\\p{L}_][\\p{L}\\p{N}_]*+ )
+            | (?<SYMBOL> <=> | [<>=!]= | <> | \\|\\| | [-+*/%<>=!(),.;] )
             """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    private static final Pattern DOUBLE_QUOTED = Pattern.compile("\"(?:[^\"]++|\"\")++\"");
 
     /** Splits a fragment by Spark's lexical rules. The last lexeme is the end. */
     static List<Lexeme> split(Fragment fragment) {
         String text = fragment.text();
         List<Lexeme> lexemes = new ArrayList<>();
-        Matcher matcher = PATTERN.matcher(text);
-        for (int start = 0; start < text.length(); start = matcher.end()) {
+        Matcher matcher = PATTERN.matcher(text).useTransparentBounds(true);
+        Matcher name = DOUBLE_QUOTED.matcher(text);
+        boolean quotedNames = fragment.syntax() == Fragment.Syntax.QUERY_WITH_QUOTED_NAMES;
+        for (int start = 0; start < text.length(); ) {
+            if (quotedNames && name.region(start, text.length()).lookingAt()) {
+                lexemes.add(new Lexeme(Kind.QUOTED, name.group(), start));
+                start = name.end();
+                continue;
+            }
             if (!matcher.region(start, text.length()).lookingAt()) {
                 String character = Character.toString(text.codePointAt(start));
                 throw fragment.syntaxError(
@@ -52,6 +63,7 @@ record Lexeme(Kind kind, String text, int start) {
                     lexemes.add(new Lexeme(kind, matcher.group(), start));
                 }
             }
+            start = matcher.end();
         }
         lexemes.add(new Lexeme(Kind.END, "", text.length()));
         return lexemes;
@@ -72,6 +84,10 @@ record Lexeme(Kind kind, String text, int start) {
 
     /** The name that a word or a quoted name stands for. */
     String name() {
-        return kind == Kind.QUOTED ? text.substring(1, text.length() - 1).replace("``", "`") : text;
+        if (kind != Kind.QUOTED) {
+            return text;
+        }
+        String quote = text.substring(0, 1);
+        return text.substring(1, text.length() - 1).replace(quote + quote, quote);
     }
 }

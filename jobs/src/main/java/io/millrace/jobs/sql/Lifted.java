@@ -11,11 +11,26 @@ sealed interface Lifted {
     /** A literal. */
     record Value(Expr.Literal literal) implements Lifted {}
 
+    /** {@code :name}, or a {@code ?}, which is named by its number. */
+    record Parameter(String name) implements Lifted {}
+
+    /** The last element of {@code GROUP BY ALL}, or of a list that {@code WITH ROLLUP} or {@code WITH CUBE} follows. */
+    enum Word implements Lifted {
+        ALL,
+        ROLLUP,
+        CUBE
+    }
+
     /** The target of a cast. */
     record Type(DataType type) implements Lifted {}
 
     /** A whole number of months, days or microseconds. */
     record Interval(Unit unit, long amount) implements Lifted {
+        /** The amount, which is an int unless it counts microseconds. */
+        Expr.Literal literal() {
+            return new Expr.Literal(amount, unit == Unit.MICROSECOND ? DataType.BIGINT : DataType.INT);
+        }
+
         /** What an interval counts. Only microseconds turn a date into a timestamp. */
         enum Unit {
             MONTH,

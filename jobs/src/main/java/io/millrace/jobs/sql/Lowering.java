@@ -1,198 +1,222 @@
 package io.millrace.jobs.sql;
 
 import io.millrace.columnar.expr.Expr;
-import io.millrace.columnar.expr.Expressions;
-import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.expr.Expr.ColumnRef;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.AggregateCall;
-import io.millrace.core.ErrorCode;
-import io.millrace.formats.Table;
+import io.millrace.combiners.window.WindowCall;
+import io.millrace.combiners.window.WindowFrame;
 import io.millrace.jobs.plan.PlanNode;
-import io.millrace.skewjoin.JoinType;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.ImmutableBitSet;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Calcite's operators into plan nodes, from the top down, keeping only the columns that something reads. */
+/** Turns operators into plan nodes, from the top down, keeping only the columns that something reads. */
 final class Lowering {
     private Lowering() {}
 
-    static PlanNode lower(RelNode root, List<String> names) {
-        PlanNode plan = lower(root, ImmutableBitSet.range(names.size()));
-        return Projects.of(plan, Projects.columns(plan), names);
+    static PlanNode lower(Rel root, List<ColumnRef> columns, List<String> names) {
+        Lowered result = lower(root, new HashSet<>(columns), true);
+        return Projects.of(result.plan(), result.lower(columns), names);
     }
 
-    /** A node that returns just the needed columns, in their order. */
-    private static PlanNode lower(RelNode node, ImmutableBitSet needed) {
-        if (node instanceof TableScan scan) {
-            return new PlanNode.Read(table(scan), needed.toList(), null);
-        }
-        if (node instanceof Filter filter) {
-            return filter(filter, needed);
-        }
-        if (node instanceof Project project) {
-            List<RexNode> expressions =
-                    needed.toList().stream().map(project.getProjects()::get).toList();
-            Input input = Input.of(project.getInput(), Rexes.columns(expressions));
-            return Projects.of(
-                    input.plan, expressions.stream().map(input::lower).toList());
-        }
-        return node instanceof Join join ? join(join, needed) : aggregate((Aggregate) node, needed);
+    /** A node that returns just the needed columns, in no order of rows unless a limit needs one. */
+    static Lowered lower(Rel node, Set<ColumnRef> needed) {
+        return lower(node, needed, false);
     }
 
-    private static PlanNode filter(Filter filter, ImmutableBitSet needed) {
-        Input input = Input.of(filter.getInput(), needed.union(Rexes.columns(filter.getCondition())));
-        PlanNode source = input.plan;
-        if (filter.getInput() instanceof TableScan scan) {
-            source = new PlanNode.Read(table(scan), input.columns.toList(), skipFilter(table(scan), filter));
+    private static Lowered lower(Rel node, Set<ColumnRef> needed, boolean ordered) {
+        List<ColumnRef> columns =
+                node.columns().stream().filter(needed::contains).toList();
+        if (node instanceof Rel.Read read) {
+            return read(read, needed, null);
         }
-        return Projects.pick(new PlanNode.Filter(source, input.lower(filter.getCondition())), input.places(needed));
+        if (node instanceof Rel.Values values) {
+            return new Lowered(new PlanNode.Values(picked(values.rows(), node, columns), schema(columns)), columns);
+        }
+        if (node instanceof Rel.Filter filter) {
+            return filter(filter, needed, ordered).only(columns);
+        }
+        if (node instanceof Rel.Project project) {
+            List<Expr> values = Exprs.replace(List.<Expr>copyOf(columns), project.values());
+            Lowered input = lower(project.input(), Exprs.columns(values), ordered);
+            List<Expr> lowered = input.lower(values);
+            List<String> names = IntStream.range(0, columns.size())
+                    .mapToObj(column ->
+                            (lowered.get(column) instanceof ColumnRef same ? same : columns.get(column)).name())
+                    .toList();
+            return new Lowered(Projects.of(input.plan(), lowered, names), columns);
+        }
+        if (node instanceof Rel.Expand expand) {
+            List<List<Expr>> projections = picked(expand.projections(), node, columns);
+            Lowered input = lower(
+                    expand.input(),
+                    Exprs.columns(projections.stream().flatMap(List::stream).toList()));
+            return new Lowered(
+                    new PlanNode.Expand(
+                            input.plan(), projections.stream().map(input::lower).toList(), schema(columns)),
+                    columns);
+        }
+        if (node instanceof Rel.Aggregate aggregate) {
+            return aggregate(aggregate, needed).only(columns);
+        }
+        if (node instanceof Rel.Window window) {
+            return window(window, needed).only(columns);
+        }
+        if (node instanceof Rel.Sort sort) {
+            return sort(sort, needed, ordered).only(columns);
+        }
+        return node instanceof Rel.Join join ? JoinNodes.lower(join, columns) : union((Rel.Union) node, columns);
+    }
+
+    private static Lowered read(Rel.Read read, Set<ColumnRef> needed, @Nullable Expr skipFilter) {
+        List<Integer> places = IntStream.range(0, read.columns().size())
+                .filter(place -> needed.contains(read.columns().get(place)))
+                .boxed()
+                .toList();
+        return new Lowered(
+                new PlanNode.Read(read.table(), places, skipFilter),
+                places.stream().map(read.columns()::get).toList());
+    }
+
+    private static Lowered filter(Rel.Filter filter, Set<ColumnRef> needed, boolean ordered) {
+        Set<ColumnRef> read = with(needed, filter.conditions());
+        Lowered input = filter.input() instanceof Rel.Read table
+                ? read(table, read, skipFilter(table, filter.conditions()))
+                : lower(filter.input(), read, ordered);
+        return input.under(new PlanNode.Filter(input.plan(), Conditions.all(input.lower(filter.conditions()))));
     }
 
     /** A reader may try the condition on statistics, so it gets only the parts that cannot fail. */
-    private static @Nullable Expr skipFilter(Table table, Filter filter) {
-        Schema schema = table.schema();
-        return and(Rexes.conjuncts(filter.getCondition()).stream()
-                        .map(conjunct -> Rexes.lower(conjunct, column -> Projects.column(schema, column.getIndex())))
-                        .filter(conjunct -> !Failures.canFail(conjunct)))
-                .orElse(null);
+    private static @Nullable Expr skipFilter(Rel.Read read, List<Expr> conditions) {
+        List<Expr> safe =
+                conditions.stream().filter(each -> !Failures.canFail(each)).toList();
+        return safe.isEmpty()
+                ? null
+                : Conditions.all(read(read, new HashSet<>(read.columns()), null).lower(safe));
     }
 
-    private static PlanNode aggregate(Aggregate aggregate, ImmutableBitSet needed) {
-        int keyCount = aggregate.getGroupCount();
-        ImmutableBitSet kept = needed.union(ImmutableBitSet.range(Math.max(1, keyCount)));
-        List<org.apache.calcite.rel.core.AggregateCall> keptCalls = kept.toList().stream()
-                .skip(keyCount)
-                .map(column -> aggregate.getAggCallList().get(column - keyCount))
-                .toList();
-        ImmutableBitSet.Builder read = aggregate.getGroupSet().rebuild();
-        keptCalls.forEach(call -> read.addAll(call.getArgList()));
-        Input input = Input.of(aggregate.getInput(), read.build());
-
-        List<Integer> keys = input.places(aggregate.getGroupSet());
-        keys.forEach(key -> Keys.requireFlat(Projects.column(input.schema, key), "--by", SqlParserPos.ZERO));
-        List<Field> fields = new ArrayList<>(input.schema.select(keys).fields());
+    private static Lowered aggregate(Rel.Aggregate aggregate, Set<ColumnRef> needed) {
+        Map<ColumnRef, AggregateCall> kept = new LinkedHashMap<>(aggregate.calls());
+        kept.keySet().retainAll(needed);
+        if (kept.isEmpty() && aggregate.keys().isEmpty()) {
+            return new Lowered(new PlanNode.Values(List.of(List.of()), Schema.of()), List.of());
+        }
+        Set<ColumnRef> read = new HashSet<>(aggregate.keys());
+        kept.values().forEach(call -> read.addAll(operands(call)));
+        Lowered input = lower(aggregate.input(), read);
+        List<Integer> keys = input.places(aggregate.keys());
+        List<Field> fields = new ArrayList<>(input.schema().select(keys).fields());
         List<AggregateCall> calls = new ArrayList<>();
-        for (var kind : keptCalls) {
-            AggregateCall call = ((AggregateOperator) kind.getAggregation())
-                    .lower(kind.getArgList().stream().map(input::column).toList());
-            calls.add(call);
-            fields.add(new Field(call.toString(), Types.fromCalcite(kind.getType())));
-        }
-        return Projects.pick(
-                new PlanNode.Aggregate(input.plan, keys, calls, new Schema(fields)),
-                needed.toList().stream().map(kept::indexOf).toList());
+        kept.forEach((column, call) -> {
+            calls.add(input.lower(call));
+            fields.add(new Field(column.name(), column.type()));
+        });
+        return new Lowered(
+                new PlanNode.Aggregate(input.plan(), keys, calls, new Schema(fields)),
+                Rels.concat(aggregate.keys(), kept.keySet()));
     }
 
-    private static PlanNode join(Join join, ImmutableBitSet needed) {
-        int leftWidth = join.getLeft().getRowType().getFieldCount();
-        List<RexNode> leftKeys = new ArrayList<>();
-        List<RexNode> rightKeys = new ArrayList<>();
-        List<DataType> keyTypes = new ArrayList<>();
-        List<RexNode> extras = new ArrayList<>();
-        for (RexNode conjunct : Rexes.conjuncts(join.getCondition())) {
-            KeyPair pair = KeyPair.of(conjunct, leftWidth).orElse(null);
-            if (pair == null) {
-                extras.add(conjunct);
-                continue;
+    private static Set<ColumnRef> operands(AggregateCall call) {
+        Set<ColumnRef> operands = Exprs.columns(call.arguments());
+        Optional.ofNullable(call.filter()).ifPresent(operands::add);
+        return operands;
+    }
+
+    private static Lowered window(Rel.Window window, Set<ColumnRef> needed) {
+        Map<ColumnRef, WindowCall> kept = new LinkedHashMap<>(window.calls());
+        kept.keySet().retainAll(needed);
+        if (kept.isEmpty()) {
+            return lower(window.input(), needed);
+        }
+        Set<ColumnRef> read = with(needed, Rels.concat(window.partition(), SortKey.values(window.order())));
+        for (WindowCall call : kept.values()) {
+            read.addAll(operands(call.call()));
+            for (WindowFrame.Bound bound :
+                    List.of(call.frame().start(), call.frame().end())) {
+                if (bound instanceof WindowFrame.Value value) {
+                    read.add(withIndex(window.input().columns(), value.column()));
+                }
             }
-            leftKeys.add(pair.left());
-            rightKeys.add(Rexes.remap(pair.right(), column -> column - leftWidth));
-            keyTypes.add(Expressions.commonType(List.of(
-                            Types.fromCalcite(pair.left().getType()),
-                            Types.fromCalcite(pair.right().getType())))
-                    .orElseThrow(() -> new Problem(
-                            ErrorCode.TYPE_MISMATCH,
-                            Rexes.position(conjunct),
-                            "These keys have no type in common. Cast one to the type of the other.")));
         }
-        ImmutableBitSet read = needed.union(Rexes.columns(extras));
-        ImmutableBitSet leftRead = read.intersect(ImmutableBitSet.range(leftWidth));
-        Side left = Side.of(join.getLeft(), leftRead, leftKeys, keyTypes);
-        Side right = Side.of(join.getRight(), read.except(leftRead).shift(-leftWidth), rightKeys, keyTypes);
-
-        List<Field> fields = new ArrayList<>(left.plan.schema().fields());
-        List<Integer> places = new ArrayList<>(left.output);
-        right.output.forEach(column -> places.add(fields.size() + column));
-        fields.addAll(right.plan.schema().fields());
-        Schema both = new Schema(fields);
-        List<Integer> output =
-                needed.toList().stream().map(read::indexOf).map(places::get).toList();
-        Optional<Expr> condition = and(extras.stream()
-                .map(extra -> Rexes.lower(
-                        extra, column -> Projects.column(both, places.get(read.indexOf(column.getIndex()))))));
-        return new PlanNode.Join(
-                left.plan,
-                right.plan,
-                JoinType.valueOf(join.getJoinType().name()),
-                left.keys,
-                right.keys,
-                condition.orElse(null),
-                output,
-                both.select(output));
+        Lowered input = lower(window.input(), read);
+        List<WindowCall> calls = new ArrayList<>();
+        for (WindowCall call : kept.values()) {
+            WindowFrame frame = new WindowFrame(
+                    bound(call.frame().start(), input), bound(call.frame().end(), input));
+            calls.add(new WindowCall(input.lower(call.call()), frame, call.ignoreNulls(), call.type()));
+        }
+        Schema schema = new Schema(
+                Rels.concat(input.schema().fields(), schema(kept.keySet()).fields()));
+        return new Lowered(
+                new PlanNode.Window(
+                        input.plan(), input.places(window.partition()), input.order(window.order()), calls, schema),
+                Rels.concat(input.columns(), kept.keySet()));
     }
 
-    private static Optional<Expr> and(Stream<Expr> conditions) {
-        return conditions.reduce((first, second) -> Expressions.call("and", List.of(first, second)));
+    private static WindowFrame.Bound bound(WindowFrame.Bound bound, Lowered input) {
+        return bound instanceof WindowFrame.Value value
+                ? new WindowFrame.Value(
+                        input.column(withIndex(input.columns(), value.column())).index())
+                : bound;
     }
 
-    private static Table table(TableScan scan) {
-        return scan.getTable().unwrapOrThrow(CatalogTable.class).table();
+    private static ColumnRef withIndex(List<ColumnRef> columns, int index) {
+        return columns.stream()
+                .filter(column -> column.index() == index)
+                .findFirst()
+                .orElseThrow();
     }
 
-    /** A lowered input, which holds some of the columns of Calcite's operator. */
-    private record Input(PlanNode plan, Schema schema, ImmutableBitSet columns) {
-        static Input of(RelNode node, ImmutableBitSet columns) {
-            PlanNode plan = Lowering.lower(node, columns);
-            return new Input(plan, plan.schema(), columns);
+    private static Lowered sort(Rel.Sort sort, Set<ColumnRef> needed, boolean ordered) {
+        if (!ordered && sort.slice().equals(Slice.ALL)) {
+            return lower(sort.input(), needed);
         }
-
-        Expr.ColumnRef column(int original) {
-            return Projects.column(schema, columns.indexOf(original));
-        }
-
-        List<Integer> places(ImmutableBitSet originals) {
-            return originals.toList().stream().map(columns::indexOf).toList();
-        }
-
-        Expr lower(RexNode expression) {
-            return Rexes.lower(expression, column -> column(column.getIndex()));
-        }
+        Lowered input = lower(sort.input(), with(needed, Rels.concat(sort.per(), SortKey.values(sort.keys()))));
+        PlanNode plan = new PlanNode.Sort(
+                input.plan(),
+                input.places(sort.per()),
+                input.order(sort.keys()),
+                sort.slice().end());
+        return input.under(
+                sort.slice().offset() == 0
+                        ? plan
+                        : new PlanNode.Offset(plan, sort.slice().offset()));
     }
 
-    /** An input of a join, with its keys computed and cast. */
-    private record Side(PlanNode plan, List<Integer> keys, List<Integer> output) {
-        static Side of(RelNode node, ImmutableBitSet needed, List<RexNode> keys, List<DataType> keyTypes) {
-            Input input = Input.of(node, needed.union(Rexes.columns(keys)));
-            List<Expr> output =
-                    needed.toList().stream().<Expr>map(input::column).toList();
-            List<Expr> castKeys = new ArrayList<>();
-            for (RexNode key : keys) {
-                castKeys.add(Expressions.cast(input.lower(key), keyTypes.get(castKeys.size())));
-            }
-            // Plain columns keep their order, so that a side with plain keys needs no projection.
-            List<Expr> all = Stream.concat(output.stream(), castKeys.stream())
-                    .distinct()
-                    .sorted(Comparator.comparingInt(expression ->
-                            expression instanceof Expr.ColumnRef column ? column.index() : Integer.MAX_VALUE))
-                    .toList();
-            return new Side(
-                    Projects.of(input.plan, all),
-                    castKeys.stream().map(all::indexOf).toList(),
-                    output.stream().map(all::indexOf).toList());
+    private static Lowered union(Rel.Union union, List<ColumnRef> columns) {
+        List<PlanNode> inputs = new ArrayList<>();
+        for (Rel input : union.inputs()) {
+            List<ColumnRef> own =
+                    picked(List.of(input.columns()), union, columns).get(0);
+            inputs.add(lower(input, new HashSet<>(own)).only(own).plan());
         }
+        return new Lowered(new PlanNode.Union(inputs, schema(columns)), columns);
+    }
+
+    /** Of rows that correspond to a node's columns by place, the members for some of those columns. */
+    private static <T> List<List<T>> picked(List<List<T>> rows, Rel node, List<ColumnRef> columns) {
+        List<Integer> places = columns.stream().map(node.columns()::indexOf).toList();
+        return rows.stream().map(row -> places.stream().map(row::get).toList()).toList();
+    }
+
+    private static Set<ColumnRef> with(Set<ColumnRef> needed, List<Expr> expressions) {
+        Set<ColumnRef> all = Exprs.columns(expressions);
+        all.addAll(needed);
+        return all;
+    }
+
+    private static Schema schema(Collection<ColumnRef> columns) {
+        return new Schema(columns.stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList());
     }
 }

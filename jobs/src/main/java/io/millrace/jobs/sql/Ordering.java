@@ -58,7 +58,7 @@ final class Ordering {
 
     private void add(Item item, Fragment fragment, @Nullable OrderItem order) {
         SqlParserPos position = item.expression().getParserPosition();
-        SqlNode bound = query.bind(item, scope, null);
+        SqlNode bound = query.binder(item, scope, null).bind(item.expression());
         if (Constant.valueOf(bound).isPresent() && !(item.expression() instanceof SqlIdentifier)) {
             throw new Problem(
                     ErrorCode.SYNTAX_ERROR,
@@ -89,7 +89,7 @@ final class Ordering {
         List<Expr> afterwards = new ArrayList<>();
         for (Expr result : results) {
             boolean early = result instanceof Expr.Call && (limit.isEmpty() || keyValues.contains(result));
-            afterwards.add(early ? carry.apply(result) : Projects.substitute(result, carry::apply));
+            afterwards.add(early ? carry.apply(result) : Exprs.substitute(result, carry::apply));
         }
 
         List<Integer> per = new ArrayList<>();

@@ -6,7 +6,6 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Builds projections, leaving out those that change nothing and merging those that only pick columns. */
@@ -44,8 +43,8 @@ final class Projects {
         Schema schema = new Schema(fields);
         if (input instanceof PlanNode.Project below && (picksOnly(below.expressions()) || picksOnly(expressions))) {
             List<Expr> merged = expressions.stream()
-                    .map(expression ->
-                            substitute(expression, column -> below.expressions().get(column.index())))
+                    .map(expression -> Exprs.substitute(
+                            expression, column -> below.expressions().get(column.index())))
                     .toList();
             return of(below.input(), merged, names);
         }
@@ -58,16 +57,5 @@ final class Projects {
 
     private static boolean picksOnly(List<Expr> expressions) {
         return expressions.stream().allMatch(Expr.ColumnRef.class::isInstance);
-    }
-
-    /** The same expression with something else in the place of each column. */
-    static Expr substitute(Expr expression, Function<Expr.ColumnRef, Expr> columns) {
-        if (expression instanceof Expr.Call call) {
-            List<Expr> arguments = call.arguments().stream()
-                    .map(argument -> substitute(argument, columns))
-                    .toList();
-            return new Expr.Call(call.function(), arguments, call.type());
-        }
-        return expression instanceof Expr.ColumnRef column ? columns.apply(column) : expression;
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.jobs.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
@@ -8,8 +10,10 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
+import io.millrace.jobs.SqlDescription;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -18,13 +22,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a template. Faults in the clauses are thrown as {@link MillraceException}s that show their place.
+ * Plans a template or a query. Faults in the clauses are thrown as {@link MillraceException}s that show their place.
  *
- * <p>Any thread may call. Calls take turns, because Calcite's classes initialise each other in cycles, and two threads
- * that entered such a cycle at different points would deadlock.
+ * <p>Any thread may call. Calls take turns in Calcite, because its classes initialise each other in cycles, and two threads
+ * that entered such a cycle at different points would deadlock. Tables are opened outside those turns.
  */
 public final class QueryPlanner {
-    private static final Object CALCITE = new Object();
+    static final Object CALCITE = new Object();
 
     private static boolean warm;
 
@@ -82,6 +86,19 @@ public final class QueryPlanner {
                 fragments));
     }
 
+    /** Plans a whole query, whose parameters all have values. */
+    public static PlanNode sql(SqlQuery query, TableNames tables) {
+        warmUp();
+        return new PlanNode.Query(
+                located(fragments -> new Queries(query, tables, new Parameters(query, true), fragments).plan()));
+    }
+
+    /** Checks a whole query, whose parameters need no values. */
+    public static SqlDescription describe(SqlQuery query, TableNames tables) {
+        warmUp();
+        return located(fragments -> new Queries(query, tables, new Parameters(query, false), fragments).describe());
+    }
+
     /** A condition over the whole schema of a table. {@code option} is what errors call the text. */
     public static Expr condition(Table table, String text, String option) {
         return plan(fragments -> Templates.condition(table, new Templates.Option(option, text), fragments));
@@ -104,19 +121,25 @@ public final class QueryPlanner {
     }
 
     private static <T> T plan(Function<Fragments, T> template) {
-        Fragments fragments = new Fragments();
         synchronized (CALCITE) {
             warm = true;
-            try {
-                return template.apply(fragments);
-            } catch (Problem problem) {
-                throw fragments.explain(problem);
-            } catch (StackOverflowError e) {
-                throw new MillraceException(
-                        ErrorCode.UNSUPPORTED,
-                        "An expression is nested too deeply to plan. Write a long chain of ORs as IN (...).",
-                        e);
-            }
+            return located(template);
+        }
+    }
+
+    private static <T> T located(Function<Fragments, T> planning) {
+        Fragments fragments = new Fragments();
+        try {
+            return planning.apply(fragments);
+        } catch (Problem problem) {
+            throw fragments.explain(problem);
+        } catch (UncheckedIOException e) {
+            throw MillraceException.from(requireNonNull(e.getCause()));
+        } catch (StackOverflowError e) {
+            throw new MillraceException(
+                    ErrorCode.UNSUPPORTED,
+                    "An expression is nested too deeply to plan. Write a long chain of ORs as IN (...).",
+                    e);
         }
     }
 

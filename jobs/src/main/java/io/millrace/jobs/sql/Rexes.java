@@ -6,85 +6,53 @@ import io.millrace.columnar.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.ImmutableBitSet;
 
-/** Reads Calcite's row expressions, which here hold only column references and calls of {@link ScalarOperator}. */
+/** Reads Calcite's row expressions: calls of {@link ScalarOperator}, and the few standard ones that its rewrites use. */
 final class Rexes {
     private Rexes() {}
 
-    /** Our form of an expression, given what stands for each column. */
-    static Expr lower(RexNode node, Function<RexInputRef, Expr> columns) {
-        if (node instanceof RexInputRef column) {
-            return columns.apply(column);
+    /** Our form of some expressions, given what stands for each column. */
+    static List<Expr> lower(List<? extends RexNode> nodes, List<? extends Expr> columns) {
+        return nodes.stream()
+                .map(node -> lower(node, column -> columns.get(((RexInputRef) column).getIndex())))
+                .toList();
+    }
+
+    /** Our form of an expression, given what stands for each column and each window function. */
+    static Expr lower(RexNode node, Function<RexNode, Expr> leaves) {
+        DataType type = Types.fromCalcite(node.getType());
+        if (node instanceof RexLiteral literal) {
+            return literal.isNull() || type.equals(DataType.BOOLEAN)
+                    ? new Expr.Literal(literal.getValueAs(Boolean.class), type)
+                    : Expressions.cast(new Expr.Literal(literal.getValueAs(Long.class), DataType.BIGINT), type);
         }
-        RexCall call = (RexCall) node;
+        if (!(node instanceof RexCall call) || node instanceof RexOver) {
+            return leaves.apply(node);
+        }
         List<Expr> arguments = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
-            arguments.add(lower(operand, columns));
+            arguments.add(lower(operand, leaves));
         }
-        ScalarOperator operator = (ScalarOperator) call.getOperator();
-        return Problem.locating(
-                position(call), () -> Expressions.cast(operator.apply(arguments), Types.fromCalcite(call.getType())));
+        return Problem.locating(position(call), () -> Expressions.cast(apply(call, arguments), type));
     }
 
-    static boolean canFail(RexNode node) {
-        return Failures.canFail(lower(
-                node,
-                column ->
-                        new Expr.ColumnRef(column.getIndex(), column.getName(), Types.fromCalcite(column.getType()))));
-    }
-
-    /** The parts of a condition that must all be true, in order. */
-    static List<RexNode> conjuncts(RexNode condition) {
-        if (!(condition instanceof RexCall call
-                && (calls(call, "and") || call.getOperator().equals(ScalarOperator.CONDITION)))) {
-            return List.of(condition);
+    private static Expr apply(RexCall call, List<Expr> arguments) {
+        if (call.getOperator() instanceof ScalarOperator operator) {
+            return operator.apply(arguments);
         }
-        List<RexNode> parts = new ArrayList<>();
-        for (RexNode operand : call.getOperands()) {
-            if (Types.fromCalcite(operand.getType()).equals(DataType.BOOLEAN)) {
-                parts.addAll(conjuncts(operand));
-            } else {
-                // A bare NULL or a string still needs the operator to cast it.
-                parts.add(call.clone(call.getType(), List.of(operand)));
-            }
-        }
-        return parts;
-    }
-
-    static boolean calls(RexCall call, String function) {
-        return call.getOperator().getName().equals(function);
-    }
-
-    static ImmutableBitSet columns(RexNode node) {
-        if (node instanceof RexInputRef column) {
-            return ImmutableBitSet.of(column.getIndex());
-        }
-        return columns(((RexCall) node).getOperands());
-    }
-
-    static ImmutableBitSet columns(List<RexNode> nodes) {
-        ImmutableBitSet.Builder all = ImmutableBitSet.builder();
-        for (RexNode node : nodes) {
-            all.addAll(columns(node));
-        }
-        return all.build();
-    }
-
-    /** The same expression over columns in other places. */
-    static RexNode remap(RexNode node, IntUnaryOperator place) {
-        return node.accept(new RexShuttle() {
-            @Override
-            public RexNode visitInputRef(RexInputRef column) {
-                return new RexInputRef(place.applyAsInt(column.getIndex()), column.getType());
-            }
-        });
+        return switch (call.getKind()) {
+            case CAST -> arguments.get(0);
+            case IS_NULL, IS_NOT_NULL -> Expressions.call(call.getKind().lowerName, arguments);
+            case IS_NOT_DISTINCT_FROM -> Expressions.call("<=>", arguments);
+            case IS_TRUE -> Exprs.call("<=>", arguments.get(0), Exprs.TRUE);
+            default -> Expressions.call(call.getOperator().getName(), arguments);
+        };
     }
 
     static SqlParserPos position(RexNode node) {

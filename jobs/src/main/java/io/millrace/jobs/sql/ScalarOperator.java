@@ -8,6 +8,8 @@ import io.millrace.core.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -35,6 +37,16 @@ class ScalarOperator extends SqlOperator {
 
     /** Takes a condition and a value that matters only where it holds, and keeps the value from failing elsewhere. */
     static final ScalarOperator GUARDED = new ScalarOperator("guarded by", ScalarOperator::guarded);
+
+    /** Marks on the condition of a join. */
+    static final ScalarOperator SEMI = new ScalarOperator("semi join on", ScalarOperator::asCondition);
+
+    static final ScalarOperator ANTI = new ScalarOperator("anti join on", ScalarOperator::asCondition);
+
+    /** Takes the count of a subquery's rows and any of their values, and fails if there is more than one. */
+    static final ScalarOperator ONLY_VALUE = new ScalarOperator(
+            "only value",
+            arguments -> Exprs.call("case", Exprs.call("single_row", arguments.get(0)), arguments.get(1)));
 
     private final Function<List<Expr>, Expr> meaning;
 
@@ -113,6 +125,13 @@ class ScalarOperator extends SqlOperator {
         return SqlSyntax.FUNCTION;
     }
 
+    /** Decorrelation needs no row for an empty group if all that is computed from its aggregates is null. */
+    @Override
+    public Supplier<Strong.Policy> getStrongPolicyInference() {
+        boolean strict = Conditions.isStrict(getName()) || getName().startsWith("cast to ");
+        return () -> strict ? Strong.Policy.ANY : Strong.Policy.AS_IS;
+    }
+
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         List<Expr> arguments = new ArrayList<>();
@@ -122,6 +141,7 @@ class ScalarOperator extends SqlOperator {
                     operand instanceof SqlIdentifier column ? ColumnNames.plain(Util.last(column.names)) : "(...)";
             arguments.add(Constant.valueOf(operand).orElse(new Expr.ColumnRef(arguments.size(), name, type)));
         }
+        Parameters.infer(this, call.getOperandList(), arguments);
         return Types.toCalcite(Problem.locating(call.getParserPosition(), () -> apply(arguments))
                 .type());
     }

@@ -5,9 +5,12 @@ import io.millrace.core.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +42,32 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
     }
 
     Scope orElse(Scope other) {
-        return new Scope(owner, entries, other);
+        return new Scope(owner, entries, fallback == null ? other : fallback.orElse(other));
+    }
+
+    /** The columns of a table or subquery that Calcite knows by this alias, and by {@link ColumnNames}. */
+    static Scope numbered(String owner, String alias, List<String> names) {
+        List<Entry> entries = new ArrayList<>();
+        for (String name : names) {
+            List<String> parts = List.of(alias, ColumnNames.numbered(entries.size(), name));
+            entries.add(new Entry(name, null, false, position -> new SqlIdentifier(parts, position)));
+        }
+        return new Scope(owner, entries);
+    }
+
+    /** The same columns, which also answer to the user's alias, as in {@code l.id}. */
+    Scope as(String alias) {
+        return new Scope(
+                alias,
+                entries.stream()
+                        .map(entry ->
+                                new Entry(entry.name, new Origin(alias, entry.name), entry.hidden, entry.reference))
+                        .toList());
+    }
+
+    boolean has(SqlIdentifier name) {
+        return IntStream.rangeClosed(1, Math.min(2, name.names.size()))
+                .anyMatch(length -> find(name, name.names.subList(0, length)) != null);
     }
 
     /** A column, or a field within one. In {@code l.a}, a side's column comes before a field of a column "l". */
@@ -62,13 +90,20 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
         if (found.stream().anyMatch(entry -> !entry.hidden)) {
             found = found.stream().filter(entry -> !entry.hidden).toList();
         }
-        if (found.size() > 1) {
+        if (found.stream().skip(1).anyMatch(differsFrom(found))) {
             throw ambiguous(name, found);
         }
-        if (found.size() == 1) {
+        if (!found.isEmpty()) {
             return found.get(0);
         }
         return fallback == null ? null : fallback.find(name, parts);
+    }
+
+    /** A column that is listed twice is not ambiguous. */
+    private static Predicate<Entry> differsFrom(List<Entry> found) {
+        return other -> !other.reference
+                .apply(SqlParserPos.ZERO)
+                .equalsDeep(found.get(0).reference.apply(SqlParserPos.ZERO), Litmus.IGNORE);
     }
 
     private static Entry field(Entry struct, String name) {
@@ -88,7 +123,7 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
             throw new Problem(
                     ErrorCode.UNKNOWN_COLUMN,
                     star.getParserPosition(),
-                    owner + " has no columns \"" + side + ".*\". Use *, or l.* and r.* for the sides of a join."
+                    owner + " has no columns \"" + side + ".*\". Use *, or the alias of a table, such as l.* in a join."
                             + " Name the fields of a struct one by one.");
         }
         return found;
@@ -113,14 +148,14 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
         String detail = first != null && second != null && !first.side.equals(second.side)
                 ? "Both sides have a column \"" + first.name + "\". Write " + first + " or " + second + "."
                 : owner + " has the columns \"" + found.get(0).name + "\" and \"" + found.get(1).name
-                        + "\", and names ignore case. Rename one of them in the input.";
+                        + "\", and names ignore case. Rename one of them where they come from.";
         return new Problem(ErrorCode.AMBIGUOUS_COLUMN, name.getParserPosition(), detail);
     }
 
     private Problem unknown(SqlIdentifier name) {
         List<Entry> visible = new ArrayList<>(entries);
-        if (fallback != null) {
-            visible.addAll(fallback.entries);
+        for (Scope next = fallback; next != null; next = next.fallback) {
+            visible.addAll(next.entries);
         }
         boolean bySide = !name.isSimple() && entries.stream().anyMatch(entry -> isOfSide(entry, name.names.get(0)));
         List<String> names = visible.stream()

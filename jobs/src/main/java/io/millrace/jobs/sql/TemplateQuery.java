@@ -4,21 +4,16 @@ import io.millrace.combiners.AggregateFunction;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.util.List;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles a template's clauses into one query tree. */
 final class TemplateQuery {
     private static final String GROUPS = "groups";
-
-    /** A query with the names that the user will see on its columns. */
-    record Named(SqlNode query, List<String> names) {}
 
     private final Fragments fragments;
     private final String tables;
@@ -43,19 +38,19 @@ final class TemplateQuery {
             }
             return project(from, where, selected(clauses.select(), input));
         }
-        Outputs outputs = new Outputs(this);
+        Outputs outputs = Outputs.withUniqueNames();
         for (String text : clauses.by()) {
             for (Item item : FragmentParser.namedList(fragment("--by", text))) {
-                outputs.add(item, input, null);
+                outputs.add(item, binder(item, input, null));
             }
         }
         SqlNodeList keys = new SqlNodeList(outputs.expressions(), SqlParserPos.ZERO);
         for (String text : clauses.aggregates()) {
             for (Item item : FragmentParser.namedList(fragment("--agg", text))) {
-                outputs.add(item, input.orElse(outputs.scope(input.owner())), input);
+                outputs.add(item, binder(item, input.orElse(outputs.scope(input.owner())), input));
             }
         }
-        if (keys.isEmpty() && outputs.expressions().stream().noneMatch(TemplateQuery::hasAggregate)) {
+        if (keys.isEmpty() && !SqlNodes.any(outputs.selectList(), SqlNodes::isAggregate)) {
             throw new Problem(
                     ErrorCode.SYNTAX_ERROR,
                     outputs.expressions().get(0).getParserPosition(),
@@ -68,11 +63,13 @@ final class TemplateQuery {
                         FragmentParser.single(fragment("--having", clauses.having())),
                         outputs.scope(input.owner()).orElse(input),
                         input);
-        SqlNode grouped = select(outputs.selectList(), from, where, keys.isEmpty() ? null : keys, having);
+        SqlSelect grouped = SqlNodes.select(outputs.selectList(), from, where);
+        grouped.setGroupBy(keys.isEmpty() ? null : keys);
+        grouped.setHaving(having);
         if (clauses.select() == null) {
             return new Named(grouped, outputs.names());
         }
-        return project(alias(grouped, GROUPS), null, selected(clauses.select(), outputs.resultScope(GROUPS)));
+        return project(SqlNodes.alias(grouped, GROUPS), null, selected(clauses.select(), outputs.resultScope(GROUPS)));
     }
 
     @Nullable
@@ -82,19 +79,19 @@ final class TemplateQuery {
 
     /** The columns of {@code --select}, or without it all. */
     Outputs selected(@Nullable String select, Scope scope) {
-        Outputs outputs = new Outputs(this);
+        Outputs outputs = Outputs.withUniqueNames();
         if (select == null) {
             outputs.addAll(SqlIdentifier.STAR, scope);
         } else {
             for (Item item : FragmentParser.namedList(fragment("--select", select))) {
-                outputs.add(item, scope, null);
+                outputs.add(item, binder(item, scope, null));
             }
         }
         return outputs;
     }
 
     static Named project(SqlNode from, @Nullable SqlNode where, Outputs outputs) {
-        return new Named(select(outputs.selectList(), from, where, null, null), outputs.names());
+        return new Named(SqlNodes.select(outputs.selectList(), from, where), outputs.names());
     }
 
     /** The rows of a join's side that meet a condition. */
@@ -102,38 +99,18 @@ final class TemplateQuery {
         if (where == null) {
             return side.rows();
         }
-        Item item = FragmentParser.single(fragments.add(option, side.table().name(), where));
+        Item item = FragmentParser.single(fragments.add(option, side.name(), where));
         SqlNode condition = condition(item, side.sideScope(), null);
-        return alias(select(SqlNodeList.of(SqlIdentifier.STAR), side.rows(), condition, null, null), side.alias());
+        return SqlNodes.alias(
+                SqlNodes.select(SqlNodeList.of(SqlIdentifier.STAR), side.rows(), condition), side.alias());
     }
 
     /** The scopes are those of a {@link Binder}. */
-    SqlNode bind(Item item, Scope scope, @Nullable Scope aggregated) {
-        return new Binder(item.lifted(), aggregates, scope, aggregated).bind(item.expression());
+    Binder binder(Item item, Scope scope, @Nullable Scope aggregated) {
+        return new Binder(item.lifted(), aggregates, scope, aggregated, null);
     }
 
     SqlNode condition(Item item, Scope scope, @Nullable Scope aggregated) {
-        return ScalarOperator.condition(
-                bind(item, scope, aggregated), item.expression().getParserPosition());
-    }
-
-    private static boolean hasAggregate(SqlNode node) {
-        return node instanceof SqlCall call
-                && (call.getOperator().isAggregator()
-                        || call.getOperandList().stream().anyMatch(TemplateQuery::hasAggregate));
-    }
-
-    static SqlNode alias(SqlNode node, String name) {
-        return SqlStdOperatorTable.AS.createCall(SqlParserPos.ZERO, node, new SqlIdentifier(name, SqlParserPos.ZERO));
-    }
-
-    private static SqlNode select(
-            SqlNodeList items,
-            SqlNode from,
-            @Nullable SqlNode where,
-            @Nullable SqlNodeList groupBy,
-            @Nullable SqlNode having) {
-        return new SqlSelect(
-                SqlParserPos.ZERO, null, items, from, where, groupBy, having, null, null, null, null, null, null);
+        return binder(item, scope, aggregated).condition(item.expression());
     }
 }

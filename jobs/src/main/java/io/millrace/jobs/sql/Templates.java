@@ -8,10 +8,6 @@ import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Function;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +20,8 @@ final class Templates {
     static PlanNode aggregate(Table input, Clauses clauses, Fragments fragments) {
         CatalogTable table = new CatalogTable(INPUT, input);
         TemplateQuery query = new TemplateQuery(fragments, input.name(), clauses.functions());
-        TemplateQuery.Named named = query.assemble(table.rows(), table.scope(), clauses);
-        return plan(Converter.convert(named.query(), List.of(table), fragments), named);
+        Named named = query.assemble(table.rows(), table.scope(), clauses);
+        return new Algebra(named, List.of(table), fragments).plan();
     }
 
     static PlanNode join(
@@ -43,9 +39,10 @@ final class Templates {
         SqlNode from = joined.join(
                 query.filtered(leftTable, "--left-where", left.where()),
                 query.filtered(rightTable, "--right-where", right.where()));
-        TemplateQuery.Named named = query.assemble(from, joined.scope(), clauses);
-        return plan(
-                joined.withType(Converter.convert(named.query(), List.of(leftTable, rightTable), fragments)), named);
+        Named named = query.assemble(from, joined.scope(), clauses);
+        Algebra algebra = new Algebra(named, List.of(leftTable, rightTable), fragments);
+        joined.requireKey(algebra.written());
+        return algebra.plan();
     }
 
     /** An option's name, and its text if it was given. */
@@ -70,24 +67,20 @@ final class Templates {
         if (orderBy.text != null) {
             ordering.orderBy(query.fragment(orderBy.name, orderBy.text));
         }
-        TemplateQuery.Named named = TemplateQuery.project(table.rows(), condition, ordering.withKeys());
-        return ordering.sort(plan(Converter.convert(named.query(), List.of(table), fragments), named), limit);
+        Named named = TemplateQuery.project(table.rows(), condition, ordering.withKeys());
+        return ordering.sort(new Algebra(named, List.of(table), fragments).plan(), limit);
     }
 
     static Expr condition(Table input, Option condition, Fragments fragments) {
         CatalogTable table = new CatalogTable(INPUT, input);
         TemplateQuery query = new TemplateQuery(fragments, input.name(), List.of());
         Item item = FragmentParser.single(query.fragment(condition.name, requireNonNull(condition.text)));
-        Outputs outputs = new Outputs(query).withHidden(List.of(query.condition(item, table.scope(), null)));
-        RelNode converted = Converter.convert(
-                TemplateQuery.project(table.rows(), null, outputs).query(), List.of(table), fragments);
-        Function<RexInputRef, Expr> columns = column -> Projects.column(input.schema(), column.getIndex());
-        return converted instanceof Project project
-                ? Rexes.lower(project.getProjects().get(0), columns)
-                : Projects.column(input.schema(), 0);
-    }
-
-    private static PlanNode plan(RelNode converted, TemplateQuery.Named named) {
-        return Lowering.lower(FilterPushDown.apply(converted), named.names());
+        Outputs outputs = Outputs.withUniqueNames().withHidden(List.of(query.condition(item, table.scope(), null)));
+        PlanNode plan =
+                new Algebra(TemplateQuery.project(table.rows(), null, outputs), List.of(table), fragments).plan();
+        PlanNode.Project project = (PlanNode.Project) plan;
+        List<Integer> read = ((PlanNode.Read) project.input()).columns();
+        return Exprs.substitute(
+                project.expressions().get(0), column -> Projects.column(input.schema(), read.get(column.index())));
     }
 }

@@ -2,15 +2,21 @@ package io.millrace.jobs.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.AbstractSqlType;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Our types as Calcite's, and back. */
 final class Types {
@@ -21,9 +27,29 @@ final class Types {
         public Charset getDefaultCharset() {
             return UTF_8;
         }
+
+        /** The type of a column of UNION and the like. */
+        @Override
+        public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+            if (types.get(0).isStruct()) {
+                return leastRestrictiveStructuredType(types);
+            }
+            return common(types.stream().map(Types::fromCalcite).toList())
+                    .map(Types::toCalcite)
+                    .orElse(null);
+        }
     };
 
     private Types() {}
+
+    /** The type in which values meet in one column, as the branches of CASE do. */
+    static Optional<DataType> common(List<DataType> types) {
+        List<Expr> values = types.stream()
+                .<Expr>map(type -> new Expr.ColumnRef(0, "", type))
+                .toList();
+        return Expressions.commonType(types)
+                .map(unused -> Expressions.call("coalesce", values).type());
+    }
 
     static RelDataType toCalcite(DataType type) {
         RelDataType converted = switch (type.kind()) {

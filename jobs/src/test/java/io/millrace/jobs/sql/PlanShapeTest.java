@@ -35,8 +35,7 @@ class PlanShapeTest {
     void keysAloneGiveTheDistinctKeys() {
         assertThat(print(aggregate(ORDERS, "--by", "qty, name"))).isEqualTo("""
                 Aggregate [qty, name] []
-                  Project [qty, name]
-                    Read orders [name, qty]
+                  Read orders [name, qty]
                 """);
     }
 
@@ -59,10 +58,9 @@ class PlanShapeTest {
                 Project [qty % 10, avg(amount), sum(id), sum(id) + 1]
                   Filter sum(id) > 5 AND count(*) > 2
                     Aggregate [qty % 10] [avg(amount), sum(id), count(*)]
-                      Filter qty % 10 = 2
-                        Project [qty % 10, amount, id]
-                          Filter qty > 1
-                            Read orders [id, amount, qty] skip qty > 1
+                      Project [id, amount, qty % 10]
+                        Filter qty > 1 AND qty % 10 = 2
+                          Read orders [id, amount, qty] skip qty > 1 AND qty % 10 = 2
                 """);
     }
 
@@ -89,7 +87,7 @@ class PlanShapeTest {
                         "sum(amount)"))
                 .isEqualTo("""
                 Aggregate [region] [sum(amount)]
-                  Project [region, amount]
+                  Project [amount, region]
                     Filter qty < age
                       INNER join [0] = [1] [amount, qty, region, age]
                         Filter qty > 1

@@ -1,0 +1,30 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.jobs.plan.PlanNode;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+
+/** The path that templates and queries share: from a bound query, through Calcite, to our operators and their plan. */
+final class Algebra {
+    private final Symbols symbols = new Symbols();
+    private final Translator.Fields result;
+    private final List<String> names;
+
+    Algebra(Named query, List<CatalogTable> tables, Fragments fragments) {
+        RelNode converted;
+        synchronized (QueryPlanner.CALCITE) {
+            converted = Converter.convert(query.query(), tables, fragments);
+        }
+        this.result = new Translator(symbols, fragments.groupBy()).translate(converted);
+        this.names = query.names();
+    }
+
+    /** The operators as the query has them, before any condition has moved. */
+    Rel written() {
+        return result.rows();
+    }
+
+    PlanNode plan() {
+        return Lowering.lower(new FilterPushDown(symbols).push(result.rows(), List.of()), result.columns(), names);
+    }
+}

@@ -1,0 +1,78 @@
+package io.millrace.jobs.sql;
+
+import io.millrace.jobs.SqlDescription;
+import io.millrace.jobs.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlNode;
+
+/** Takes a whole query from its text to a plan. */
+final class Queries {
+    private final Fragments fragments;
+    private final Statement statement;
+    private final Named bound;
+
+    /** Parses the query, opens its tables and binds it. */
+    Queries(SqlQuery query, TableNames tables, Parameters parameters, Fragments fragments) {
+        this.fragments = fragments;
+        FragmentParser parser = new FragmentParser(fragments.addQuery(
+                query.source(),
+                query.text(),
+                query.doubleQuotedNames() ? Fragment.Syntax.QUERY_WITH_QUOTED_NAMES : Fragment.Syntax.QUERY));
+        this.statement = new Statement(parser, tables, parameters);
+        SqlNode parsed = parser.query();
+        parameters.checkCount(parser.lifted());
+        Named result = new QueryBinder(statement).bind(parsed);
+        result = new Named(result.query(), unique(result.names()));
+        if (query.where() != null || query.select() != null) {
+            String alias = statement.newAlias();
+            result = new TemplateQuery(fragments, "the query's result", List.of())
+                    .assemble(
+                            result.as(alias),
+                            result.scope("The query's result", alias),
+                            new Clauses(query.where(), List.of(), List.of(), null, query.select()));
+        }
+        this.bound = result;
+    }
+
+    /** Files and clients tell columns apart by name, so a repeated one gets a number. */
+    private static List<String> unique(List<String> names) {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        taken.addAll(names);
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> unique = new ArrayList<>();
+        for (String name : names) {
+            int number = 2;
+            while (seen.contains(name) && !taken.add(name + "_" + number)) {
+                number++;
+            }
+            unique.add(seen.add(name) ? name : name + "_" + number);
+        }
+        return unique;
+    }
+
+    PlanNode plan() {
+        return new Algebra(bound, statement.tables(), fragments).plan();
+    }
+
+    SqlDescription describe() {
+        PlanNode plan = plan();
+        return new SqlDescription(
+                plan.schema(), statement.parameters().fields(statement.parser().lifted()), isOrdered(plan));
+    }
+
+    private static boolean isOrdered(PlanNode node) {
+        if (node instanceof PlanNode.Project project) {
+            return isOrdered(project.input());
+        }
+        if (node instanceof PlanNode.Filter filter) {
+            return isOrdered(filter.input());
+        }
+        if (node instanceof PlanNode.Offset offset) {
+            return isOrdered(offset.input());
+        }
+        return node instanceof PlanNode.Sort sort && !sort.keys().isEmpty();
+    }
+}
