@@ -5,6 +5,7 @@ import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -50,9 +51,22 @@ final class Rexes {
             case CAST -> arguments.get(0);
             case IS_NULL, IS_NOT_NULL -> Expressions.call(call.getKind().lowerName, arguments);
             case IS_NOT_DISTINCT_FROM -> Expressions.call("<=>", arguments);
+            case OR -> nullSafeEquality(arguments).orElseGet(() -> Expressions.call("or", arguments));
             case IS_TRUE -> Exprs.call("<=>", arguments.get(0), Exprs.TRUE);
             default -> Expressions.call(call.getOperator().getName(), arguments);
         };
+    }
+
+    /** Calcite spells {@code a <=> b} as {@code (a IS NULL AND b IS NULL) OR (a = b) IS TRUE}, which is no join key. */
+    private static Optional<Expr> nullSafeEquality(List<Expr> branches) {
+        List<Expr> sides = Exprs.argumentsOf("and", branches.get(0)).stream()
+                .flatMap(test -> Exprs.argumentsOf("is_null", test).stream())
+                .toList();
+        boolean spelled = sides.size() == 2
+                && branches.equals(List.of(
+                        Exprs.call("and", Exprs.call("is_null", sides.get(0)), Exprs.call("is_null", sides.get(1))),
+                        Exprs.call("<=>", Expressions.call("=", sides), Exprs.TRUE)));
+        return spelled ? Optional.of(Expressions.call("<=>", sides)) : Optional.empty();
     }
 
     static SqlParserPos position(RexNode node) {
