@@ -1,5 +1,7 @@
 package io.millrace.speculative;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Random;
@@ -23,20 +25,25 @@ public final class DecisionBenchmark {
     public static void main(String[] args) {
         Observations job = largeJob().observe();
         double[] millis = new double[ROUNDS];
+        double[] cpuMillis = new double[ROUNDS];
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         int copies = 0;
         for (int round = 0; round < ROUNDS; round++) {
             long start = System.nanoTime();
+            long cpuStart = threads.getCurrentThreadCpuTime();
             copies = CopyPolicy.decide(job, Simulation.RULES).size();
             millis[round] = (System.nanoTime() - start) / 1e6;
+            cpuMillis[round] = (threads.getCurrentThreadCpuTime() - cpuStart) / 1e6;
         }
-        double first = millis[0];
+        double first = cpuMillis[0];
+        Arrays.sort(cpuMillis);
         Arrays.sort(millis);
         System.out.printf(
                 Locale.ROOT,
-                "A decision over 100,000 running tasks, for %d copies: median %.0f ms of %d, the first %.0f ms%n%n",
+                "A decision over 100,000 running tasks, for %d copies: median %.0f ms, of which %.0f ms on the CPU; the first took %.0f ms of CPU%n%n",
                 copies,
                 millis[ROUNDS / 2],
-                ROUNDS,
+                cpuMillis[ROUNDS / 2],
                 first);
     }
 }
