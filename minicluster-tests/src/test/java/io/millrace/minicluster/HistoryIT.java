@@ -88,7 +88,9 @@ class HistoryIT {
                         "-output",
                         folder + "/out",
                         "-mapper",
-                        "/bin/false"),
+                        "/bin/false",
+                        "-numReduceTasks",
+                        "0"),
                 scratch);
         assertThat(failed.status()).as(failed.err()).isNotZero();
 
