@@ -1,5 +1,7 @@
 package io.millrace.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -9,7 +11,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.token.Token;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** No stage may be left with a token that YARN cancelled at the end of the stage before. */
 class TokensTest {
@@ -21,7 +22,8 @@ class TokensTest {
         Configuration settings = Tokens.requestedFor(conf, List.of());
         Job.getInstance(settings).getCredentials().addToken(service, new Token<>());
         assertThat(Job.getInstance(settings).getCredentials().getToken(service)).isNull();
-        assertThat(settings.getBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, true)).isTrue();
+        assertThat(settings.getBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, true))
+                .isTrue();
     }
 
     @Test
@@ -29,6 +31,7 @@ class TokensTest {
         conf.getCredentials().addToken(service, new Token<>());
         Configuration settings = Tokens.requestedFor(conf, List.of());
         assertThat(Job.getInstance(settings).getCredentials().getToken(service)).isNotNull();
-        assertThat(settings.getBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, true)).isFalse();
+        assertThat(settings.getBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, true))
+                .isFalse();
     }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
@@ -17,8 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A part of the cluster fails while a reducer is writing, and the answer is still exact. */
 @Tag("full")
@@ -26,12 +24,11 @@ class FaultIT {
     private static final int REDUCERS = 2;
     private static final Pattern WRITER = Pattern.compile("attempt_(\\d+_\\d+)_r_\\d+_\\d+");
 
-    enum Fault {
-        TASK_KILLED,
-        MASTER_KILLED,
-        DATA_NODE_STOPPED,
-        NODE_MANAGER_STOPPED
+    private interface Fault {
+        void strike(MatchResult attempt) throws Exception;
     }
+
+    private record Effort(long reducers, int masters) {}
 
     enum Query {
         JOIN(
@@ -62,7 +59,8 @@ class FaultIT {
     static void startCluster() throws Exception {
         Configuration settings = new Configuration(false);
         settings.setInt("dfs.replication", 2);
-        // Hadoop would try a stopped NodeManager for minutes.
+        // Hadoop would wait for a stopped NodeManager for minutes.
+        settings.setInt("yarn.nm.liveness-monitor.expiry-interval-ms", 15_000);
         settings.setInt("yarn.client.nodemanager-connect.max-wait-ms", 1000);
         settings.setInt("yarn.client.nodemanager-connect.retry-interval-ms", 500);
         settings.setInt("ipc.client.connect.max.retries", 1);
@@ -84,15 +82,39 @@ class FaultIT {
         cluster.close();
     }
 
-    static Stream<Arguments> cases() {
-        return Stream.of(Fault.values())
-                .flatMap(fault -> Stream.of(Query.values()).map(query -> Arguments.of(fault, query)));
+    @ParameterizedTest
+    @EnumSource(Query.class)
+    void aTaskIsKilled(Query query) throws Exception {
+        Effort effort = assertExact(query, attempt -> killJvm("YarnChild", attempt.group()));
+        assertThat(effort.reducers()).isGreaterThan(REDUCERS);
     }
 
     @ParameterizedTest
-    @MethodSource("cases")
-    void theAnswerIsExact(Fault fault, Query query) throws Exception {
-        Path parent = new Path("/" + fault + "-" + query);
+    @EnumSource(Query.class)
+    void theApplicationMasterIsKilled(Query query) throws Exception {
+        Effort effort = assertExact(query, attempt -> killJvm("MRAppMaster", attempt.group(1)));
+        assertThat(effort.masters()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Query.class)
+    void aDataNodeStops(Query query) throws Exception {
+        try {
+            assertExact(query, attempt -> cluster.stopBusiestDataNode());
+        } finally {
+            cluster.restartDataNodes();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Query.class)
+    void aNodeManagerStops(Query query) throws Exception {
+        Effort effort = assertExact(query, attempt -> cluster.stopNodeManagerOf(attempt.group()));
+        assertThat(effort).as("work was done again").isNotEqualTo(new Effort(REDUCERS, 1));
+    }
+
+    private Effort assertExact(Query query, Fault fault) throws Exception {
+        Path parent = new Path("/results", scratch.getFileName().toString());
         Path output = new Path(parent, "out");
         List<String> args = new ArrayList<>(List.of(query.command.split("\\|", -1)));
         // Gzip is slow, which keeps a reducer in mid-file for long enough.
@@ -106,43 +128,24 @@ class FaultIT {
             Child.await(
                     "a reducer's file",
                     () -> !child.process().isAlive() || writer(parent).isPresent());
-            strike(fault, writer(parent).orElseThrow(() -> new AssertionError("No reducer was seen writing")));
+            fault.strike(writer(parent).orElseThrow(() -> new AssertionError("No reducer was seen writing")));
             outcome = child.outcome().succeeded();
-        } finally {
-            cluster.restartDataNodes();
         }
 
         long reducers = Programs.report(scratch)
                 .at("/stages/0/counters/TOTAL_LAUNCHED_REDUCES")
                 .asLong();
         int masters = cluster.applicationIn(outcome.err()).getAppAttempts().size();
-        switch (fault) {
-            case TASK_KILLED -> assertThat(reducers).isGreaterThan(REDUCERS);
-            case MASTER_KILLED -> assertThat(masters).isEqualTo(2);
-            case NODE_MANAGER_STOPPED ->
-                assertThat(reducers > REDUCERS || masters > 1)
-                        .as("work was done again")
-                        .isTrue();
-            case DATA_NODE_STOPPED -> {}
-        }
         assertThat(cluster.hdfs().listStatus(parent)).hasSize(1);
         assertThat(cluster.hdfs().listStatus(output)).hasSize(REDUCERS + 1);
         assertSameRows(query, cluster.download(output, scratch));
+        return new Effort(reducers, masters);
     }
 
     private static Optional<MatchResult> writer(Path parent) throws IOException {
         return cluster.partFiles(parent).stream()
                 .flatMap(file -> WRITER.matcher(file.toString()).results())
                 .findFirst();
-    }
-
-    private static void strike(Fault fault, MatchResult attempt) throws Exception {
-        switch (fault) {
-            case TASK_KILLED -> killJvm("YarnChild", attempt.group());
-            case MASTER_KILLED -> killJvm("MRAppMaster", attempt.group(1));
-            case DATA_NODE_STOPPED -> cluster.stopBusiestDataNode();
-            case NODE_MANAGER_STOPPED -> cluster.stopNodeManagerOf(attempt.group());
-        }
     }
 
     /** The cluster runs in this JVM, so its containers are among this one's descendants. */
