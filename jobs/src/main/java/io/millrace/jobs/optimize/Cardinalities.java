@@ -92,20 +92,20 @@ public final class Cardinalities {
                 : GUESSED_SHARE;
     }
 
-    /** The side with fewer keys is taken to have only keys of the other. The columns of a key are seldom independent. */
-    private double joined(PlanNode.Join join) {
-        double left = rows(join.left());
-        double right = rows(join.right());
-        double leftKeys = distinct(join.left(), join.leftKeys());
-        double rightKeys = distinct(join.right(), join.rightKeys());
-        double keys = Math.min(leftKeys, rightKeys);
-        for (int key = 0; key < join.leftKeys().size(); key++) {
-            keys = Math.max(keys, distinct(join.left(), join.leftKeys().get(key)));
-            keys = Math.max(keys, distinct(join.right(), join.rightKeys().get(key)));
-        }
-        double share = guessedShare(join.condition());
-        double pairs = left * right / keys * share;
-        double matched = left * Math.min(1, rightKeys / leftKeys) * share;
+    /** In each column of the key, the side with fewer values is taken to have only values of the other. */
+private double joined(PlanNode.Join join) {
+double left = rows(join.left());
+double right = rows(join.right());
+double leftKeys = distinct(join.left(), join.leftKeys());
+double rightKeys = distinct(join.right(), join.rightKeys());
+double matched = left * guessedShare(join.condition());
+double rightMatched = right * guessedShare(join.condition());
+for (int key = 0; key < join.leftKeys().size(); key++) {
+double ratio = distinct(join.right(), join.rightKeys().get(key)) / distinct(join.left(), join.leftKeys().get(key));
+matched *= Math.min(1, ratio);
+rightMatched *= Math.min(1, 1 / ratio);
+}
+double pairs = rightKeys < leftKeys ? matched * right / rightKeys : rightMatched * left / leftKeys;
         return switch (join.type()) {
             case INNER -> pairs;
             case LEFT -> Math.max(pairs, left);
