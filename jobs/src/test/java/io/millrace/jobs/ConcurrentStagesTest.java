@@ -1,5 +1,8 @@
 package io.millrace.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
@@ -27,8 +30,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The stages of a union of two aggregates, handed to runners that run nothing. */
 @Timeout(120)
@@ -64,7 +65,10 @@ class ConcurrentStagesTest {
         PlanNode table = oracle.read(oracle.table("pairs", "i as a, i * 2 as b", 3000));
         Schema key = table.schema().select(List.of(0));
         union = new PlanNode.Query(new PlanNode.Union(
-                Stream.of(0, 1).<PlanNode>map(column -> new PlanNode.Aggregate(table, List.of(column), List.of(), key)).toList(), key));
+                Stream.of(0, 1)
+                        .<PlanNode>map(column -> new PlanNode.Aggregate(table, List.of(column), List.of(), key))
+                        .toList(),
+                key));
     }
 
     @AfterAll
@@ -74,7 +78,13 @@ class ConcurrentStagesTest {
 
     private static void lower(Runner runner) throws IOException {
         Overrides none = new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty());
-        new Lowering(oracle.conf, new Machines(false, 1, ByteSize.GIB, ByteSize.GIB), none, "test", oracle.newOutput(), runner)
+        new Lowering(
+                        oracle.conf,
+                        new Machines(false, 1, ByteSize.GIB, ByteSize.GIB),
+                        none,
+                        "test",
+                        oracle.newOutput(),
+                        runner)
                 .toBlocks(union);
     }
 
@@ -118,8 +128,10 @@ class ConcurrentStagesTest {
 
         lower(stage -> {
             if (stage.plan().shuffle() != null) {
-                finished.add(new DriverStage(stage.plan(), oracle.conf, stage.outputFolder()).run(stage.splits(), 1, 100));
-                assertThat(stage.outputFolder().getFileSystem(oracle.conf).exists(stage.outputFolder())).isFalse();
+                finished.add(
+                        new DriverStage(stage.plan(), oracle.conf, stage.outputFolder()).run(stage.splits(), 1, 100));
+                assertThat(stage.outputFolder().getFileSystem(oracle.conf).exists(stage.outputFolder()))
+                        .isFalse();
             }
         });
 

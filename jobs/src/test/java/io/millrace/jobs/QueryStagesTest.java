@@ -1,5 +1,7 @@
 package io.millrace.jobs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.columnar.batch.Values;
 import io.millrace.core.PlanFacts;
 import io.millrace.core.RunRecord;
@@ -20,7 +22,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the engine does with whole queries: each is checked against DuckDB, and its mechanism by the run record. */
 class QueryStagesTest {
@@ -30,11 +31,21 @@ class QueryStagesTest {
     @BeforeAll
     static void createTables() throws Exception {
         oracle = new Oracle();
-        String sales = "i as id, case when %s = 0 then 7 else nullif(%s, 3) end as item, %s as shop, nullif(%s, 0) as amount";
-        TABLES.put("sales", oracle.table(
-                "sales", sales.formatted(Oracle.pick(1, 2), Oracle.pick(2, 6000), Oracle.pick(3, 60), Oracle.pick(4, 99)), 40_000));
-        TABLES.put("items", oracle.table(
-                "items", "nullif(i, 5)::int as item, 'kind ' || i % 100 as kind, " + Oracle.pick(5, 100) + " as price", 5000));
+        String sales =
+                "i as id, case when %s = 0 then 7 else nullif(%s, 3) end as item, %s as shop, nullif(%s, 0) as amount";
+        TABLES.put(
+                "sales",
+                oracle.table(
+                        "sales",
+                        sales.formatted(
+                                Oracle.pick(1, 2), Oracle.pick(2, 6000), Oracle.pick(3, 60), Oracle.pick(4, 99)),
+                        40_000));
+        TABLES.put(
+                "items",
+                oracle.table(
+                        "items",
+                        "nullif(i, 5)::int as item, 'kind ' || i % 100 as kind, " + Oracle.pick(5, 100) + " as price",
+                        5000));
         TABLES.put("shops", oracle.table("shops", "nullif(i, 1)::int as shop, nullif(i % 4, 0) as region", 50));
     }
 
@@ -58,17 +69,21 @@ class QueryStagesTest {
     }
 
     private static long total(RunRecord record, String counter) {
-        return record.stages().stream().mapToLong(stage -> stage.counters().getOrDefault(counter, 0L)).sum();
+        return record.stages().stream()
+                .mapToLong(stage -> stage.counters().getOrDefault(counter, 0L))
+                .sum();
     }
 
     private static long jobs(RunRecord record) {
-        return record.stages().stream().filter(stage -> !stage.jobId().equals(JobRunner.DRIVER)).count();
+        return record.stages().stream()
+                .filter(stage -> !stage.jobId().equals(JobRunner.DRIVER))
+                .count();
     }
 
     private static List<String> rows(SqlTemplate query) {
         List<String> rows = new ArrayList<>();
-        query.run(schema -> batch -> Values.rows(schema.types(), batch).forEach(row ->
-                rows.add(row.stream().map(String::valueOf).collect(Collectors.joining("|")))));
+        query.run(schema -> batch -> Values.rows(schema.types(), batch)
+                .forEach(row -> rows.add(row.stream().map(String::valueOf).collect(Collectors.joining("|")))));
         return rows;
     }
 
@@ -98,13 +113,18 @@ class QueryStagesTest {
     @ParameterizedTest
     @MethodSource("queries")
     void theSameQueriesRunShuffledInLittleMemory(String sql) throws Exception {
-        assertThat(jobs(oracle.check(query(sql, "broadcast.memory", "0", "task.memory", "300k").reducers(3), sql))).isPositive();
+        assertThat(jobs(oracle.check(
+                        query(sql, "broadcast.memory", "0", "task.memory", "300k")
+                                .reducers(3),
+                        sql)))
+                .isPositive();
     }
 
     @Test
     void aStarOfJoinsAndItsAggregateAreOneJobInWhateverOrderTheyAreWritten() throws Exception {
-        String sql = "select kind, region, count(*) n from items i, shops h, sales s where s.item = i.item and s.shop = h.shop"
-                + " and price < 50 group by kind, region";
+        String sql =
+                "select kind, region, count(*) n from items i, shops h, sales s where s.item = i.item and s.shop = h.shop"
+                        + " and price < 50 group by kind, region";
 
         RunRecord record = check(sql, "driver.stage-size", "0");
 
@@ -116,8 +136,9 @@ class QueryStagesTest {
 
     @Test
     void aRuntimeFilterReachesBelowAnAggregate() throws Exception {
-        String sql = "select i.item, total from items i join (select item, sum(amount) total from sales group by item) s"
-                + " on i.item = s.item where i.item <> 7 and price < ";
+        String sql =
+                "select i.item, total from items i join (select item, sum(amount) total from sales group by item) s"
+                        + " on i.item = s.item where i.item <> 7 and price < ";
 
         assertThat(total(check(sql + 2), "PARTIAL_ROWS_IN")).as("by a list").isBetween(1L, 1000L);
         RunRecord bloom = check(sql + 15);
@@ -137,15 +158,27 @@ class QueryStagesTest {
 
     @Test
     void aHotKeyIsSplitAfterAUnion() throws Exception {
-        String sql = "select id, kind from (select id, item from sales union all select -id, item from sales) u join items using (item)";
+        String sql =
+                "select id, kind from (select id, item from sales union all select -id, item from sales) u join items using (item)";
 
-        assertThat(total(oracle.check(query(sql, "broadcast.memory", "0").reducers(4), sql), "HOT_KEY_ROWS")).isGreaterThan(30_000);
+        assertThat(total(oracle.check(query(sql, "broadcast.memory", "0").reducers(4), sql), "HOT_KEY_ROWS"))
+                .isGreaterThan(30_000);
+    }
+
+    @Test
+    void aHugeProductOfSmallTablesIsSpreadOverReducers() {
+        assertThat(query("select count(*) from sales a, sales b where a.id < b.amount")
+                        .reducers(4)
+                        .explain())
+                .contains("join.strategy = skew: it should give far more rows")
+                .doesNotContain("with the broadcast");
     }
 
     @Test
     void equalSubplansAreComputedOnce() throws Exception {
-        RunRecord record = check("select a.shop, b.store from (select shop, sum(amount) x from sales group by shop) a"
-                + " join (select shop store, sum(amount) y from sales group by shop) b on a.shop = b.store + 1 and x > y");
+        RunRecord record = check(
+                "select a.shop, b.store from (select shop, sum(amount) x from sales group by shop) a"
+                        + " join (select shop store, sum(amount) y from sales group by shop) b on a.shop = b.store + 1 and x > y");
 
         assertThat(record.plan().tables()).hasSize(1);
     }
@@ -156,8 +189,11 @@ class QueryStagesTest {
 
         PlanFacts.TableUse use = record.plan().tables().get(0);
         assertThat(use.rowsRead()).isEqualTo(40_000);
-        assertThat(use.rowsKept()).hasToString(oracle.rows("select count(*) from sales where amount > 90").get(0));
-        assertThat(use.columns()).extracting(column -> column.column() + " " + column.role())
+        assertThat(use.rowsKept())
+                .hasToString(oracle.rows("select count(*) from sales where amount > 90")
+                        .get(0));
+        assertThat(use.columns())
+                .extracting(column -> column.column() + " " + column.role())
                 .containsExactlyInAnyOrder("amount RANGE", "shop GROUP");
     }
 
@@ -178,9 +214,11 @@ class QueryStagesTest {
 
     @Test
     void manyQueriesShareOneJvm() throws Exception {
-        String sql = "select region, sum(amount) from sales join shops using (shop) where region > 0 group by region order by 1";
+        String sql =
+                "select region, sum(amount) from sales join shops using (shop) where region > 0 group by region order by 1";
         List<Callable<List<String>>> queries = IntStream.range(0, 12)
-                .<Callable<List<String>>>mapToObj(number -> () -> rows(query(sql, "driver.stage-size", number % 6 == 0 ? "0" : "32m")))
+                .<Callable<List<String>>>mapToObj(number ->
+                        () -> rows(query(sql, "driver.stage-size", number % 6 == 0 ? "0" : "32m")))
                 .toList();
         ExecutorService threads = Executors.newFixedThreadPool(queries.size());
         try {

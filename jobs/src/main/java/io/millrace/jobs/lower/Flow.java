@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs on the map side, several only for a union
  * @param broadcastBytes the heap that its broadcast tables take
+ * @param mostPairs the most rows that one of its joins should give
  * @param estimate of the rows at its end
  */
 record Flow(
@@ -27,6 +28,7 @@ record Flow(
         @Nullable Exchange exchange,
         List<Step> reduceSteps,
         long broadcastBytes,
+        double mostPairs,
         Estimate estimate) {
 
     /** {@code side} is the input of the shuffle that its rows become. */
@@ -41,7 +43,7 @@ record Flow(
     record Exchange(Shuffle shuffle, String reason, double bytes, PlanFacts.@Nullable KeyHistogram keys) {}
 
     static Flow reading(Source source, Estimate estimate) {
-        return new Flow("", List.of(new Input(source, List.of(), 0)), null, List.of(), 0, estimate);
+        return new Flow("", List.of(new Input(source, List.of(), 0)), null, List.of(), 0, 0, estimate);
     }
 
     /** Shuffles the rows of flows that are still on the map side. */
@@ -59,6 +61,7 @@ record Flow(
                 new Exchange(shuffle, reason, bytes, null),
                 List.of(),
                 broadcastBytes(sides),
+                mostPairs(sides),
                 result);
     }
 
@@ -71,12 +74,17 @@ record Flow(
                 null,
                 List.of(),
                 broadcastBytes(parts),
+                mostPairs(parts),
                 largest.estimate.withRows(
                         parts.stream().mapToDouble(part -> part.estimate.rows()).sum()));
     }
 
     static long broadcastBytes(List<Flow> flows) {
         return flows.stream().mapToLong(Flow::broadcastBytes).sum();
+    }
+
+    private static double mostPairs(List<Flow> flows) {
+        return flows.stream().mapToDouble(Flow::mostPairs).max().orElse(0);
     }
 
     @Nullable
@@ -113,6 +121,13 @@ record Flow(
                         && !table.scan().isCertain());
     }
 
+    /** Whether it is being explained, and reads a stage that has therefore not run. */
+    boolean readsEstimate() {
+        return hasOneInput()
+                && onlyInput().source() instanceof Source.OfStage stage
+                && stage.result().isEstimate();
+    }
+
     /** The earlier stage's result that it reads and does nothing with, if it is such a flow. */
     Optional<StageResult> result() {
         return hasOneInput() && onlyInput().steps().isEmpty() && onlyInput().source() instanceof Source.OfStage stage
@@ -122,30 +137,44 @@ record Flow(
 
     Flow then(Step step, Estimate after) {
         if (exchange != null) {
-            return new Flow(name, inputs, exchange, append(reduceSteps, step), broadcastBytes, after);
+            return new Flow(name, inputs, exchange, append(reduceSteps, step), broadcastBytes, mostPairs, after);
         }
         List<Input> longer = inputs.stream()
                 .map(input -> new Input(input.source(), append(input.steps(), step), input.side()))
                 .toList();
-        return new Flow(name, longer, null, reduceSteps, broadcastBytes, after);
+        return new Flow(name, longer, null, reduceSteps, broadcastBytes, mostPairs, after);
     }
 
     /** Adds an operator to the stage's name. */
     Flow named(String operator) {
         String newName = name.isEmpty() ? operator : name.endsWith(operator) ? name : name + " and " + operator;
-        return new Flow(newName, inputs, exchange, reduceSteps, broadcastBytes, estimate);
+        return new Flow(newName, inputs, exchange, reduceSteps, broadcastBytes, mostPairs, estimate);
+    }
+
+    /** Notes that its last operator is a join. */
+    Flow joined() {
+        return new Flow(
+                        name,
+                        inputs,
+                        exchange,
+                        reduceSteps,
+                        broadcastBytes,
+                        Math.max(mostPairs, estimate.rows()),
+                        estimate)
+                .named("join");
     }
 
     Flow holding(long tableBytes) {
-        return new Flow(name, inputs, exchange, reduceSteps, broadcastBytes + tableBytes, estimate);
+        return new Flow(name, inputs, exchange, reduceSteps, broadcastBytes + tableBytes, mostPairs, estimate);
     }
 
     Flow withRows(double rows) {
-        return new Flow(name, inputs, exchange, reduceSteps, broadcastBytes, estimate.withRows(rows));
+        return new Flow(name, inputs, exchange, reduceSteps, broadcastBytes, mostPairs, estimate.withRows(rows));
     }
 
     Flow withExchange(UnaryOperator<Exchange> change) {
-        return new Flow(name, inputs, change.apply(requireNonNull(exchange)), reduceSteps, broadcastBytes, estimate);
+        return new Flow(
+                name, inputs, change.apply(requireNonNull(exchange)), reduceSteps, broadcastBytes, mostPairs, estimate);
     }
 
     long storedBytes() {

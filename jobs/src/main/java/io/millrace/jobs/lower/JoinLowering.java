@@ -97,26 +97,26 @@ final class JoinLowering {
                                 spec, side, table.result().orElseThrow().files(), false),
                         output)
                 .holding(tableBytes)
-                .named("join");
+                .joined();
     }
 
     /** Shuffles two flows of a query, which are on the map side, pruned and well estimated. */
     Flow shuffle(JoinSpec spec, Flow leftFlow, Flow rightFlow, double outputRows, String reason) throws IOException {
         double bytes = Math.max(
                 leftFlow.estimate().bytes() + rightFlow.estimate().bytes(),
-                output(spec, leftFlow, rightFlow, outputRows).bytes());
+                work(output(spec, leftFlow, rightFlow, outputRows)));
         boolean mayBeUneven = sizing.reducers(bytes).value() > 1;
         JoinOperand left = operand(Side.LEFT, spec, leftFlow, mayBeUneven);
         JoinOperand right = operand(Side.RIGHT, spec, rightFlow, mayBeUneven);
         SkewSurvey survey = mayBeUneven ? survey(spec, left, right) : null;
-        runner.decided(new Decision(STRATEGY, survey == null ? "hash" : "skew", reason));
+        runner.decided(new Decision(STRATEGY, mayBeUneven ? "skew" : "hash", reason));
         return shuffle(spec, left, right, survey, outputRows);
     }
 
     /** Keys that only running the flow can give are stored, so that hot ones can be found. */
     private JoinOperand operand(Side side, JoinSpec spec, Flow flow, boolean isSampled) throws IOException {
         JoinOperand operand = new JoinOperand(side, spec, flow, sampler);
-        return isSampled && operand.keys() == null
+        return isSampled && !flow.readsEstimate() && operand.keys() == null
                 ? new JoinOperand(side, spec, stages.stored(flow), sampler)
                 : operand;
     }
@@ -179,7 +179,7 @@ final class JoinLowering {
             throws IOException {
         Estimate output = output(spec, left.flow(), right.flow(), outputRows);
         Sizing.Choice choice = sizing.reducers(Math.max(
-                left.flow().estimate().bytes() + right.flow().estimate().bytes(), output.bytes()));
+                left.flow().estimate().bytes() + right.flow().estimate().bytes(), work(output)));
         int reducers = (int) choice.value();
         JoinOperand build = left.tableBytes() < right.tableBytes() ? left : right;
         int buckets = sizing.bucketsPerReducer((double) build.tableBytes(), reducers);
@@ -196,7 +196,7 @@ final class JoinLowering {
                 ? withCopyCheck(shuffle, left, right, output)
                 : Flow.shuffling(List.of(left.flow(), right.flow()), shuffle, choice.reason(), output);
         return joined.withExchange(was -> new Flow.Exchange(was.shuffle(), choice.reason(), was.bytes(), keys))
-                .named("join");
+                .joined();
     }
 
     /**
@@ -258,5 +258,10 @@ final class JoinLowering {
         List<Double> both = new ArrayList<>(left.estimate().columnBytes());
         both.addAll(right.estimate().columnBytes());
         return new Estimate(rows, spec.output().stream().map(both::get).toList());
+    }
+
+    /** The bytes that a join's output weighs. Pairs take time even if only their count is wanted. */
+    static double work(Estimate output) {
+        return Math.max(output.bytes(), output.rows() * Long.BYTES);
     }
 }

@@ -73,7 +73,7 @@ final class KeyFilter {
     Flow prune(Flow flow, Schema schema, List<Integer> columns) throws IOException {
         Estimate after = flow.estimate().withRows(flow.estimate().rows() * passingShare);
         Flow bounded = bounds(Exprs.column(schema, columns.get(0)))
-                .map(condition -> flow.then(new Step.Filter(condition), after))
+                .map(condition -> flow.then(new Step.Prune(condition), after))
                 .orElse(flow);
         if (bounds().isList() && columns.size() == 1) {
             return bounded;

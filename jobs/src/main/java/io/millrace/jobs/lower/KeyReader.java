@@ -100,7 +100,9 @@ final class KeyReader {
         boolean skipsJoin = false;
         List<Step> steps = flow.onlyInput().steps();
         for (int index = steps.size() - 1; index >= 0; index--) {
-            Step step = steps.get(index);
+            Step step = steps.get(index) instanceof Step.Prune prune
+                    ? new Step.Filter(prune.condition())
+                    : steps.get(index);
             if (step instanceof Step.Filter filter) {
                 UsedColumns.add(filter.condition(), needed);
                 operators.addFirst(filter.compile());

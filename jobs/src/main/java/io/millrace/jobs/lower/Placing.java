@@ -13,6 +13,8 @@ final class Placing {
     private static final long DRIVER_SCAN_BYTES = 256 * ByteSize.MIB;
 
     private static final long SMALL_STAGE_BYTES = 32 * ByteSize.MIB;
+    /** Small inputs can still join to more rows than a stage of a second or so makes. */
+    private static final long MAX_DRIVER_PAIRS = 20_000_000;
     /** Rows in batches take about this many times their stored size. */
     private static final int EXPANSION = 4;
     /** Elsewhere, only the store's committer may write a result. */
@@ -38,6 +40,7 @@ final class Placing {
         return flow.shuffle() == null
                 && (machines.local()
                         || (flow.storedBytes() <= DRIVER_SCAN_BYTES
+                                && flow.mostPairs() <= MAX_DRIVER_PAIRS
                                 && flow.broadcastBytes() <= Placement.smallShareBytes()));
     }
 
@@ -62,6 +65,7 @@ final class Placing {
     private boolean isSmall(Flow flow) {
         return smallBytes > 0
                 && flow.storedBytes() <= smallBytes
+                && flow.mostPairs() <= MAX_DRIVER_PAIRS
                 && flow.broadcastBytes() <= Placement.smallShareBytes() / 2
                 && flow.shuffledBytes() <= 2.0 * Placement.heldBlockBytes()
                 && flow.estimate().bytes() <= (double) EXPANSION * smallBytes;

@@ -29,6 +29,9 @@ final class QueryJoin {
     /** A table beyond this size is built by one thread and misses the cache, so it must save a larger shuffle. */
     private static final long CHEAP_TABLE_BYTES = 128 * ByteSize.MIB;
 
+    private static final long MANY_PAIRS = 200_000_000;
+    private static final int MANY_PAIRS_PER_ROW = 100;
+
     private final PlanNode.Join join;
     private final JoinSpec spec;
     private final PlanWalk walk;
@@ -185,7 +188,9 @@ final class QueryJoin {
                 && small.other().flow().result().isPresent()
                 && small.other().tableBytes() <= CHEAP_TABLE_BYTES;
         for (Operand table : keepsOther ? List.of(small.other(), small) : List.of(small, small.other())) {
-            if (table.mayBeBroadcast(DOUBT) && (table == small || table.tableBytes() <= CHEAP_TABLE_BYTES)) {
+            if (table.mayBeBroadcast(DOUBT)
+                    && !swampsTasksOf(table.other().flow())
+                    && (table == small || table.tableBytes() <= CHEAP_TABLE_BYTES)) {
                 table.store();
                 if (table.mayBeBroadcast(1)) {
                     return broadcast(table);
@@ -197,11 +202,22 @@ final class QueryJoin {
                         tools.runner(),
                         List.of(left.plan, right.plan),
                         side -> tools.stages().onMapSide((side == 0 ? left : right).flow())));
-        String reason = Duties.of(spec.type()).judges(small.side)
-                ? "a " + spec.describe() + " must see all the partners of its smaller side's rows"
-                : JoinLowering.sizeAgainstLimit(
-                        small.side, small.tableBytes(), tools.sizing().broadcastLimit());
+        String reason = swampsTasksOf(small.other().flow())
+                ? "it should give far more rows than the tasks of its inputs could make"
+                : Duties.of(spec.type()).judges(small.side)
+                        ? "a " + spec.describe() + " must see all the partners of its smaller side's rows"
+                        : JoinLowering.sizeAgainstLimit(
+                                small.side, small.tableBytes(), tools.sizing().broadcastLimit());
         return joins.shuffle(spec, sides.get(0), sides.get(1), outputRows, reason);
+    }
+
+    /** A product of two small inputs would be left to their one or two maps, where a shuffle spreads it over many reducers. */
+    private boolean swampsTasksOf(Flow probe) {
+        return outputRows > MANY_PAIRS_PER_ROW * (left.rows + right.rows)
+                && outputRows
+                        > MANY_PAIRS
+                                * (double) Math.min(
+                                        tools.sizing().likelyTasks(probe), 1 + probe.storedBytes() / ByteSize.MIB);
     }
 
     private Flow broadcast(Operand table) throws IOException {

@@ -93,19 +93,20 @@ public final class Cardinalities {
     }
 
     /** In each column of the key, the side with fewer values is taken to have only values of the other. */
-private double joined(PlanNode.Join join) {
-double left = rows(join.left());
-double right = rows(join.right());
-double leftKeys = distinct(join.left(), join.leftKeys());
-double rightKeys = distinct(join.right(), join.rightKeys());
-double matched = left * guessedShare(join.condition());
-double rightMatched = right * guessedShare(join.condition());
-for (int key = 0; key < join.leftKeys().size(); key++) {
-double ratio = distinct(join.right(), join.rightKeys().get(key)) / distinct(join.left(), join.leftKeys().get(key));
-matched *= Math.min(1, ratio);
-rightMatched *= Math.min(1, 1 / ratio);
-}
-double pairs = rightKeys < leftKeys ? matched * right / rightKeys : rightMatched * left / leftKeys;
+    private double joined(PlanNode.Join join) {
+        double left = rows(join.left());
+        double right = rows(join.right());
+        double leftKeys = distinct(join.left(), join.leftKeys());
+        double rightKeys = distinct(join.right(), join.rightKeys());
+        double matched = left * guessedShare(join.condition());
+        double rightMatched = right * guessedShare(join.condition());
+        for (int key = 0; key < join.leftKeys().size(); key++) {
+            double ratio = distinct(join.right(), join.rightKeys().get(key))
+                    / distinct(join.left(), join.leftKeys().get(key));
+            matched *= Math.min(1, ratio);
+            rightMatched *= Math.min(1, 1 / ratio);
+        }
+        double pairs = rightKeys < leftKeys ? matched * right / rightKeys : rightMatched * left / leftKeys;
         return switch (join.type()) {
             case INNER -> pairs;
             case LEFT -> Math.max(pairs, left);

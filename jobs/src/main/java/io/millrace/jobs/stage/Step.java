@@ -15,6 +15,7 @@ import io.millrace.combiners.Aggregation;
 import io.millrace.combiners.Lanes;
 import io.millrace.combiners.window.Window;
 import io.millrace.core.ByteSize;
+import io.millrace.core.Metric;
 import io.millrace.skewjoin.BloomFilter;
 import io.millrace.skewjoin.DistinctKeys;
 import io.millrace.skewjoin.Duties;
@@ -153,6 +154,26 @@ public sealed interface Step extends Serializable {
             return approximate
                     ? "prune by the runtime filter"
                     : spec.describe() + " with the broadcast " + buildSide + " side";
+        }
+    }
+
+    /** A filter by the keys that the other side of a join has, or by their range. They are data, and are not shown. */
+    record Prune(Expr condition) implements Step {
+        @Override
+        public BatchSink open(TaskResources task, MemoryBudget budget, BatchSink next) {
+            RowFilter filter = new RowFilter(condition);
+            return before(next, batch -> {
+                Batch kept = filter.apply(batch);
+                task.metrics().add(Metric.PRUNED_ROWS, batch.size() - kept.size());
+                if (kept.size() > 0) {
+                    next.accept(kept);
+                }
+            });
+        }
+
+        @Override
+        public String toString() {
+            return "prune by the other side's keys";
         }
     }
 
