@@ -132,10 +132,7 @@ final class FromBinder {
         Source left = bind(join.getLeft());
         Source right = bind(join.getRight());
         JoinType type = typeOf(join);
-        String owner = "The join of " + left.scope.owner() + " and " + right.scope.owner();
-        Scope both = new Scope(
-                owner.length() > 80 ? "The FROM clause" : owner,
-                Rels.concat(left.scope.entries(), right.scope.entries()));
+        Scope both = new Scope("The FROM clause", Rels.concat(left.scope.entries(), right.scope.entries()));
         SqlNode written = join.getCondition();
         SqlParserPos position =
                 written == null ? join.getJoinTypeNode().getParserPosition() : written.getParserPosition();
@@ -153,12 +150,6 @@ final class FromBinder {
             throw new Problem(ErrorCode.SYNTAX_ERROR, position, "A NATURAL join takes no ON. Leave one of them out.");
         } else {
             condition = new QueryExpressions(queries, both).binder().condition(written);
-        }
-        if (type != JoinType.INNER && SqlNodes.any(condition, node -> node.isA(SqlKind.QUERY))) {
-            throw new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    position,
-                    "Only an inner join takes a subquery in ON. Move it into a subquery in FROM, on the side that it reads.");
         }
         SqlNode rows = SqlNodes.join(requireNonNull(left.rows), requireNonNull(right.rows), type, condition);
         return new Source(rows, type.returnsPairs() ? both : left.scope);

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds what only the expressions of a whole query can hold: subqueries, window functions and parameters. */
 final class QueryExpressions implements Binder.Extension {
-    private static final Set<String> COUNTS = Set.of("count", "count_if", "approx_count_distinct");
     private static final Set<String> CLOCKS = Set.of("current_date", "current_timestamp", "now");
 
     private final QueryBinder queries;
@@ -121,15 +120,18 @@ final class QueryExpressions implements Binder.Extension {
         return call.operandCount() == 0 ? clock(name, position) : null;
     }
 
-    /** Decorrelation gives null for the aggregates of an empty group, and knows none of ours to be a count. */
+    /** Decorrelation gives null for each aggregate of an empty group, since it knows none of ours. */
     @Override
     public SqlNode aggregate(String function, SqlNode call) {
+        Expr.Literal ofNoRows = switch (function) {
+            case "count", "count_if", "approx_count_distinct" -> new Expr.Literal(0L, DataType.BIGINT);
+            case "grouping" -> new Expr.Literal(1L, DataType.TINYINT);
+            case "grouping_id" -> new Expr.Literal((1L << ((SqlCall) call).operandCount()) - 1, DataType.BIGINT);
+            default -> null;
+        };
         SqlParserPos position = call.getParserPosition();
-        return queries.isNested() && COUNTS.contains(function)
-                ? ScalarOperator.node(
-                        "coalesce",
-                        List.of(call, Constant.node(new Expr.Literal(0L, DataType.BIGINT), position)),
-                        position)
+        return queries.isNested() && ofNoRows != null
+                ? ScalarOperator.node("coalesce", List.of(call, Constant.node(ofNoRows, position)), position)
                 : call;
     }
 

@@ -26,7 +26,6 @@ import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.GROUP;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.GROUPING;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.GT;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.HAVING;
-import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.HOOK;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.IDENTIFIER;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.IGNORE;
 import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.INNER;
@@ -124,7 +123,7 @@ final class QueryWords {
 
     private final GrammarTokens tokens;
 
-    /** The depths of parentheses at which the current clause is WINDOW, GROUP BY, or a VALUES that we enclosed. */
+    /** The keyword of the current clause at each depth of parentheses. VALUES is there only if we enclosed it. */
     private final Map<Integer, Integer> clauses = new HashMap<>();
 
     QueryWords(GrammarTokens tokens) {
@@ -222,8 +221,8 @@ final class QueryWords {
             case "window" -> peek(1).equals("as") && clause(WINDOW);
             case "limit" -> count && clause(LIMIT);
             case "offset" -> count && clause(OFFSET);
-            case "fetch" -> (next().equals("first") || next().equals("next")) && keywords(FETCH, FIRST);
-            case "row", "rows" -> tokens.last() == HOOK && suffix(ROWS);
+            case "fetch" -> (next().equals("first") || next().equals("next")) && clause(FETCH) && then(FIRST);
+            case "row", "rows" -> (isIn(OFFSET) || isIn(FETCH)) && suffix(ROWS);
             case "only" -> tokens.last() == ROWS && suffix(ONLY);
             case "using" -> next().equals("(") && keyword(USING);
             case "asc" -> suffix(ASC);

@@ -3,11 +3,7 @@ package io.millrace.jobs.sql;
 import io.millrace.core.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -16,7 +12,6 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +58,12 @@ final class SelectBinder {
                     .condition(written.getHaving()));
         }
         List<SqlNode> keys = orderKeys(order);
-        check(select, keys);
-        if (written.getQualify() != null) {
-            keys = qualify(select, expressions.binder(input.orElse(results)).condition(written.getQualify()), keys);
+        SqlNode qualify = written.getQualify() == null
+                ? null
+                : expressions.binder(input.orElse(results)).condition(written.getQualify());
+        GroupChecks.check(select, Rels.concat(keys, Stream.ofNullable(qualify).toList()), input);
+        if (qualify != null) {
+            keys = qualify(select, qualify, keys);
         }
         if (written.isDistinct()) {
             select.setOperand(0, SqlNodeList.of(SqlSelectKeyword.DISTINCT.symbol(SqlParserPos.ZERO)));
@@ -79,50 +77,9 @@ final class SelectBinder {
         return new Scope(
                 input.owner(),
                 input.entries().stream()
-                        .filter(entry ->
-                                !entry.hidden() && indexOf(entry.reference().apply(SqlParserPos.ZERO), keys) >= 0)
+                        .filter(entry -> !entry.hidden()
+                                && SqlNodes.indexOf(entry.reference().apply(SqlParserPos.ZERO), keys) >= 0)
                         .toList());
-    }
-
-    private static int indexOf(SqlNode node, List<SqlNode> nodes) {
-        return IntStream.range(0, nodes.size())
-                .filter(index -> nodes.get(index).equalsDeep(node, Litmus.IGNORE))
-                .findFirst()
-                .orElse(-1);
-    }
-
-    /** Refuses the calls that Calcite would let pass, or take to belong to another query. */
-    private void check(SqlSelect select, List<SqlNode> orderKeys) {
-        List<SqlNode> keys = GroupByBinder.keys(select.getGroup());
-        Set<String> own = input.entries().stream()
-                .flatMap(entry -> sources(entry.reference().apply(SqlParserPos.ZERO)))
-                .collect(Collectors.toSet());
-        Stream.concat(Stream.of(select.getSelectList(), select.getHaving()), orderKeys.stream())
-                .flatMap(SqlNodes::parts)
-                .filter(SqlNodes::isAggregate)
-                .map(SqlCall.class::cast)
-                .forEach(call -> {
-                    if (sources(call).findAny().isPresent() && sources(call).noneMatch(own::contains)) {
-                        throw new Problem(
-                                ErrorCode.UNSUPPORTED,
-                                call.getParserPosition(),
-                                "This aggregate reads only columns of an enclosing query. Compute it there, in a subquery in FROM.");
-                    }
-                    if (((AggregateOperator) call.getOperator()).isGroupingIndicator()
-                            && (keys.isEmpty()
-                                    || call.getOperandList().stream().anyMatch(key -> indexOf(key, keys) < 0))) {
-                        throw new Problem(
-                                ErrorCode.UNKNOWN_COLUMN,
-                                call.getParserPosition(),
-                                "grouping and grouping_id take only keys of GROUP BY.");
-                    }
-                });
-    }
-
-    private static Stream<String> sources(SqlNode node) {
-        return SqlNodes.parts(node)
-                .flatMap(
-                        part -> part instanceof SqlIdentifier column ? Stream.of(column.names.get(0)) : Stream.empty());
     }
 
     /** The value of each key of ORDER BY. A name is a result's before it is an input's, and a number is a result's place. */
@@ -149,7 +106,7 @@ final class SelectBinder {
                 .map(entry -> entry.reference().apply(SqlParserPos.ZERO))
                 .toList();
         List<SqlNode> outerKeys = keys.stream()
-                .map(key -> columns.get(indexOf(key, all.expressions())))
+                .map(key -> columns.get(SqlNodes.indexOf(key, all.expressions())))
                 .toList();
         outputs.replaceExpressions(columns);
         select.setSelectList(outputs.selectList());
@@ -164,7 +121,7 @@ final class SelectBinder {
         if (order != null) {
             SqlNodeList list = new SqlNodeList(SqlParserPos.ZERO);
             for (SqlNode key : keys) {
-                int place = indexOf(key, outputs.expressions());
+                int place = SqlNodes.indexOf(key, outputs.expressions());
                 SqlNode written = order.orderList.get(list.size());
                 if (place < 0 && select.isDistinct() && SqlNodes.any(key, SqlNodes::isAggregate)) {
                     throw new Problem(

@@ -3,7 +3,9 @@ package io.millrace.jobs.sql;
 import io.millrace.skewjoin.JoinType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
@@ -16,6 +18,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and searches Calcite's syntax trees. */
@@ -23,7 +26,8 @@ final class SqlNodes {
     private SqlNodes() {}
 
     static SqlNode alias(SqlNode node, String name) {
-        return SqlStdOperatorTable.AS.createCall(SqlParserPos.ZERO, node, new SqlIdentifier(name, SqlParserPos.ZERO));
+        return SqlStdOperatorTable.AS.createCall(
+                node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
     }
 
     static SqlSelect select(SqlNodeList items, @Nullable SqlNode from, @Nullable SqlNode where) {
@@ -49,26 +53,33 @@ final class SqlNodes {
     }
 
     /** The parts of an expression, itself included, but for what is inside its subqueries. */
-    static Stream<SqlNode> parts(@Nullable SqlNode node) {
-        List<SqlNode> parts = new ArrayList<>();
-        collect(node, parts);
+    static Stream<SqlNode> parts(SqlNode node) {
+        List<SqlNode> parts = new ArrayList<>(List.of(node));
+        for (int next = 0; next < parts.size(); next++) {
+            if (!parts.get(next).isA(SqlKind.QUERY)) {
+                parts.addAll(children(parts.get(next)));
+            }
+        }
         return parts.stream();
     }
 
-    private static void collect(@Nullable SqlNode node, List<SqlNode> parts) {
-        if (node == null) {
-            return;
-        }
-        parts.add(node);
-        if (node instanceof SqlNodeList list) {
-            list.forEach(member -> collect(member, parts));
-        } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
-            call.getOperandList().forEach(operand -> collect(operand, parts));
-        }
+    static List<SqlNode> children(SqlNode node) {
+        List<SqlNode> all = node instanceof SqlCall call
+                ? call.getOperandList()
+                : node instanceof SqlNodeList list ? list : List.of();
+        return all.stream().filter(Objects::nonNull).toList();
     }
 
     static boolean any(SqlNode node, Predicate<SqlNode> test) {
         return parts(node).anyMatch(test);
+    }
+
+    /** The place of the first node that reads the same, or -1. */
+    static int indexOf(SqlNode node, List<SqlNode> nodes) {
+        return IntStream.range(0, nodes.size())
+                .filter(index -> nodes.get(index).equalsDeep(node, Litmus.IGNORE))
+                .findFirst()
+                .orElse(-1);
     }
 
     /** Whether a node calls an aggregate that is no window function. */

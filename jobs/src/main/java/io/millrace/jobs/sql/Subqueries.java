@@ -15,6 +15,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.ConditionalCorrelate;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
@@ -23,6 +24,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.rules.SubQueryRemoveRule;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -39,6 +41,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /** Has Calcite turn subqueries into joins: a mark join for EXISTS and IN, a left join for a value. */
 final class Subqueries {
@@ -63,14 +67,11 @@ final class Subqueries {
         planner.setRoot(rewrite(root, Subqueries::layered));
         RelNode result = Converter.withSemiJoins(rewrite(planner.findBestExp(), Subqueries::withoutCorrelatedFilter));
         // A pass leaves the correlations below a filter that it could resolve by equalities.
-        for (int passes = correlations(result); passes > 0; passes--) {
-            result = decorrelate(result);
+        for (int passes = correlations(result); passes > 0 && correlations(result) > 0; passes--) {
+            result = rewrite(result, Subqueries::decorrelate);
         }
         if (correlations(result) > 0) {
-            throw new Problem(
-                    ErrorCode.UNSUPPORTED,
-                    SqlParserPos.ZERO,
-                    "A correlated subquery has a form that cannot be decorrelated. Write it as a join.");
+            throw notDecorrelated(result);
         }
         return result;
     }
@@ -95,6 +96,9 @@ final class Subqueries {
     private static RelNode layered(RelNode node) {
         RexBuilder rex = node.getCluster().getRexBuilder();
         if (node instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join)) {
+            if (join.getJoinType() != JoinRelType.INNER) {
+                return belowOuterJoin(join);
+            }
             RelNode product = LogicalJoin.create(
                     join.getLeft(), join.getRight(), List.of(), rex.makeLiteral(true), Set.of(), JoinRelType.INNER);
             return layered(LogicalFilter.create(
@@ -112,6 +116,36 @@ final class Subqueries {
                 filter.getTraitSet(),
                 filter(filter.getInput(), requireNonNull(later.get(false))),
                 RexUtil.composeConjunction(rex, requireNonNull(later.get(true))));
+    }
+
+    /** Computes the first subquery of a join's condition as a column of the side that it reads. */
+    private static RelNode belowOuterJoin(Join join) {
+        RexSubQuery query = requireNonNull(RexUtil.SubQueryFinder.find(join.getCondition()));
+        int width = join.getLeft().getRowType().getFieldCount();
+        ImmutableBitSet read = RelOptUtil.InputFinder.bits(query.getOperands(), null);
+        boolean onLeft = read.length() <= width;
+        if (!join.getVariablesSet().isEmpty() || (!onLeft && read.nextSetBit(0) < width)) {
+            throw new Problem(
+                    ErrorCode.UNSUPPORTED,
+                    Rexes.position(join.getCondition()),
+                    "Only in an inner join may a subquery in ON be correlated, or read both sides. Move it into a subquery in FROM.");
+        }
+        RelBuilder builder = BUILDERS.create(join.getCluster(), null);
+        int place = onLeft ? width : join.getRowType().getFieldCount();
+        RexNode condition = RexUtil.shift(join.getCondition(), place, 1).accept(new RexShuttle() {
+            @Override
+            public RexNode visitSubQuery(RexSubQuery other) {
+                return other.equals(query) ? new RexInputRef(place, query.getType()) : super.visitSubQuery(other);
+            }
+        });
+        RelNode left = builder.push(join.getLeft())
+                .projectPlus(onLeft ? List.of(query) : List.of())
+                .build();
+        RelNode right = builder.push(join.getRight())
+                .projectPlus(onLeft ? List.of() : List.of(RexUtil.shift(query, -width)))
+                .build();
+        builder.push(layered(join.copy(join.getTraitSet(), condition, left, right, join.getJoinType(), false)));
+        return builder.projectExcept(builder.field(place)).build();
     }
 
     private static RelNode filter(RelNode input, List<RexNode> conditions) {
@@ -187,17 +221,56 @@ final class Subqueries {
                 + node.getInputs().stream().mapToInt(Subqueries::correlations).sum();
     }
 
-    /** Calcite's rules around the decorrelator move conditions that can fail, so they get no more of the query than needed. */
+    /**
+     * Calcite's rules around the decorrelator move conditions that can fail, so they get no more of the query than needed.
+     * It also confuses the columns of two correlations that stand side by side.
+     */
     private static RelNode decorrelate(RelNode node) {
-        if (node instanceof Correlate) {
-            return TopDownGeneralDecorrelator.decorrelateQuery(
-                    equatedOnce(node), BUILDERS.create(node.getCluster(), null));
+        if (!(node instanceof Correlate && RelOptUtil.getVariablesUsed(node).isEmpty())) {
+            return node;
         }
-        return correlations(node) == 0
-                ? node
-                : node.copy(
-                        node.getTraitSet(),
-                        node.getInputs().stream().map(Subqueries::decorrelate).toList());
+        RelNode guarded = rewrite(equatedOnce(node), Subqueries::overProjection);
+        try {
+            return TopDownGeneralDecorrelator.decorrelateQuery(guarded, BUILDERS.create(node.getCluster(), null));
+        } catch (RuntimeException e) {
+            // It loses track of columns in a few subqueries that name both the enclosing query and the one around that.
+            Problem refusal = notDecorrelated(node);
+            refusal.initCause(e);
+            throw refusal;
+        }
+    }
+
+    /** Points at an expression that names an outer column. */
+    private static Problem notDecorrelated(RelNode tree) {
+        List<SqlParserPos> places = new ArrayList<>(List.of(SqlParserPos.ZERO));
+        RexShuttle finder = new RexShuttle() {
+            @Override
+            public RexNode visitCall(RexCall call) {
+                if (RexUtil.containsCorrelation(call)
+                        && call.getParserPosition().getLineNum() > 0) {
+                    places.add(call.getParserPosition());
+                }
+                return super.visitCall(call);
+            }
+        };
+        rewrite(tree, node -> node.accept(finder));
+        return new Problem(
+                ErrorCode.UNSUPPORTED,
+                Util.last(places),
+                "This correlated subquery has a form that cannot be decorrelated. Write it as a join.");
+    }
+
+    /** The decorrelator does not renumber the keys of a group or of a window's order. Over a projection, they stay put. */
+    private static RelNode overProjection(RelNode node) {
+        boolean hasKeys = node instanceof Aggregate || (node instanceof Project project && project.containsOver());
+        if (!hasKeys || node.getInput(0) instanceof Project) {
+            return node;
+        }
+        RelNode input = node.getInput(0);
+        List<? extends RexNode> columns = node.getCluster().getRexBuilder().identityProjects(input.getRowType());
+        return node.copy(
+                node.getTraitSet(),
+                List.of(LogicalProject.create(input, List.of(), columns, input.getRowType(), Set.of())));
     }
 
     /** Of two equalities with one outer column in a filter, the decorrelator drops one. So it gets to see just the first. */

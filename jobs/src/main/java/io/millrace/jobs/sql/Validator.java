@@ -34,6 +34,7 @@ final class Validator extends SqlValidatorImpl {
                         SqlStdOperatorTable.NULLS_FIRST,
                         SqlStdOperatorTable.NULLS_LAST,
                         SqlStdOperatorTable.EXISTS,
+                        SqlStdOperatorTable.ROW,
                         SqlStdOperatorTable.UNION,
                         SqlStdOperatorTable.UNION_ALL,
                         SqlStdOperatorTable.INTERSECT,
@@ -54,11 +55,7 @@ final class Validator extends SqlValidatorImpl {
                     new SqlParserPos(e.getPosLine(), e.getPosColumn(), e.getEndPosLine(), e.getEndPosColumn());
             String detail = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
             if (detail.endsWith("is not being grouped")) {
-                throw new Problem(
-                        ErrorCode.UNKNOWN_COLUMN,
-                        position,
-                        "A group has no single value of \"" + fragments.textAt(position) + "\". Add it to "
-                                + fragments.groupBy() + ", or put it in an aggregate such as min.");
+                throw GroupChecks.ungrouped(fragments.textAt(position), fragments.groupBy(), position);
             }
             if (detail.endsWith("is not in the select clause")) {
                 throw new Problem(ErrorCode.UNKNOWN_COLUMN, position, "With DISTINCT, order by selected columns.");
