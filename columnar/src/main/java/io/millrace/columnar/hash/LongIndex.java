@@ -27,7 +27,7 @@ public final class LongIndex {
     private boolean dense = true;
     private long denseBase;
     private int hashShift;
-private @Nullable Presence presence;
+    private @Nullable Presence presence;
 
     public LongIndex(int expectedSize) {
         this.expectedSize = expectedSize;
@@ -60,33 +60,33 @@ private @Nullable Presence presence;
     /** As {@link #add(long[], int, int[])}, but an unknown value gets -1. */
     public void find(long[] batch, int count, int[] ids) {
         if (dense) {
-guess(batch, count, ids);
-return;
-}
-int[] rows = new int[count];
-int candidates = presence().candidates(batch, count, rows);
-Arrays.fill(ids, 0, count, -1);
-int[] table = slots;
-for (int i = 0; i < candidates; i++) {
-ids[rows[i]] = table[home(batch[rows[i]])] - 1;
-}
-int collisions = 0;
-long[] known = values;
-for (int i = 0; i < candidates; i++) {
-int row = rows[i];
-rows[collisions] = row;
-collisions += ids[row] >= 0 && known[ids[row]] != batch[row] ? 1 : 0;
-}
-for (int i = 0; i < collisions; i++) {
-ids[rows[i]] = table[probe(batch[rows[i]])] - 1;
-}
-}
+            guess(batch, count, ids);
+            return;
+        }
+        int[] rows = new int[count];
+        int candidates = presence().candidates(batch, count, rows);
+        Arrays.fill(ids, 0, count, -1);
+        int[] table = slots;
+        for (int i = 0; i < candidates; i++) {
+            ids[rows[i]] = table[home(batch[rows[i]])] - 1;
+        }
+        int collisions = 0;
+        long[] known = values;
+        for (int i = 0; i < candidates; i++) {
+            int row = rows[i];
+            rows[collisions] = row;
+            collisions += ids[row] >= 0 && known[ids[row]] != batch[row] ? 1 : 0;
+        }
+        for (int i = 0; i < collisions; i++) {
+            ids[rows[i]] = table[probe(batch[rows[i]])] - 1;
+        }
+    }
 
-private synchronized Presence presence() {
-if (presence == null) {
-presence = new Presence(values, size, min, max);
-}
-return presence;
+    private synchronized Presence presence() {
+        if (presence == null) {
+            presence = new Presence(values, size, min, max);
+        }
+        return presence;
     }
 
     public int add(long value) {
@@ -97,7 +97,7 @@ return presence;
         }
         int id = append(value);
         presence = null;
-min = Math.min(min, value);
+        min = Math.min(min, value);
         max = Math.max(max, value);
         if (addressable && (dense || size <= Hashing.keyLimit(slots.length))) {
             slots[(int) slot] = id + 1;

@@ -85,24 +85,24 @@ class KeyTableTest {
     }
 
     @Test
-void sparseValuesAreFoundWhetherOrNotTheirRangeFitsABitmap() {
-for (long gap : new long[] {7, 4000, 1L << 40, Long.MAX_VALUE / 500}) {
-LongIndex index = new LongIndex(0);
-long[] probes = new long[3000];
-Arrays.setAll(probes, probe -> (probe / 3 - 500) * gap + probe % 3 - 1);
-index.reservedId();
-int[] expected = new int[probes.length];
-Arrays.setAll(expected, probe -> probe % 6 == 4 ? index.add(probes[probe]) : -1);
-int[] found = new int[probes.length];
+    void sparseValuesAreFoundWhetherOrNotTheirRangeFitsABitmap() {
+        for (long gap : new long[] {7, 4000, 1L << 40, Long.MAX_VALUE / 500}) {
+            LongIndex index = new LongIndex(0);
+            long[] probes = new long[3000];
+            Arrays.setAll(probes, probe -> (probe / 3 - 500) * gap + probe % 3 - 1);
+            index.reservedId();
+            int[] expected = new int[probes.length];
+            Arrays.setAll(expected, probe -> probe % 6 == 4 ? index.add(probes[probe]) : -1);
+            int[] found = new int[probes.length];
 
-index.find(probes, probes.length, found);
+            index.find(probes, probes.length, found);
 
-assertThat(found).as("gap " + gap).isEqualTo(expected);
-}
-}
+            assertThat(found).as("gap " + gap).isEqualTo(expected);
+        }
+    }
 
-@Test
-void theNextLevelSpreadsTheKeysOfOneBucket() {
+    @Test
+    void theNextLevelSpreadsTheKeysOfOneBucket() {
         Batch keys = new Batch(
                 64_000,
                 List.of(new LongColumn(

@@ -46,23 +46,7 @@ final class RuntimeFilter {
     private final Stages stages;
     private final StageRunner runner;
 
-    /** A stage's result for a single map, since each map would make a filter of its own. */
-    private record Undivided(Source source) implements Source {
-        @Override
-        public long storedBytes() {
-            return source.storedBytes();
-        }
-
-        @Override
-        public List<Split> splits(long targetBytes) throws IOException {
-            return source.splits(Long.MAX_VALUE);
-        }
-
-        @Override
-        public String describe() {
-            return source.describe();
-        }
-    }
+    
 
     /** A Bloom filter in block files. */
     record Bloom(StageResult result, int words) {
@@ -149,12 +133,12 @@ final class RuntimeFilter {
                         100 * passingShare));
     }
 
-    /** The filter of a stored flow's keys. */
+    /** The filter of a stored flow's keys. One map builds it, since each would make a filter of its own. */
     Bloom build(Flow stored, JoinSpec.Input input, long budget) throws IOException {
         long bytes =
                 Math.min(budget, stored.result().orElseThrow().rows() * BloomFilter.WANTED_BITS_PER_KEY / Byte.SIZE);
         int words = (int) (bytes / Long.BYTES) + 1;
-        Flow filter = Flow.reading(new Undivided(stored.onlyInput().source()), stored.estimate())
+        Flow filter = Flow.reading(new Source.Undivided(stored.onlyInput().source(), stored.storedBytes()), stored.estimate())
                 .then(new Step.BuildBloomFilter(input, words), Estimate.guess(words, BloomFilter.WORDS.types()))
                 .named("build the runtime filter");
         return new Bloom(stages.toBlocks(filter, true).result().orElseThrow(), words);

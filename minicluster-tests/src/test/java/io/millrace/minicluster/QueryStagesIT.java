@@ -1,0 +1,67 @@
+package io.millrace.minicluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A query's independent jobs side by side on YARN, and its small stages in the driver over HDFS. */
+@ExtendWith(SharedCluster.class)
+class QueryStagesIT {
+    /** The first branch joins in its reducers, and the second ends in a window. */
+    private static final String QUERY = """
+            select customer_id, total
+            from (select customer_id, count(*) as total from orders group by customer_id) spent
+            join (values (1), (2), (3)) wanted(id) on customer_id % 100 = id
+            union all
+            select customer_id, place
+            from (select customer_id, row_number() over (partition by status order by customer_id) as place
+                  from orders where customer_id is not null) ranked
+            where place <= 2""";
+
+    @Test
+    @Tag("full")
+    void independentJobsRunSideBySide(MiniCluster cluster, @TempDir java.nio.file.Path scratch) throws Exception {
+        assertThat(jobIds(cluster, scratch, "0"))
+                .filteredOn(id -> id.startsWith("job_"))
+                .hasSize(3);
+    }
+
+    @Test
+    void aSmallQueryNeedsNoJob(MiniCluster cluster, @TempDir java.nio.file.Path scratch) throws Exception {
+        assertThat(jobIds(cluster, scratch, "32m")).containsOnly("driver");
+    }
+
+    private static List<String> jobIds(MiniCluster cluster, java.nio.file.Path scratch, String stageSize)
+            throws Exception {
+        String orders = "/query-stages/" + stageSize + "/orders.parquet";
+        cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(orders));
+        List<String> args = List.of(
+                "-Dmillrace.driver.stage-size=" + stageSize,
+                "sql",
+                QUERY,
+                "--table",
+                "orders=" + orders,
+                "--report",
+                scratch.resolve("run.json").toString());
+
+        Outcome outcome =
+                Child.run(Hadoop.NEWEST.jar(cluster.confFolder(), scratch, args.toArray(String[]::new)), scratch);
+
+        assertThat(outcome.out().lines().skip(1))
+                .as(outcome.err())
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(
+                        Duck.rows("with orders as (from " + Duck.table(Built.ORDERS) + ") " + QUERY));
+        List<String> ids = new ArrayList<>();
+        Programs.report(scratch)
+                .get("stages")
+                .forEach(stage -> ids.add(stage.get("job_id").asText()));
+        return ids;
+    }
+}
