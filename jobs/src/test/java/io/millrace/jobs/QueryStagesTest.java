@@ -206,9 +206,10 @@ class QueryStagesTest {
 
     @Test
     void aLimitStopsReading() {
-        RunRecord record = query("select * from sales limit 3", "driver.stage-size", "10k").run(schema -> batch -> {});
+        RunRecord record =
+                query("select * from sales limit 3", "driver.stage-size", "10k").run(schema -> batch -> {});
 
-assertThat(jobs(record)).isZero();
+        assertThat(jobs(record)).isZero();
 
         assertThat(record.rowsWritten()).isEqualTo(3);
         assertThat(record.stages().get(0).tasks().get(0).rowsIn()).isLessThanOrEqualTo(4096);

@@ -4,7 +4,6 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
-import io.millrace.formats.Split;
 import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.Step;
 import io.millrace.skewjoin.BloomFilter;
@@ -45,8 +44,6 @@ final class RuntimeFilter {
     private final Sizing sizing;
     private final Stages stages;
     private final StageRunner runner;
-
-    
 
     /** A Bloom filter in block files. */
     record Bloom(StageResult result, int words) {
@@ -138,7 +135,8 @@ final class RuntimeFilter {
         long bytes =
                 Math.min(budget, stored.result().orElseThrow().rows() * BloomFilter.WANTED_BITS_PER_KEY / Byte.SIZE);
         int words = (int) (bytes / Long.BYTES) + 1;
-        Flow filter = Flow.reading(new Source.Undivided(stored.onlyInput().source(), stored.storedBytes()), stored.estimate())
+        Flow filter = Flow.reading(
+                        new Source.Undivided(stored.onlyInput().source(), stored.storedBytes()), stored.estimate())
                 .then(new Step.BuildBloomFilter(input, words), Estimate.guess(words, BloomFilter.WORDS.types()))
                 .named("build the runtime filter");
         return new Bloom(stages.toBlocks(filter, true).result().orElseThrow(), words);

@@ -18,7 +18,7 @@ import java.util.List;
 final class SortLowering {
     private static final long ONE_MAP_ROWS = 1_000_000;
 
-private final Sizing sizing;
+    private final Sizing sizing;
     private final KeySampler sampler;
     private final Stages stages;
 
@@ -92,23 +92,26 @@ private final Sizing sizing;
         // The bounds of text splits are checked against each other, so those are read to their ends.
         boolean takesAnyRows = oneGroup && top.keys().isEmpty() && !input.readsText();
         Flow fewer = takesAnyRows
-? onlyStart(input, top.limit()).then(new Step.Slice(0, top.limit()), kept)
-: input.then(new Step.KeepCandidates(top), kept);
-return shuffle(top, stages.onMapSide(fewer));
-}
+                ? onlyStart(input, top.limit()).then(new Step.Slice(0, top.limit()), kept)
+                : input.then(new Step.KeepCandidates(top), kept);
+        return shuffle(top, stages.onMapSide(fewer));
+    }
 
-/** Where every row that is read counts towards a small limit, one map soon has enough, however large the table. */
-private static Flow onlyStart(Flow input, long limit) {
-if (limit > ONE_MAP_ROWS || !input.hasOneInput() || !input.onlyInput().steps().stream().allMatch(Step.Project.class::isInstance)) {
-return input;
-}
-long bytes = (long) (input.storedBytes() * Math.min(1, limit / Math.max(1, input.estimate().rows())));
-Flow start = Flow.reading(new Source.Undivided(input.onlyInput().source(), bytes), input.estimate());
-for (Step step : input.onlyInput().steps()) {
-start = start.then(step, input.estimate());
-}
-return start;
-}
+    /** Where every row that is read counts towards a small limit, one map soon has enough, however large the table. */
+    private static Flow onlyStart(Flow input, long limit) {
+        if (limit > ONE_MAP_ROWS
+                || !input.hasOneInput()
+                || !input.onlyInput().steps().stream().allMatch(Step.Project.class::isInstance)) {
+            return input;
+        }
+        long bytes = (long) (input.storedBytes()
+                * Math.min(1, limit / Math.max(1, input.estimate().rows())));
+        Flow start = Flow.reading(new Source.Undivided(input.onlyInput().source(), bytes), input.estimate());
+        for (Step step : input.onlyInput().steps()) {
+            start = start.then(step, input.estimate());
+        }
+        return start;
+    }
 
     private Flow shuffle(Top top, Flow partial) {
         boolean oneGroup = top.groupColumns().isEmpty();

@@ -64,19 +64,19 @@ interface Source {
     }
 
     /** Another source for a single map, which is expected to read so many of its bytes. */
-record Undivided(Source source, long storedBytes) implements Source {
-@Override
-public List<Split> splits(long targetBytes) throws IOException {
-return source.splits(Long.MAX_VALUE);
-}
+    record Undivided(Source source, long storedBytes) implements Source {
+        @Override
+        public List<Split> splits(long targetBytes) throws IOException {
+            return source.splits(Long.MAX_VALUE);
+        }
 
-@Override
-public String describe() {
-return source.describe();
-}
-}
+        @Override
+        public String describe() {
+            return source.describe();
+        }
+    }
 
-/** Constant rows. */
+    /** Constant rows. */
     record OfValues(int rows, ValuesSplit split) implements Source {
         static Flow flow(PlanNode.Values values) {
             List<DataType> types = values.schema().types();
