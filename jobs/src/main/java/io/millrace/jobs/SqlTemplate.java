@@ -152,9 +152,20 @@ public final class SqlTemplate extends Template<SqlTemplate> {
                         .orElse(null);
             }
             if (location == null && !catalogOnly && name.equalsIgnoreCase(HISTORY)) {
-                location = History.open(conf(), warning -> {}).path().toString();
+                location = history().toString();
             }
             return location == null ? Optional.empty() : Optional.of(inputs.open(List.of(location)));
+        }
+
+        private Path history() throws IOException {
+            JobConf conf = conf();
+            Path folder = History.open(conf, warning -> {}).path();
+            if (!folder.getFileSystem(conf).exists(folder)) {
+                throw new MillraceException(
+                        ErrorCode.PATH_NOT_FOUND,
+                        "The history in " + folder + " has no runs yet. Run something first.");
+            }
+            return folder;
         }
 
         private static String qualified(String name, String schema) {

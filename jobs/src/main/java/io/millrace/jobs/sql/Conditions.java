@@ -27,8 +27,8 @@ final class Conditions {
 
     static Expr all(List<Expr> conditions) {
         return conditions.stream()
-                .reduce((first, second) -> Exprs.call("and", first, second))
-                .orElse(Exprs.TRUE);
+                .reduce((first, second) -> Terms.call("and", first, second))
+                .orElse(Terms.TRUE);
     }
 
     private static Expr any(List<Expr> conditions) {
@@ -39,9 +39,9 @@ final class Conditions {
     static List<Expr> conjuncts(Expr condition) {
         List<Expr> parts = new ArrayList<>();
         for (Expr part : operands("and", condition)) {
-            if (!Exprs.argumentsOf("or", part).isEmpty()) {
+            if (!Terms.argumentsOf("or", part).isEmpty()) {
                 parts.addAll(factored(part));
-            } else if (!part.equals(Exprs.TRUE)) {
+            } else if (!part.equals(Terms.TRUE)) {
                 parts.add(part);
             }
         }
@@ -59,7 +59,7 @@ final class Conditions {
         Deque<Expr> pending = new ArrayDeque<>(List.of(condition));
         while (!pending.isEmpty()) {
             Expr last = pending.removeLast();
-            List<Expr> arguments = Exprs.argumentsOf(connective, last);
+            List<Expr> arguments = Terms.argumentsOf(connective, last);
             pending.addAll(arguments);
             if (arguments.isEmpty()) {
                 operands.add(last);
@@ -87,14 +87,14 @@ final class Conditions {
 
     /** What an OR that reads other columns too demands of these alone. The result cannot fail. */
     static Optional<Expr> implied(Expr condition, Set<ColumnRef> columns) {
-        if (Exprs.argumentsOf("or", condition).isEmpty()) {
+        if (Terms.argumentsOf("or", condition).isEmpty()) {
             return Optional.empty();
         }
         Set<Expr> branches = new LinkedHashSet<>();
         for (Expr branch : operands("or", condition)) {
             List<Expr> demands = new ArrayList<>();
             for (Expr part : conjuncts(branch)) {
-                if (Exprs.readsOnly(part, columns) && !Failures.canFail(part)) {
+                if (Terms.readsOnly(part, columns) && !Failures.canFail(part)) {
                     demands.add(part);
                 } else {
                     implied(part, columns).ifPresent(demands::add);
@@ -111,13 +111,13 @@ final class Conditions {
     /** Whether a condition drops the rows in which an outer join has put nulls in these columns. */
     static boolean rejectsNulls(Expr condition, Set<ColumnRef> padded) {
         Expr known =
-                Exprs.substitute(condition, column -> padded.contains(column) ? Exprs.nullOf(column.type()) : column);
-        return Exprs.reads(condition, padded) && isNeverTrue(known);
+                Terms.substitute(condition, column -> padded.contains(column) ? Terms.nullOf(column.type()) : column);
+        return Terms.reads(condition, padded) && isNeverTrue(known);
     }
 
     static boolean isNeverTrue(Expr condition) {
         if (!(condition instanceof Expr.Call call)) {
-            return condition instanceof Expr.Literal && !condition.equals(Exprs.TRUE);
+            return condition instanceof Expr.Literal && !condition.equals(Terms.TRUE);
         }
         return switch (call.function()) {
             case "and" -> call.arguments().stream().anyMatch(Conditions::isNeverTrue);

@@ -97,7 +97,7 @@ final class Converter {
         RexBuilder rex = node.getCluster().getRexBuilder();
         List<RexNode> columns = new ArrayList<>(rex.identityProjects(kept.getRowType()));
         for (RelDataTypeField field : join.getRight().getRowType().getFieldList()) {
-            columns.add(Constant.rex(rex, Exprs.nullOf(Types.fromCalcite(field.getType()))));
+            columns.add(Constant.rex(rex, Terms.nullOf(Types.fromCalcite(field.getType()))));
         }
         return LogicalProject.create(kept, List.of(), columns, join.getRowType(), Set.of());
     }

@@ -61,8 +61,8 @@ final class FilterPushDown {
             boolean anyStays = false;
             for (Iterator<Expr> each = conditions.iterator(); each.hasNext(); ) {
                 Expr condition = each.next();
-                Expr below = Exprs.replace(condition, project.values());
-                int growth = Exprs.size(below) - Exprs.size(condition);
+                Expr below = Terms.replace(condition, project.values());
+                int growth = Terms.size(below) - Terms.size(condition);
                 if (Failures.canFail(below) ? growth <= 0 && !anyStays : growth <= MOST_GROWTH) {
                     moved.addAll(Conditions.conjuncts(below));
                     each.remove();
@@ -90,13 +90,13 @@ final class FilterPushDown {
         // Below an aggregate without keys, a constant would not drop the one row.
         return Conditions.take(
                 conditions,
-                condition -> !keys.isEmpty() && Exprs.readsOnly(condition, exact) && !Failures.canFail(condition));
+                condition -> !keys.isEmpty() && Terms.readsOnly(condition, exact) && !Failures.canFail(condition));
     }
 
     private Rel pushIntoUnion(Rel.Union union, List<Expr> conditions) {
         List<Rel> inputs = new ArrayList<>();
         for (Rel input : union.inputs()) {
-            inputs.add(push(input, Exprs.replace(conditions, Rels.pairing(union.columns(), input.columns()))));
+            inputs.add(push(input, Terms.replace(conditions, Rels.pairing(union.columns(), input.columns()))));
         }
         List<Rel> live = inputs.stream().filter(input -> !isEmpty(input)).toList();
         if (live.size() > 1) {

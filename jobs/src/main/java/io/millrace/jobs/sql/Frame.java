@@ -30,7 +30,7 @@ record Frame(Edge start, Edge end) {
             boolean back = preceding != key.descending();
             Expr value = key.value().type().isIntegral() ? Expressions.cast(key.value(), DataType.BIGINT) : key.value();
             if (unit != null) {
-                return Intervals.add(value, unit, back ? Exprs.call("negate", amount) : amount);
+                return Intervals.add(value, unit, back ? Terms.call("negate", amount) : amount);
             }
             if (!value.type().isNumeric() && !value.type().equals(DataType.DATE)) {
                 throw new MillraceException(
@@ -38,7 +38,7 @@ record Frame(Edge start, Edge end) {
                         "RANGE cannot measure " + amount + " from a " + value.type()
                                 + ". Use ROWS, or for a time an INTERVAL.");
             }
-            return Exprs.call(back ? "-" : "+", value, amount);
+            return Terms.call(back ? "-" : "+", value, amount);
         }
     }
 

@@ -139,7 +139,7 @@ final class FromBinder {
         SqlNode condition;
         if (written == null || written instanceof SqlNodeList) {
             SharedKeys keys = new SharedKeys(left.scope, right.scope, type);
-            condition = Constant.node(Exprs.TRUE, position);
+            condition = Constant.node(Terms.TRUE, position);
             for (SqlNode name : join.isNatural()
                     ? keys.commonNames(position)
                     : Objects.<List<SqlNode>>requireNonNullElse((SqlNodeList) written, List.of())) {

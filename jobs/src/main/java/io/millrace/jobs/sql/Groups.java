@@ -67,8 +67,8 @@ final class Groups {
     /** A form of the call that ignores a row whose columns are all null. */
     private AggregateCall overCopies(AggregateCall call) {
         return call.arguments().isEmpty() && call.filter() == null
-                ? new AggregateCall(call.function(), List.of(operand(Exprs.integer(1))))
-                : Exprs.substitute(call, this::operand);
+                ? new AggregateCall(call.function(), List.of(operand(Terms.integer(1))))
+                : Terms.substitute(call, this::operand);
     }
 
     private ColumnRef operand(Expr value) {
@@ -83,16 +83,16 @@ final class Groups {
             List<Expr> keys = new ArrayList<>();
             for (int place : keyPlaces) {
                 ColumnRef key = input.columns().get(place);
-                keys.add(set.get(place) ? key : Exprs.nullOf(key.type()));
+                keys.add(set.get(place) ? key : Terms.nullOf(key.type()));
             }
-            keys.add(Exprs.integer(copies.size()));
+            keys.add(Terms.integer(copies.size()));
             copies.add(Rels.concat(keys, operands.keySet()));
             if (set.isEmpty()) {
                 // The total has a row even if the input has none.
                 seeds.add(Rels.concat(
                         keys,
                         operands.keySet().stream()
-                                .map(value -> Exprs.nullOf(value.type()))
+                                .map(value -> Terms.nullOf(value.type()))
                                 .toList()));
             }
         }
@@ -116,7 +116,7 @@ final class Groups {
                 bits = 2 * bits + (present.contains(key) ? 0 : 1);
             }
             if (set < sets.size() - 1) {
-                branches.add(Exprs.call("=", setNumber, Exprs.integer(set)));
+                branches.add(Terms.call("=", setNumber, Terms.integer(set)));
             }
             branches.add(new Expr.Literal(bits, type));
         }

@@ -56,7 +56,7 @@ final class JoinConditions {
 
     /** Decorrelation lets nulls match even where it has filtered them out, and the engine does more with a plain key. */
     private Expr plainEquality(Expr condition, Rel rightRows) {
-        List<Expr> sides = Exprs.argumentsOf("<=>", condition);
+        List<Expr> sides = Terms.argumentsOf("<=>", condition);
         return sides.stream()
                         .anyMatch(side -> side instanceof ColumnRef column
                                 && right.contains(column)
@@ -110,7 +110,7 @@ final class JoinConditions {
     }
 
     private static void move(List<Expr> from, Set<ColumnRef> side, List<Expr> to) {
-        to.addAll(Conditions.take(from, SAFE.and(condition -> Exprs.readsOnly(condition, side))));
+        to.addAll(Conditions.take(from, SAFE.and(condition -> Terms.readsOnly(condition, side))));
         from.forEach(condition -> Conditions.implied(condition, side).ifPresent(to::add));
     }
 
@@ -130,12 +130,12 @@ final class JoinConditions {
     }
 
     private static boolean isNullSafeKey(Expr condition) {
-        return !Exprs.argumentsOf("<=>", condition).isEmpty();
+        return !Terms.argumentsOf("<=>", condition).isEmpty();
     }
 
     /** Whether an equality lies within a side, and has columns of two of its tables. */
     private boolean spansJoin(Expr equality, Set<ColumnRef> side) {
-        return Exprs.readsOnly(equality, side) && tables.stream().noneMatch(table -> Exprs.readsOnly(equality, table));
+        return Terms.readsOnly(equality, side) && tables.stream().noneMatch(table -> Terms.readsOnly(equality, table));
     }
 
     /** The conditions on one side's keys, as conditions on the other's. 0.0 equals -0.0, but is not the same. */
@@ -153,8 +153,8 @@ final class JoinConditions {
         return conditions.stream()
                 .filter(SAFE)
                 .filter(condition ->
-                        Exprs.reads(condition, equal.keySet()) && Exprs.readsOnly(condition, equal.keySet()))
-                .map(condition -> Exprs.replace(condition, equal))
+                        Terms.reads(condition, equal.keySet()) && Terms.readsOnly(condition, equal.keySet()))
+                .map(condition -> Terms.replace(condition, equal))
                 .toList();
     }
 

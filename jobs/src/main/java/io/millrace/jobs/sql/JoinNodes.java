@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expr.ColumnRef;
 import io.millrace.columnar.type.Schema;
+import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +28,7 @@ final class JoinNodes {
             KeyPair.of(condition, leftColumns)
                     .ifPresentOrElse(pair -> keys.add(pair.exact()), () -> extras.add(condition));
         }
-        Set<ColumnRef> read = Exprs.columns(Rels.<Expr>concat(columns, extras));
+        Set<ColumnRef> read = Terms.columns(Rels.<Expr>concat(columns, extras));
         Input left =
                 Input.of(join.left(), read, keys.stream().map(KeyPair::left).toList());
         Input right =
@@ -35,9 +36,9 @@ final class JoinNodes {
         Schema both = new Schema(
                 Rels.concat(left.plan.schema().fields(), right.plan.schema().fields()));
         Map<ColumnRef, ColumnRef> places = new HashMap<>();
-        left.places.forEach((column, place) -> places.put(column, Projects.column(both, place)));
+        left.places.forEach((column, place) -> places.put(column, Exprs.column(both, place)));
         int leftWidth = left.plan.schema().size();
-        right.places.forEach((column, place) -> places.put(column, Projects.column(both, leftWidth + place)));
+        right.places.forEach((column, place) -> places.put(column, Exprs.column(both, leftWidth + place)));
         List<Integer> output = columns.stream()
                 .map(column -> requireNonNull(places.get(column)).index())
                 .toList();
@@ -48,7 +49,7 @@ final class JoinNodes {
                         join.type(),
                         left.keys,
                         right.keys,
-                        extras.isEmpty() ? null : Conditions.all(Exprs.replace(extras, places)),
+                        extras.isEmpty() ? null : Conditions.all(Terms.replace(extras, places)),
                         output,
                         both.select(output)),
                 columns);
@@ -59,7 +60,7 @@ final class JoinNodes {
         static Input of(Rel node, Set<ColumnRef> read, List<Expr> keys) {
             List<ColumnRef> passed =
                     node.columns().stream().filter(read::contains).toList();
-            Lowered input = Lowering.lower(node, Exprs.columns(Rels.<Expr>concat(passed, keys)));
+            Lowered input = Lowering.lower(node, Terms.columns(Rels.<Expr>concat(passed, keys)));
             List<Expr> keyValues = input.lower(keys);
             // Plain columns keep their order, so that a side with plain keys needs no projection.
             List<Expr> all = Stream.concat(input.lower(passed).stream(), keyValues.stream())

@@ -16,17 +16,17 @@ record KeyPair(Expr left, Expr right) {
         if (!couldBe(condition)) {
             return Optional.empty();
         }
-        List<Expr> sides = Exprs.argumentsOf("=", condition);
+        List<Expr> sides = Terms.argumentsOf("=", condition);
         return Stream.of(new KeyPair(sides.get(0), sides.get(1)), new KeyPair(sides.get(1), sides.get(0)))
-                .filter(pair -> Exprs.readsOnly(pair.left, left) && !Exprs.reads(pair.right, left))
+                .filter(pair -> Terms.readsOnly(pair.left, left) && !Terms.reads(pair.right, left))
                 .findFirst();
     }
 
     /** Whether a condition would be the key of a join that had the right inputs. */
     static boolean couldBe(Expr condition) {
-        List<Expr> sides = Exprs.argumentsOf("=", condition);
+        List<Expr> sides = Terms.argumentsOf("=", condition);
         return !sides.isEmpty()
-                && sides.stream().noneMatch(side -> Exprs.columns(side).isEmpty());
+                && sides.stream().noneMatch(side -> Terms.columns(side).isEmpty());
     }
 
     /**
@@ -45,14 +45,14 @@ record KeyPair(Expr left, Expr right) {
                 Expressions.commonType(List.of(first.type(), second.type())).orElseThrow();
         return left.type().precision() == DataType.MAX_PRECISION
                         && type.isDecimal()
-                        && Exprs.argumentsOf("=", Exprs.call("=", first, second))
+                        && Terms.argumentsOf("=", Terms.call("=", first, second))
                                 .equals(List.of(left, right))
                 ? new KeyPair(Expressions.cast(first, type), Expressions.cast(second, type))
                 : this;
     }
 
     private static Expr uncast(Expr value) {
-        List<Expr> operand = Exprs.argumentsOf("cast", value);
+        List<Expr> operand = Terms.argumentsOf("cast", value);
         return operand.isEmpty() || !operand.get(0).type().isNumeric() ? value : operand.get(0);
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expr.ColumnRef;
 import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.AggregateCall;
+import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +49,7 @@ final class Lowered {
 
     /** The reference to a column by its place. */
     ColumnRef column(ColumnRef column) {
-        return Projects.column(schema, requireNonNull(places.get(column), column.name()));
+        return Exprs.column(schema, requireNonNull(places.get(column), column.name()));
     }
 
     List<Integer> places(List<ColumnRef> wanted) {
@@ -57,12 +58,12 @@ final class Lowered {
 
     List<Expr> lower(List<? extends Expr> expressions) {
         return expressions.stream()
-                .map(expression -> Exprs.substitute(expression, this::column))
+                .map(expression -> Terms.substitute(expression, this::column))
                 .toList();
     }
 
     AggregateCall lower(AggregateCall call) {
-        return Exprs.substitute(call, this::column);
+        return Terms.substitute(call, this::column);
     }
 
     List<PlanNode.SortKey> order(List<SortKey> keys) {

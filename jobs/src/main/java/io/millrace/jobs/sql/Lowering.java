@@ -46,8 +46,8 @@ final class Lowering {
             return filter(filter, needed, ordered).only(columns);
         }
         if (node instanceof Rel.Project project) {
-            List<Expr> values = Exprs.replace(List.<Expr>copyOf(columns), project.values());
-            Lowered input = lower(project.input(), Exprs.columns(values), ordered);
+            List<Expr> values = Terms.replace(List.<Expr>copyOf(columns), project.values());
+            Lowered input = lower(project.input(), Terms.columns(values), ordered);
             List<Expr> lowered = input.lower(values);
             List<String> names = IntStream.range(0, columns.size())
                     .mapToObj(column ->
@@ -59,7 +59,7 @@ final class Lowering {
             List<List<Expr>> projections = picked(expand.projections(), node, columns);
             Lowered input = lower(
                     expand.input(),
-                    Exprs.columns(projections.stream().flatMap(List::stream).toList()));
+                    Terms.columns(projections.stream().flatMap(List::stream).toList()));
             return new Lowered(
                     new PlanNode.Expand(
                             input.plan(), projections.stream().map(input::lower).toList(), schema(columns)),
@@ -126,7 +126,7 @@ final class Lowering {
     }
 
     private static Set<ColumnRef> operands(AggregateCall call) {
-        Set<ColumnRef> operands = Exprs.columns(call.arguments());
+        Set<ColumnRef> operands = Terms.columns(call.arguments());
         Optional.ofNullable(call.filter()).ifPresent(operands::add);
         return operands;
     }
@@ -209,7 +209,7 @@ final class Lowering {
     }
 
     private static Set<ColumnRef> with(Set<ColumnRef> needed, List<Expr> expressions) {
-        Set<ColumnRef> all = Exprs.columns(expressions);
+        Set<ColumnRef> all = Terms.columns(expressions);
         all.addAll(needed);
         return all;
     }

@@ -33,11 +33,11 @@ final class Marks {
         this.rightColumns = new HashSet<>(mark.right().columns());
         this.rows = mark.left();
         for (Expr condition : mark.conditions()) {
-            List<Expr> sides = Exprs.argumentsOf("<=>", condition);
+            List<Expr> sides = Terms.argumentsOf("<=>", condition);
             if (sides.isEmpty()) {
                 uncertain.add(condition);
             } else {
-                certain.addAll(Conditions.conjuncts(sides.get(1).equals(Exprs.TRUE) ? sides.get(0) : condition));
+                certain.addAll(Conditions.conjuncts(sides.get(1).equals(Terms.TRUE) ? sides.get(0) : condition));
             }
         }
     }
@@ -48,7 +48,7 @@ final class Marks {
         Expr value;
         if (conditions.contains(mark.column())) {
             value = marks.keepMatched();
-        } else if (conditions.contains(Exprs.call("not", mark.column()))) {
+        } else if (conditions.contains(Terms.call("not", mark.column()))) {
             value = marks.keepUnmatched();
         } else {
             value = marks.truth();
@@ -60,7 +60,7 @@ final class Marks {
 
     private Expr keepMatched() {
         join(JoinType.SEMI, matching());
-        return Exprs.TRUE;
+        return Terms.TRUE;
     }
 
     private Expr keepUnmatched() {
@@ -68,9 +68,9 @@ final class Marks {
         join(JoinType.ANTI, key.isPresent() ? matching() : possiblyMatching());
         if (key.isPresent()) {
             Expr unknown = hasNullPair(key.get());
-            rows = Rels.filter(rows, List.of(Exprs.call("not", unknown)));
+            rows = Rels.filter(rows, List.of(Terms.call("not", unknown)));
         }
-        return Exprs.FALSE;
+        return Terms.FALSE;
     }
 
     private void join(JoinType type, List<Expr> conditions) {
@@ -87,7 +87,7 @@ final class Marks {
             return found;
         }
         Expr unknown = plainKey().map(this::hasNullPair).orElseGet(() -> exists(possiblyMatching()));
-        return Exprs.call("case", found, Exprs.TRUE, unknown, Exprs.nullOf(DataType.BOOLEAN), Exprs.FALSE);
+        return Terms.call("case", found, Terms.TRUE, unknown, Terms.nullOf(DataType.BOOLEAN), Terms.FALSE);
     }
 
     private List<Expr> matching() {
@@ -98,7 +98,7 @@ final class Marks {
         return Rels.concat(
                 certain,
                 uncertain.stream()
-                        .map(test -> Exprs.call("not", Exprs.call("<=>", test, Exprs.FALSE)))
+                        .map(test -> Terms.call("not", Terms.call("<=>", test, Terms.FALSE)))
                         .toList());
     }
 
@@ -118,14 +118,14 @@ final class Marks {
         counts.put(all, new AggregateCall("count", List.of()));
         counts.put(known, new AggregateCall("count", List.of(computed.column(key.left()))));
         rows = new Rel.Join(rows, new Rel.Aggregate(computed.added(), List.of(), counts), JoinType.INNER, List.of());
-        Expr nullSought = Exprs.call("and", Exprs.call(">", all, Exprs.integer(0)), Exprs.call("is_null", key.right()));
-        return Exprs.call("or", Exprs.call(">", all, known), nullSought);
+        Expr nullSought = Terms.call("and", Terms.call(">", all, Terms.integer(0)), Terms.call("is_null", key.right()));
+        return Terms.call("or", Terms.call(">", all, known), nullSought);
     }
 
     /** Joins each row to at most one other, and returns whether there was one. */
     private Expr exists(List<Expr> conditions) {
         List<Expr> shared = new ArrayList<>(conditions);
-        Rel right = Rels.filter(mark.right(), Conditions.take(shared, each -> Exprs.readsOnly(each, rightColumns)));
+        Rel right = Rels.filter(mark.right(), Conditions.take(shared, each -> Terms.readsOnly(each, rightColumns)));
         List<KeyPair> keys = shared.stream()
                 .flatMap(each -> KeyPair.of(each, rightColumns).stream())
                 .toList();
@@ -140,7 +140,7 @@ final class Marks {
             return found(
                     distinct, columns, "=", keys.stream().map(KeyPair::right).toList());
         }
-        Set<ColumnRef> read = Exprs.columns(shared);
+        Set<ColumnRef> read = Terms.columns(shared);
         read.removeAll(rightColumns);
         List<ColumnRef> sought = List.copyOf(read);
         sought.forEach(column -> Keys.requireFlat(column, "a correlated subquery", SqlParserPos.ZERO));
@@ -152,11 +152,11 @@ final class Marks {
         List<ColumnRef> renamed = symbols.freshFor(keys);
         Map<ColumnRef, Expr> values = Rels.pairing(renamed, keys);
         ColumnRef flag = symbols.fresh("match", DataType.BOOLEAN);
-        values.put(flag, Exprs.TRUE);
+        values.put(flag, Terms.TRUE);
         List<Expr> conditions = IntStream.range(0, keys.size())
-                .mapToObj(key -> Exprs.call(equality, sought.get(key), renamed.get(key)))
+                .mapToObj(key -> Terms.call(equality, sought.get(key), renamed.get(key)))
                 .toList();
         rows = new Rel.Join(rows, new Rel.Project(distinct, values), JoinType.LEFT, conditions);
-        return Exprs.call("is_not_null", flag);
+        return Terms.call("is_not_null", flag);
     }
 }

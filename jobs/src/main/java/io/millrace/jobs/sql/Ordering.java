@@ -2,6 +2,7 @@ package io.millrace.jobs.sql;
 
 import io.millrace.columnar.expr.Expr;
 import io.millrace.core.ErrorCode;
+import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -79,7 +80,8 @@ final class Ordering {
      */
     PlanNode sort(PlanNode plan, OptionalLong limit) {
         PlanNode input = plan instanceof PlanNode.Project project ? project.input() : plan;
-        List<Expr> all = plan instanceof PlanNode.Project project ? project.expressions() : Projects.columns(plan);
+        List<Expr> all =
+                plan instanceof PlanNode.Project project ? project.expressions() : Exprs.columns(plan.schema());
         List<Expr> results = all.subList(0, all.size() - keys.size());
         List<Expr> keyValues = all.subList(results.size(), all.size());
 
@@ -89,7 +91,7 @@ final class Ordering {
         List<Expr> afterwards = new ArrayList<>();
         for (Expr result : results) {
             boolean early = result instanceof Expr.Call && (limit.isEmpty() || keyValues.contains(result));
-            afterwards.add(early ? carry.apply(result) : Exprs.substitute(result, carry::apply));
+            afterwards.add(early ? carry.apply(result) : Terms.substitute(result, carry::apply));
         }
 
         List<Integer> per = new ArrayList<>();

@@ -58,7 +58,7 @@ final class Parameters {
         private DataType expected = DataType.NULL;
 
         private Use(String name, SqlParserPos position) {
-            super("parameter " + name, arguments -> Exprs.TRUE);
+            super("parameter " + name, arguments -> Terms.TRUE);
             this.name = name;
             this.position = position;
         }
@@ -78,7 +78,7 @@ final class Parameters {
         @Override
         Expr.Literal apply(List<Expr> arguments) {
             Object value = values.get(name);
-            return value == null ? Exprs.nullOf(type()) : Problem.locating(position, () -> fitted(value));
+            return value == null ? Terms.nullOf(type()) : Problem.locating(position, () -> fitted(value));
         }
 
         private Expr.Literal fitted(Object value) {
@@ -128,7 +128,7 @@ final class Parameters {
         }
         use.expect(type);
         return Optional.of(
-                type.isNumeric() && !use.isGiven() ? Expressions.cast(Exprs.integer(1), type) : use.apply(List.of()));
+                type.isNumeric() && !use.isGiven() ? Expressions.cast(Terms.integer(1), type) : use.apply(List.of()));
     }
 
     /** Refuses surplus values, which are a sign of values in the wrong places. */
@@ -210,7 +210,7 @@ final class Parameters {
         for (int place = 0; place < operands.size(); place++) {
             if (operands.get(place) instanceof SqlCall call && call.getOperator() instanceof Use use) {
                 uses.put(place, use);
-                untyped.set(place, Exprs.nullOf(DataType.NULL));
+                untyped.set(place, Terms.nullOf(DataType.NULL));
             }
         }
         uses.forEach((place, use) -> {

@@ -3,6 +3,7 @@ package io.millrace.jobs.sql;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,23 +13,11 @@ import java.util.stream.IntStream;
 final class Projects {
     private Projects() {}
 
-    static Expr.ColumnRef column(Schema schema, int index) {
-        Field field = schema.field(index);
-        return new Expr.ColumnRef(index, field.name(), field.type());
-    }
-
-    static List<Expr> columns(PlanNode plan) {
-        Schema schema = plan.schema();
-        return IntStream.range(0, schema.size())
-                .<Expr>mapToObj(index -> column(schema, index))
-                .toList();
-    }
-
     static PlanNode pick(PlanNode input, List<Integer> columns) {
         Schema schema = input.schema();
         return of(
                 input,
-                columns.stream().<Expr>map(index -> column(schema, index)).toList());
+                columns.stream().<Expr>map(index -> Exprs.column(schema, index)).toList());
     }
 
     static PlanNode of(PlanNode input, List<Expr> expressions) {
@@ -43,7 +32,7 @@ final class Projects {
         Schema schema = new Schema(fields);
         if (input instanceof PlanNode.Project below && (picksOnly(below.expressions()) || picksOnly(expressions))) {
             List<Expr> merged = expressions.stream()
-                    .map(expression -> Exprs.substitute(
+                    .map(expression -> Terms.substitute(
                             expression, column -> below.expressions().get(column.index())))
                     .toList();
             return of(below.input(), merged, names);

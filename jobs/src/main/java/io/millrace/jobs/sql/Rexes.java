@@ -52,20 +52,20 @@ final class Rexes {
             case IS_NULL, IS_NOT_NULL -> Expressions.call(call.getKind().lowerName, arguments);
             case IS_NOT_DISTINCT_FROM -> Expressions.call("<=>", arguments);
             case OR -> nullSafeEquality(arguments).orElseGet(() -> Expressions.call("or", arguments));
-            case IS_TRUE -> Exprs.call("<=>", arguments.get(0), Exprs.TRUE);
+            case IS_TRUE -> Terms.call("<=>", arguments.get(0), Terms.TRUE);
             default -> Expressions.call(call.getOperator().getName(), arguments);
         };
     }
 
     /** Calcite spells {@code a <=> b} as {@code (a IS NULL AND b IS NULL) OR (a = b) IS TRUE}, which is no join key. */
     private static Optional<Expr> nullSafeEquality(List<Expr> branches) {
-        List<Expr> sides = Exprs.argumentsOf("and", branches.get(0)).stream()
-                .flatMap(test -> Exprs.argumentsOf("is_null", test).stream())
+        List<Expr> sides = Terms.argumentsOf("and", branches.get(0)).stream()
+                .flatMap(test -> Terms.argumentsOf("is_null", test).stream())
                 .toList();
         boolean spelled = sides.size() == 2
                 && branches.equals(List.of(
-                        Exprs.call("and", Exprs.call("is_null", sides.get(0)), Exprs.call("is_null", sides.get(1))),
-                        Exprs.call("<=>", Expressions.call("=", sides), Exprs.TRUE)));
+                        Terms.call("and", Terms.call("is_null", sides.get(0)), Terms.call("is_null", sides.get(1))),
+                        Terms.call("<=>", Expressions.call("=", sides), Terms.TRUE)));
         return spelled ? Optional.of(Expressions.call("<=>", sides)) : Optional.empty();
     }
 

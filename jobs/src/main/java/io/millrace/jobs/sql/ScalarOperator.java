@@ -46,7 +46,7 @@ class ScalarOperator extends SqlOperator {
     /** Takes the count of a subquery's rows and any of their values, and fails if there is more than one. */
     static final ScalarOperator ONLY_VALUE = new ScalarOperator(
             "only value",
-            arguments -> Exprs.call("case", Exprs.call("single_row", arguments.get(0)), arguments.get(1)));
+            arguments -> Terms.call("case", Terms.call("single_row", arguments.get(0)), arguments.get(1)));
 
     private final Function<List<Expr>, Expr> meaning;
 

@@ -58,7 +58,7 @@ final class SetOperations {
         for (Rel side : List.of(left, right)) {
             sides.add(Rels.extend(
                     operation.all ? numbered(side) : side,
-                    Map.of(symbols.fresh("side", DataType.INT), Exprs.integer(sides.size()))));
+                    Map.of(symbols.fresh("side", DataType.INT), Terms.integer(sides.size()))));
         }
         List<ColumnRef> all = symbols.freshFor(sides.get(0).columns());
         ColumnRef least = symbols.fresh("first side", DataType.INT);
@@ -68,8 +68,8 @@ final class SetOperations {
         calls.put(greatest, new AggregateCall("max", List.of(Util.last(all))));
         Rel groups = new Rel.Aggregate(new Rel.Union(sides, all), Util.skipLast(all), calls);
         Expr kept = operation.kind == SqlKind.INTERSECT
-                ? Exprs.call("<", least, greatest)
-                : Exprs.call("=", greatest, Exprs.integer(0));
+                ? Terms.call("<", least, greatest)
+                : Terms.call("=", greatest, Terms.integer(0));
         return new Rel.Project(Rels.filter(groups, List.of(kept)), Rels.passing(all.subList(0, columns.size())));
     }
 

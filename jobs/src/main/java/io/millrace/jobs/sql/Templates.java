@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.expr.Expr;
 import io.millrace.formats.Table;
+import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import java.util.List;
@@ -80,7 +81,7 @@ final class Templates {
                 new Algebra(TemplateQuery.project(table.rows(), null, outputs), List.of(table), fragments).plan();
         PlanNode.Project project = (PlanNode.Project) plan;
         List<Integer> read = ((PlanNode.Read) project.input()).columns();
-        return Exprs.substitute(
-                project.expressions().get(0), column -> Projects.column(input.schema(), read.get(column.index())));
+        return Terms.substitute(
+                project.expressions().get(0), column -> Exprs.column(input.schema(), read.get(column.index())));
     }
 }

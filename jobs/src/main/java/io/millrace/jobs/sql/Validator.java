@@ -89,7 +89,7 @@ final class Validator extends SqlValidatorImpl {
                     .orElseGet(() -> new Expr.ColumnRef(0, "the value", Types.fromCalcite(deriveType(scope, value))));
             Problem.locating(
                     call.getParserPosition(),
-                    () -> Exprs.call(
+                    () -> Terms.call(
                             "=", sought, new Expr.ColumnRef(1, ColumnNames.plain(field.getName()), candidate)));
         }
         RelDataType type = Types.toCalcite(DataType.BOOLEAN);

@@ -16,12 +16,12 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Builds and walks expressions. */
-final class Exprs {
+/** Builds and walks expressions whose columns are identities, as in a {@link Rel}. */
+final class Terms {
     static final Expr.Literal TRUE = new Expr.Literal(true, DataType.BOOLEAN);
     static final Expr.Literal FALSE = new Expr.Literal(false, DataType.BOOLEAN);
 
-    private Exprs() {}
+    private Terms() {}
 
     static Expr call(String function, Expr... arguments) {
         return Expressions.call(function, List.of(arguments));
@@ -69,7 +69,7 @@ final class Exprs {
 
     static int size(Expr expression) {
         return expression instanceof Expr.Call call
-                ? 1 + call.arguments().stream().mapToInt(Exprs::size).sum()
+                ? 1 + call.arguments().stream().mapToInt(Terms::size).sum()
                 : 1;
     }
 
