@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
@@ -261,6 +262,12 @@ class SqlTest {
                 assertThat(refusal.code().kind()).as(query).isEqualTo(ErrorCode.Kind.USAGE);
             }
         }
+    }
+
+    @Test
+    void takesALongChainOfConditions() {
+        String chain = IntStream.range(5, 205).mapToObj(id -> "id = " + id).collect(Collectors.joining(" or "));
+        assertThat(rows("select count(*) from t where " + chain)).isEqualTo("[[7]]");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.time.LocalDateTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Spells expressions as SQL, for plans and messages. */
@@ -45,18 +46,19 @@ final class SqlText {
         if (arguments.isEmpty()) {
             return function + "()";
         }
-        String first = operand(arguments.get(0), level == ATOM ? 0 : level + 1);
+        // Spelling it eagerly would do so twice at each level of a chain.
+        Supplier<String> first = () -> operand(arguments.get(0), level == ATOM ? 0 : level + 1);
         return switch (function) {
-            case "cast", "try_cast" -> upper(function) + "(" + first + " AS " + upper(type) + ")";
+            case "cast", "try_cast" -> upper(function) + "(" + first.get() + " AS " + upper(type) + ")";
             case "get_field" ->
                 arguments.size() == 2 && arguments.get(1) instanceof Expr.Literal name
-                        ? first + "." + name.value()
+                        ? first.get() + "." + name.value()
                         : function + "(" + join(arguments, ", ", 0) + ")";
-            case "not" -> "NOT " + first;
-            case "negate" -> "-" + first;
-            case "is_null" -> first + " IS NULL";
-            case "is_not_null" -> first + " IS NOT NULL";
-            case "in" -> first + " IN (" + join(arguments.subList(1, arguments.size()), ", ", 0) + ")";
+            case "not" -> "NOT " + first.get();
+            case "negate" -> "-" + first.get();
+            case "is_null" -> first.get() + " IS NULL";
+            case "is_not_null" -> first.get() + " IS NOT NULL";
+            case "in" -> first.get() + " IN (" + join(arguments.subList(1, arguments.size()), ", ", 0) + ")";
             case "case" -> caseText(arguments);
             case "like", "ilike" ->
                 arguments.size() == 3
