@@ -18,12 +18,13 @@ import org.apache.spark.sql.SparkSession;
 final class TpchSpark {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    /** The best that was found for scale 5 in a heap of 4 GB. */
+    /** The best that were tried at scale 5 in a heap of 4 GB. Fewer partitions, or larger broadcasts, were slower. */
     private static final Map<String, String> SETTINGS = Map.of(
             "spark.sql.adaptive.enabled", "true",
-            "spark.sql.shuffle.partitions", Integer.toString(4 * CORES),
+            "spark.sql.shuffle.partitions", Integer.toString(8 * CORES),
+"spark.shuffle.compress", "false",
             "spark.sql.files.minPartitionNum", Integer.toString(2 * CORES),
-            "spark.sql.autoBroadcastJoinThreshold", "64m",
+            "spark.sql.adaptive.autoBroadcastJoinThreshold", "32m",
             "spark.sql.join.preferSortMergeJoin", "false",
             "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "128m",
             "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "100m",
