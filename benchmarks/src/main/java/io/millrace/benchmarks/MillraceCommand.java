@@ -87,6 +87,8 @@ record MillraceCommand(List<String> arguments) implements Launcher {
                 Stream.concat(Stream.of(script(), "-Dmillrace.history.dir=" + history), arguments.stream())
                         .toList());
         process.environment().put("MILLRACE_OPTS", "-Xmx" + heapMegabytes + "m");
+        // What the warm-up prepares for quick starts is kept under the path of its JVM.
+        process.environment().put("JAVA_HOME", System.getProperty("java.home"));
         // A configured cluster would replace the local runner, and with it the cores that the peers get.
         process.environment().remove("HADOOP_CONF_DIR");
         return process;

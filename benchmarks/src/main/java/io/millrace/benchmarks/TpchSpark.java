@@ -20,15 +20,24 @@ final class TpchSpark {
 
     /** The best that were tried at scale 5 in a heap of 4 GB. Fewer partitions, or larger broadcasts, were slower. */
     private static final Map<String, String> SETTINGS = Map.of(
-            "spark.sql.adaptive.enabled", "true",
-            "spark.sql.shuffle.partitions", Integer.toString(8 * CORES),
-"spark.shuffle.compress", "false",
-            "spark.sql.files.minPartitionNum", Integer.toString(2 * CORES),
-            "spark.sql.adaptive.autoBroadcastJoinThreshold", "32m",
-            "spark.sql.join.preferSortMergeJoin", "false",
-            "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "128m",
-            "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold", "100m",
-            "spark.sql.optimizer.runtime.bloomFilter.creationSideThreshold", "100m");
+            "spark.sql.adaptive.enabled",
+            "true",
+            "spark.sql.shuffle.partitions",
+            Integer.toString(8 * CORES),
+            "spark.shuffle.compress",
+            "false",
+            "spark.sql.files.minPartitionNum",
+            Integer.toString(2 * CORES),
+            "spark.sql.adaptive.autoBroadcastJoinThreshold",
+            "32m",
+            "spark.sql.join.preferSortMergeJoin",
+            "false",
+            "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold",
+            "128m",
+            "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold",
+            "100m",
+            "spark.sql.optimizer.runtime.bloomFilter.creationSideThreshold",
+            "100m");
 
     private TpchSpark() {}
 

@@ -65,7 +65,7 @@ final class JobRunner implements StageRunner {
         this.machines = machines;
         this.profile = request.profile();
         this.labels = request.labels();
-        this.listener = request.listener();
+        this.listener = new OneAtATime(request.listener());
         this.checks = checks;
         this.decisions = decisions;
         this.records = records;
