@@ -15,6 +15,7 @@ final class Commands {
     static {
         ALL.put("join", JoinCommand::new);
         ALL.put("aggregate", AggregateCommand::new);
+        ALL.put("sql", SqlCommand::new);
         ALL.put("sort", SortCommand::new);
         ALL.put("top", TopCommand::new);
         ALL.put("dedup", DedupCommand::new);
