@@ -37,7 +37,10 @@ public enum ProfileKey {
     PARALLEL_FETCHES("reduce.parallel-fetches", new Count(1, 200), "The nodes that a reducer fetches from at once."),
     SLOW_START("reduce.slow-start", new Share(0, 1), "The share of maps that finish before reducers start."),
     MERGER("reduce.merger", Word.of("millrace"), "Whose merge the reducers use."),
-    COMBINER("combiner", Word.of("off"), "Whether a job without a combiner may get one."),
+    COMBINER(
+            "combiner",
+            Word.of("off", Combiners.FLOATING_POINT),
+            "Whether a job without a combiner may get one, and whether even for a floating-point sum."),
     SPECULATION("speculation", Word.of("size-aware", "off"), "Which slow attempts are copied."),
     SAMPLE_ROWS("skew.sample-rows", new Count(1, 10_000_000), "The rows that a template samples from each input."),
     INTERMEDIATE_REPLICATION(

@@ -15,6 +15,7 @@ public final class Tuner {
         SmallFiles.combine(profile, choices, facts);
         if (facts.sorts()) {
             new Plugins(profile, choices).chooseForShuffle(true);
+            Combiners.choose(profile, choices);
         }
         new AutoSizing(profile, choices, facts).choose();
         SpeculatorChoice.choose(profile, choices);

@@ -24,6 +24,7 @@ final class Commands {
         ALL.put("histogram", HistogramCommand::new);
         ALL.put("schema", SchemaCommand::new);
         ALL.put("run", RunCommand::new);
+        ALL.put("combiner", CombinerCommand::new);
         ALL.put("profile", ProfileCommand::new);
         ALL.put("cache", CacheCommand::new);
         ALL.put("completion", CompletionCommand::new);
@@ -37,7 +38,10 @@ final class Commands {
         boolean copies = (args.contains("convert") || args.contains("schema"))
                 && args.stream().noneMatch(arg -> arg.startsWith("--where") || arg.startsWith("--select"));
         // What follows a jar is its own, and may well be the word "wordcount" or "sort".
-        boolean runsJar = args.stream().filter(ALL::containsKey).limit(1).anyMatch(Set.of("run", "history")::contains);
+        boolean runsJar = args.stream()
+                .filter(ALL::containsKey)
+                .limit(1)
+                .anyMatch(Set.of("run", "combiner", "history")::contains);
         return anyNamedIn(args) && !copies && !runsJar;
     }
 

@@ -23,6 +23,7 @@ public final class PluginJar {
     /** The jar holds the package of each class named here, and the packages below it. */
     private static final List<String> CONTENT = List.of(
             "io.millrace.core.ErrorCode",
+            "io.millrace.combiners.fold.FoldCombiner",
             "io.millrace.compression.SplittableCodecs",
             "io.millrace.speculative.Speculation",
             "io.millrace.tuning.MergeShuffle");
