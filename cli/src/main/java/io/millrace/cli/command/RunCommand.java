@@ -5,6 +5,7 @@ import io.millrace.cli.console.ReportFile;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.history.History;
+import io.millrace.jobs.RetryGuard;
 import io.millrace.tuning.Profile;
 import io.millrace.tuning.run.JarRun;
 import java.util.ArrayList;
@@ -56,15 +57,19 @@ final class RunCommand extends Subcommand {
         String jar = words.get(0);
         ReportFile reportFile = report == null ? null : ReportFile.check(report, List.of(jar));
         AtomicReference<Configuration> site = new AtomicReference<>();
-        JarRun.Outcome outcome = new JarRun(jar, words.subList(1, words.size()), tags, console::say).execute(() -> {
-            Configuration given = conf.get();
-            History.check(given);
-            site.set(given);
-            Profile loaded = Profile.of(profile, given);
-            JarRun.Options options = new JarRun.Options(loaded, global.given());
-            HadoopLog.showProgram(global.verbose);
-            return options;
-        });
+        JarRun.Outcome outcome;
+        try (RetryGuard guard = new RetryGuard(words, console::say)) {
+            outcome = new JarRun(jar, words.subList(1, words.size()), tags, console::say).execute(() -> {
+                Configuration given = conf.get();
+                History.check(given);
+                site.set(given);
+                Profile loaded = Profile.of(profile, given);
+                JarRun.Options options = new JarRun.Options(loaded, global.given());
+                guard.begin(given, options.given());
+                HadoopLog.showProgram(global.verbose);
+                return options;
+            });
+        }
         // Without a configuration nothing has run, and there is no telling where the history is.
         Configuration loaded = site.get();
         RunRecord record = loaded == null ? outcome.record() : History.record(loaded, outcome.record(), console::warn);
