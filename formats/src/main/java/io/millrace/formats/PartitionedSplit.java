@@ -52,6 +52,8 @@ public record PartitionedSplit(List<Piece> pieces) implements Split {
     @Override
     public BatchReader open(Configuration conf, ReadLog log) {
         return new BatchReader() {
+            private final long totalBytes = Math.max(1, storedBytes());
+            private long finishedBytes;
             private int finished;
             private @Nullable BatchReader current;
             private UnaryOperator<Batch> completer = UnaryOperator.identity();
@@ -68,13 +70,17 @@ public record PartitionedSplit(List<Piece> pieces) implements Split {
                         return completer.apply(batch);
                     }
                     close();
+                    finishedBytes += pieces.get(finished).files().storedBytes();
                 }
                 return null;
             }
 
             @Override
             public double progress() {
-                return (finished + (current == null ? 0 : current.progress())) / pieces.size();
+                double begun = current == null
+                        ? 0
+                        : current.progress() * pieces.get(finished).files().storedBytes();
+                return (finishedBytes + begun) / totalBytes;
             }
 
             @Override

@@ -117,7 +117,7 @@ public final class PartitionedTable implements Table {
         return tables;
     }
 
-    /** The positions of the partition columns, outermost first. */
+    @Override
     public List<Integer> partitionColumns() {
         return List.copyOf(values.keySet());
     }

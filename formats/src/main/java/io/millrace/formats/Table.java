@@ -13,6 +13,11 @@ public interface Table {
 
     Schema schema();
 
+    /** The positions of the partition columns, outermost first. */
+    default List<Integer> partitionColumns() {
+        return List.of();
+    }
+
     /**
      * Plans a read.
      *

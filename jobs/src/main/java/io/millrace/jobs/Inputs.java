@@ -88,6 +88,11 @@ final class Inputs {
         return choices.options();
     }
 
+    /** Those opened so far. */
+    List<Table> tables() {
+        return List.copyOf(tables);
+    }
+
     /** The files, folders and globs opened so far. */
     List<Path> paths() {
         return List.copyOf(paths);

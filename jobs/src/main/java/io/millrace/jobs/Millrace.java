@@ -59,6 +59,14 @@ public final class Millrace {
         return new SqlTemplate(conf, query);
     }
 
+    public static OptimizeTemplate optimize(Configuration conf, String table) {
+        return new OptimizeTemplate(conf, table);
+    }
+
+    public static Vacuum vacuum(Configuration conf, String table) {
+        return new Vacuum(conf, table);
+    }
+
     /** Starts loading the planner in the background, which shortens a short-lived program's first run. */
     public static void warmUp() {
         Thread thread = new Thread(QueryPlanner::warmUp, "millrace-warm-up");

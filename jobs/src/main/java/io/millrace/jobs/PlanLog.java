@@ -42,8 +42,10 @@ final class PlanLog {
             long kept = use.isFiltered()
                     ? maps.stream().mapToLong(TaskSummary::rowsKept).sum()
                     : read;
+            List<String> partitions =
+                    use.table().schema().select(use.table().partitionColumns()).names();
             tables.add(new PlanFacts.TableUse(
-                    use.table().name(), scan.storedBytes(), read, kept, List.of(), use.columns()));
+                    use.table().name(), scan.storedBytes(), read, kept, partitions, use.columns()));
         });
     }
 

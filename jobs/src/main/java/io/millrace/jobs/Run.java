@@ -13,6 +13,7 @@ import io.millrace.formats.output.AlreadyCommittedException;
 import io.millrace.formats.output.OutputProtocol;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publisher;
+import io.millrace.formats.output.RunJobs;
 import io.millrace.history.History;
 import io.millrace.jobs.internal.TaskReadLog;
 import io.millrace.jobs.lower.Lowering;
@@ -34,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
@@ -64,8 +66,8 @@ final class Run {
         Outcome run(PlanNode plan, Inputs inputs, ReadChecks checks) throws IOException;
     }
 
-    private interface Stages {
-        StageResult run(Lowering lowering) throws IOException;
+    private interface Stages<R> {
+        R run(Lowering lowering) throws IOException;
     }
 
     private final JobConf conf;
@@ -97,43 +99,47 @@ final class Run {
         }
     }
 
-    String explain(@Nullable OutputTarget target) {
+    String explain(@Nullable Function<Configuration, Writing> writing) {
         try {
-            return Inputs.untilNoGuessFails(conf, request.inputs(), inputs -> explain(inputs, target), failure -> {});
+            return Inputs.untilNoGuessFails(conf, request.inputs(), inputs -> explain(inputs, writing), failure -> {});
         } catch (IOException | RuntimeException failure) {
             throw secrets.scrub(MillraceException.from(failure));
         }
     }
 
-    private String explain(Inputs inputs, @Nullable OutputTarget target) throws IOException {
+    private String explain(Inputs inputs, @Nullable Function<Configuration, Writing> writing) throws IOException {
         PlanNode plan = plan(inputs);
         Machines machines = Machines.of(conf);
         Explainer explainer = new Explainer(new JobTuning(conf, machines, request.profile()));
         profileValues.decisions().stream().map(secrets::scrub).forEach(explainer::decided);
         Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
-        if (target == null) {
+        if (writing == null) {
             lowering.toBlocks(plan);
         } else {
-            Output.Files files = Output.Files.of(plan.schema(), target);
-            OutputProtocol.of(conf, target).check(inputs.paths(), plan.schema());
-            lowering.toFiles(plan, files, target.path());
+            writing.apply(conf).explain(plan, inputs, lowering);
         }
         return secrets.scrub(explainer.text(plan.schema()));
     }
 
-    RunRecord writeTo(OutputTarget target) {
+    RunRecord writeTo(OutputTarget target, Function<Configuration, Writing> writing) {
         return execute(target, (plan, inputs, checks) -> {
             try (Publisher rejects = beginRejects(inputs, List.of(target.path()));
-                    Publisher output = attendant.begin(target, inputs.paths(), plan.schema())) {
-                Output.Files files = Output.Files.of(plan.schema(), output.target());
-                long rows = runStages(
-                                output.scratchFolder(),
-                                inputs,
-                                checks,
-                                lowering -> lowering.toFiles(plan, files, output.dataFolder()))
-                        .rows();
-                publishRejects(rejects, checks);
-                return new Outcome(rows, checks.rejected(), output.publish(rows));
+                    Publisher output = attendant.shielded(writing.apply(conf).begin(plan, inputs, attendant))) {
+                return runStages(output.scratchFolder(), inputs, checks, lowering -> {
+                    RunJobs jobs = new PublisherJobs(
+                            lowering,
+                            plan,
+                            output,
+                            inputs.tables(),
+                            request.overrides(),
+                            decisions::add,
+                            warning -> request.listener().warning(secrets.scrub(warning)));
+                    long rows = output.write(jobs);
+                    publishRejects(rejects, checks);
+                    Outcome outcome = new Outcome(rows, checks.rejected(), output.publish(rows));
+                    output.tidy(jobs);
+                    return outcome;
+                });
             }
         });
     }
@@ -159,7 +165,7 @@ final class Run {
         });
     }
 
-    private StageResult runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages work) throws IOException {
+    private <R> R runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work) throws IOException {
         Machines machines = Machines.of(conf);
         planLog = new PlanLog();
         JobRunner jobs = new JobRunner(

@@ -2,6 +2,7 @@ package io.millrace.jobs;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.formats.output.Attendant;
+import io.millrace.formats.output.ForwardingPublisher;
 import io.millrace.formats.output.OutputProtocol;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publisher;
@@ -65,22 +66,11 @@ final class RunAttendant implements Attendant {
 
     /** A publisher whose commit and clean-up no interrupt breaks off. */
     Publisher begin(OutputTarget target, List<Path> inputs, Schema schema) throws IOException {
-        Publisher publisher = OutputProtocol.of(conf, target).begin(inputs, schema, this);
-        return new Publisher() {
-            @Override
-            public OutputTarget target() {
-                return publisher.target();
-            }
+        return shielded(OutputProtocol.of(conf, target).begin(inputs, schema, this));
+    }
 
-            @Override
-            public Path scratchFolder() {
-                return publisher.scratchFolder();
-            }
-
-            @Override
-            public Path dataFolder() {
-                return publisher.dataFolder();
-            }
+    Publisher shielded(Publisher publisher) {
+        return new ForwardingPublisher(publisher) {
 
             @Override
             public List<String> publish(long rowsWritten) throws IOException {

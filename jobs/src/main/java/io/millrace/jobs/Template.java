@@ -7,6 +7,7 @@ import io.millrace.core.RunRecord;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
 import io.millrace.formats.WriteOptions;
+import io.millrace.formats.delta.DeltaFolder;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.RunKey;
@@ -107,7 +108,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return self();
     }
 
-    /** By default from the suffix of the output folder's name, else Parquet. */
+    /** By default Delta for a Delta table, else from the suffix of the output folder's name, else Parquet. */
     public T format(FileFormat newFormat) {
         format = newFormat;
         return self();
@@ -215,7 +216,8 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
 
     /** The stages and the decisions behind them. It reads footers and samples, and runs and writes nothing. */
     public String explain() {
-        return newRun().explain(target());
+        OutputTarget target = target();
+        return newRun().explain(target == null ? null : conf -> writing(conf, target));
     }
 
     /** Writes the result to the output folder. Interrupting the thread stops the jobs and removes their files. */
@@ -225,7 +227,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION, "There is no output folder. Call output(), or run with a ResultHandler.");
         }
-        return newRun().writeTo(target);
+        return newRun().writeTo(target, conf -> writing(conf, target));
     }
 
     /** As {@link #run()}, but hands the result to the caller instead of publishing it. */
@@ -257,13 +259,27 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return JoinStrategy.AUTO;
     }
 
-    private @Nullable OutputTarget target() {
+    Writing writing(Configuration conf, OutputTarget target) {
+        return new Writing.OfResult(conf, target);
+    }
+
+    @Nullable
+    OutputTarget target() {
         if (output == null) {
             return null;
         }
-        WriteOptions write = BatchWriters.options(output.getName(), format, codec, outputOptions);
+        FileFormat chosen = format == null && isDeltaTable(output) ? FileFormat.DELTA : format;
+        WriteOptions write = BatchWriters.options(output.getName(), chosen, codec, outputOptions);
         return new OutputTarget(
                 output, mode, replaceAll, allowEmpty, mergeSchema, partitionBy, write, replaceWhere, runKey);
+    }
+
+    private boolean isDeltaTable(Path folder) {
+        try {
+            return DeltaFolder.isTable(conf(), folder);
+        } catch (IOException | RuntimeException forTheRunToMeet) {
+            return false;
+        }
     }
 
     private @Nullable OutputTarget rejectsTarget() {

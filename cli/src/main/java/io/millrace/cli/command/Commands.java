@@ -23,6 +23,8 @@ final class Commands {
         ALL.put("wordcount", WordCountCommand::new);
         ALL.put("histogram", HistogramCommand::new);
         ALL.put("schema", SchemaCommand::new);
+        ALL.put("optimize", OptimizeCommand::new);
+        ALL.put("vacuum", VacuumCommand::new);
         ALL.put("run", RunCommand::new);
         ALL.put("combiner", CombinerCommand::new);
         ALL.put("profile", ProfileCommand::new);
@@ -35,8 +37,14 @@ final class Commands {
 
     /** Copying whole rows needs no SQL, and loading the planner would only take a core from the copy. */
     static boolean needsPlanner(List<String> args) {
-        boolean copies = (args.contains("convert") || args.contains("schema"))
-                && args.stream().noneMatch(arg -> arg.startsWith("--where") || arg.startsWith("--select"));
+        boolean copies = (args.contains("convert")
+                        || args.contains("schema")
+                        || args.contains("optimize")
+                        || args.contains("vacuum"))
+                && args.stream()
+                        .noneMatch(arg -> arg.startsWith("--where")
+                                || arg.startsWith("--select")
+                                || arg.startsWith("--replace-where"));
         // What follows a jar is its own, and may well be the word "wordcount" or "sort".
         boolean runsJar = args.stream()
                 .filter(ALL::containsKey)

@@ -75,8 +75,12 @@ abstract class TemplateCommand extends InputCommand {
     /** The template, with the options that only this command has. */
     abstract Template<?> template(Configuration conf);
 
-    final boolean printsResult() {
+    boolean printsResult() {
         return output.toStdout();
+    }
+
+    void summarize(RunRecord record, Progress progress, Console console) {
+        progress.summarize(record);
     }
 
     @Override
@@ -96,7 +100,7 @@ abstract class TemplateCommand extends InputCommand {
         try {
             Template<?> template = configured(conf).listener(progress);
             // A reader may leave early, as head does. That ends the run, unless its record is still wanted.
-            record = output.toStdout() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
+            record = printsResult() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
         } catch (RuntimeException | Error e) {
             MillraceException failure = secrets().scrub(MillraceException.from(e));
             RunRecord failed = progress.record().orElseGet(() -> neverStarted(started, failure));
@@ -112,7 +116,7 @@ abstract class TemplateCommand extends InputCommand {
                 .findFirst()
                 .ifPresentOrElse(
                         skipped -> console.say(skipped.reason() + " Nothing was written."),
-                        () -> progress.summarize(record));
+                        () -> summarize(record, progress, console));
         if (reportFile != null) {
             reportFile.write(record);
         }

@@ -29,6 +29,11 @@ record DataFile(
         return deleted == null ? path : path + " " + deleted.id();
     }
 
+    DataFile withPath(String newPath) {
+        return new DataFile(
+                newPath, location, partitionValues, size, modifiedMillis, statistics, tags, deleted, action);
+    }
+
     static Path locate(Path root, String path) {
         URI uri = URI.create(path);
         return uri.isAbsolute() ? new Path(uri) : new Path(root, new Path(null, null, uri.getPath()));

@@ -47,7 +47,8 @@ final class DeltaLog {
             List<DataFile> added,
             List<DataFile> newRows,
             List<Path> removed,
-            List<Path> changeFiles) {}
+            List<Path> changeFiles,
+            boolean changesData) {}
 
     interface Call<R> {
         R make() throws IOException;
@@ -154,37 +155,38 @@ final class DeltaLog {
     }
 
     private Commit commit(CommitActions actions) throws IOException {
-        Commit commit = new Commit(
-                actions.getVersion(),
-                actions.getTimestamp(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>());
+        List<DataFile> added = new ArrayList<>();
+        List<DataFile> newRows = new ArrayList<>();
+        List<RemoveFile> removals = new ArrayList<>();
+        List<Path> changeFiles = new ArrayList<>();
         try (CloseableIterator<ColumnarBatch> batches = actions.getActions()) {
             while (batches.hasNext()) {
                 for (Row row : batches.next().getRows().toInMemoryList()) {
                     action(row, DeltaAction.ADD).ifPresent(add -> {
                         DataFile file = file(add);
-                        commit.added.add(file);
+                        added.add(file);
                         if (new AddFile(add).getDataChange()) {
-                            commit.newRows.add(file);
+                            newRows.add(file);
                         }
                     });
-                    action(row, DeltaAction.REMOVE).map(RemoveFile::new).ifPresent(remove -> {
-                        Path file = DataFile.locate(root, remove.getPath());
-                        commit.removed.add(file);
-                        remove.getDeletionVector()
-                                .ifPresent(vector -> commit.removed.add(
-                                        new Path(deleted(vector, file).file())));
-                    });
+                    action(row, DeltaAction.REMOVE).map(RemoveFile::new).ifPresent(removals::add);
                     action(row, DeltaAction.CDC)
-                            .ifPresent(cdc -> commit.changeFiles.add(DataFile.locate(
+                            .ifPresent(cdc -> changeFiles.add(DataFile.locate(
                                     root, cdc.getString(cdc.getSchema().indexOf("path")))));
                 }
             }
         }
-        return commit;
+        List<Path> removed = new ArrayList<>();
+        for (RemoveFile remove : removals) {
+            Path file = DataFile.locate(root, remove.getPath());
+            removed.add(file);
+            remove.getDeletionVector()
+                    .ifPresent(
+                            vector -> removed.add(new Path(deleted(vector, file).file())));
+        }
+        boolean changesData = !newRows.isEmpty() || removals.stream().anyMatch(RemoveFile::getDataChange);
+        return new Commit(
+                actions.getVersion(), actions.getTimestamp(), added, newRows, removed, changeFiles, changesData);
     }
 
     private static Optional<Row> action(Row row, DeltaAction kind) {

@@ -12,9 +12,7 @@ import io.millrace.formats.Table;
 import io.millrace.formats.parquet.read.DeclaredFiles;
 import io.millrace.formats.parquet.read.ParquetTable;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +69,11 @@ public final class DeltaTable implements Table {
     }
 
     @Override
+    public List<Integer> partitionColumns() {
+        return all.definition().partitionColumns();
+    }
+
+    @Override
     public Scan scan(List<Integer> columns, @Nullable Expr filter) throws IOException {
         FileSet kept = all.inPossiblePartitions(filter);
         if (filter != null && ParquetTable.skips(conf)) {
@@ -78,15 +81,10 @@ public final class DeltaTable implements Table {
         }
         Table table = reader.table(FileSet.members(kept.files()));
         if (!kept.values().isEmpty() && !kept.files().isEmpty()) {
-            List<List<Integer>> members = new ArrayList<>();
-            int first = 0;
-            for (List<DataFile> partition : kept.partitions()) {
-                members.add(
-                        IntStream.range(first, first + partition.size()).boxed().toList());
-                first += partition.size();
-            }
+
             int threads = Parallel.threadsAt(kept.files().get(0).location());
-            table = new PartitionedTable(conf, threads, (FileTable) table, members, kept.values());
+            table = new PartitionedTable(
+                    conf, threads, (FileTable) table, FileSet.positions(kept.partitions()), kept.values());
         }
         long withDeletions =
                 kept.files().stream().filter(file -> file.deleted() != null).count();

@@ -164,6 +164,17 @@ final class FileSet {
         return new FileSet(root, definition, others);
     }
 
+    /** The positions that each group's files have when all the groups follow each other. */
+    static List<List<Integer>> positions(List<List<DataFile>> groups) {
+        List<List<Integer>> positions = new ArrayList<>();
+        int first = 0;
+        for (List<DataFile> group : groups) {
+            positions.add(IntStream.range(first, first + group.size()).boxed().toList());
+            first += group.size();
+        }
+        return positions;
+    }
+
     static List<DeclaredFiles.Member> members(List<DataFile> files) {
         return files.stream()
                 .map(file -> new DeclaredFiles.Member(file.location(), file.deleted()))

@@ -4,6 +4,8 @@ import io.delta.kernel.internal.SnapshotImpl;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,12 @@ final class Snapshot {
             files = log.files(kernel);
         }
         return files;
+    }
+
+    /** Whether it has all these files, with the same rows deleted. */
+    boolean holds(List<DataFile> others) throws IOException {
+        Set<String> own = files().stream().map(DataFile::identity).collect(Collectors.toSet());
+        return others.stream().map(DataFile::identity).allMatch(own::contains);
     }
 
     /** The number that the latest commit of an application stored with it. */

@@ -145,6 +145,10 @@ final class TableDefinition {
         return metadata.equals(other.metadata) && protocol.equals(other.protocol);
     }
 
+    boolean isSameTableAs(TableDefinition other) {
+        return metadata.getId().equals(other.metadata.getId());
+    }
+
     boolean isMapped() {
         return !property(ColumnMapping.COLUMN_MAPPING_MODE_KEY, "none").equalsIgnoreCase("none");
     }

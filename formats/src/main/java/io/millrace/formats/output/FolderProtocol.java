@@ -26,8 +26,9 @@ record FolderProtocol(Configuration conf, OutputTarget target) implements Output
     }
 
     @Override
-    public void check(List<Path> inputs, Schema schema) throws IOException {
+    public OutputTarget check(List<Path> inputs, Schema schema) throws IOException {
         Publication.check(conf, target, inputs, schema);
+        return target;
     }
 
     @Override

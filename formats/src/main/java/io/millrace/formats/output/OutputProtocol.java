@@ -1,6 +1,8 @@
 package io.millrace.formats.output;
 
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.FileFormat;
+import io.millrace.formats.delta.DeltaProtocol;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -9,7 +11,9 @@ import org.apache.hadoop.fs.Path;
 /** A way of publishing to one target. */
 public interface OutputProtocol {
     static OutputProtocol of(Configuration conf, OutputTarget target) {
-        return new FolderProtocol(conf, target);
+        return target.write().format() == FileFormat.DELTA
+                ? new DeltaProtocol(conf, target)
+                : new FolderProtocol(conf, target);
     }
 
     /**
@@ -25,8 +29,9 @@ public interface OutputProtocol {
      *
      * @param inputs may be globs
      * @param schema of the result, with its partition columns
+     * @return the target as {@link Publisher#target()} would give it
      */
-    void check(List<Path> inputs, Schema schema) throws IOException;
+    OutputTarget check(List<Path> inputs, Schema schema) throws IOException;
 
     /**
      * Clears up after dead runs, makes the checks and creates the run's folders.

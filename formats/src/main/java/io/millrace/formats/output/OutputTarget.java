@@ -62,6 +62,12 @@ public record OutputTarget(
                 new WriteOptions(FileFormat.PARQUET, FileCodec.SNAPPY, Map.of()));
     }
 
+    /** The same, with other partitions and files. */
+    public OutputTarget laidOut(List<String> partitions, WriteOptions files) {
+        return new OutputTarget(
+                path, mode, replaceAll, allowEmpty, mergeSchema, partitions, files, replaceWhere, runKey);
+    }
+
     /** The positions of the partition columns in a result, outermost first. Refuses those that cannot be folders. */
     public List<Integer> partitionColumns(Schema result) {
         List<Integer> columns = new ArrayList<>();

@@ -6,7 +6,7 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /**
- * One run's way to its output: the job writes {@link #dataFolder()}, then {@link #publish}, and {@link #close()} in any
+ * One run's way to its output: {@link #write}, {@link #publish}, {@link #tidy}, and {@link #close()} in any
  * case. Whatever step fails, the output ends up as the old data or the new, whole.
  */
 public interface Publisher extends Closeable {
@@ -22,6 +22,11 @@ public interface Publisher extends Closeable {
      */
     Path dataFolder();
 
+    /** Has the run write what is to be published, and returns its number of rows. */
+    default long write(RunJobs jobs) throws IOException {
+        return jobs.writeResult();
+    }
+
     /**
      * Makes the files in {@link #dataFolder()} the output, or part of it. For a partitioned result without rows the job
      * need write nothing.
@@ -30,6 +35,9 @@ public interface Publisher extends Closeable {
      * @throws AlreadyCommittedException if a run with the target's key has published meanwhile
      */
     List<String> publish(long rowsWritten) throws IOException;
+
+    /** Does what may follow publishing, such as compaction. It never fails. */
+    default void tidy(RunJobs jobs) {}
 
     /** Removes all that the run has left. Once it has published this never fails, lest a retry add the rows twice. */
     @Override

@@ -52,7 +52,9 @@ public final class BatchWriters {
     public static void check(Schema schema, WriteOptions write) {
         if (write.format() == FileFormat.ARROW) {
             ArrowBatchWriter.maxFileBytes(write.options());
-        } else if (write.format() != FileFormat.CSV && !write.options().isEmpty()) {
+        } else if (write.format() != FileFormat.CSV
+                && write.format() != FileFormat.DELTA
+                && !write.options().isEmpty()) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
                     "The format " + write.format().name().toLowerCase(Locale.ROOT) + " has no output option "

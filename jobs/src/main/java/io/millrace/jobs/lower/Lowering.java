@@ -1,11 +1,15 @@
 package io.millrace.jobs.lower;
 
+import io.millrace.formats.WriteOptions;
+import io.millrace.formats.layout.Rewrite;
 import io.millrace.jobs.optimize.Cardinalities;
 import io.millrace.jobs.optimize.Optimizer;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.Output;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -20,8 +24,9 @@ public final class Lowering {
     private final String runId;
     private final Path scratch;
     private final StageRunner runner;
+    private final AtomicInteger stageCount = new AtomicInteger();
 
-    /** It lowers one plan. Nothing is written to {@code scratch} except by the runner. */
+    /** It lowers one run's plans. Nothing is written to {@code scratch} except by the runner. */
     public Lowering(
             Configuration conf,
             Machines machines,
@@ -51,6 +56,15 @@ public final class Lowering {
         return tools.stages().stored(flow).result().orElseThrow();
     }
 
+    /** Writes each of the rewrite's files into a partition folder for its number. */
+    public StageResult rewrite(Rewrite rewrite, WriteOptions write, Path folder) throws IOException {
+        List<Integer> all = IntStream.range(0, rewrite.schema().size()).boxed().toList();
+        PlanNode read = new PlanNode.Read(rewrite, all, null);
+        Tools tools = tools(read);
+        Flow flow = RewriteLowering.lower(rewrite, lower(read, tools), tools.sizing());
+        return tools.stages().toFiles(flow, RewriteLowering.files(rewrite, write), folder);
+    }
+
     /** Samples a plan that only reads, filters and projects. All its columns are the key. */
     public KeyDistribution survey(PlanNode keys, int reducers) throws IOException {
         Tools tools = tools(keys);
@@ -60,7 +74,8 @@ public final class Lowering {
     private Tools tools(PlanNode root) {
         boolean isQuery = root instanceof PlanNode.Query;
         Sizing sizing = new Sizing(machines, overrides, conf);
-        Stages stages = new Stages(runId, scratch, sizing, new Placing(machines, overrides, conf, isQuery), runner);
+        Stages stages =
+                new Stages(runId, stageCount, scratch, sizing, new Placing(machines, overrides, conf, isQuery), runner);
         return new Tools(sizing, new KeySampler(conf), stages, runner, isQuery ? new Cardinalities(conf) : null);
     }
 

@@ -23,10 +23,12 @@ final class Stages {
     private final Sizing sizing;
     private final Placing placing;
     private final StageRunner runner;
-    private final AtomicInteger count = new AtomicInteger();
+    private final AtomicInteger count;
 
-    Stages(String runId, Path scratch, Sizing sizing, Placing placing, StageRunner runner) {
+    /** {@code count} is that of the run's stages so far. */
+    Stages(String runId, AtomicInteger count, Path scratch, Sizing sizing, Placing placing, StageRunner runner) {
         this.runId = runId;
+        this.count = count;
         this.scratch = scratch;
         this.sizing = sizing;
         this.placing = placing;
