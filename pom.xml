@@ -35,6 +35,7 @@
     <module>minicluster-tests/hadoop-newest</module>
     <module>minicluster-tests</module>
     <module>benchmarks</module>
+    <module>delta-interop</module>
   </modules>
 
   <properties>

@@ -16,7 +16,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bin/benchmark",
         sortOptions = false,
-        subcommands = {JobBenchmark.class, SweepBenchmark.class, TpchBenchmark.class, HistoryBenchmark.class},
+        subcommands = {
+            JobBenchmark.class,
+            SweepBenchmark.class,
+            TpchBenchmark.class,
+            HistoryBenchmark.class,
+            DeltaBenchmark.class
+        },
         description = "Times Millrace, Spark and DuckDB on generated data, and checks that their results agree.")
 public final class Benchmark implements Callable<Integer> {
     private static final List<Engine> ENGINES = List.of(Engine.MILLRACE, Engine.SPARK, Engine.DUCKDB);
