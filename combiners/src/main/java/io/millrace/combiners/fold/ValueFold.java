@@ -42,8 +42,14 @@ public record ValueFold(FoldOperator operator, ValueKind kind) {
         return operator + ":" + kind + ":" + checksum(job);
     }
 
+    /** Which of the job's two settings for a reducer counts. Until it is submitted, as {@code Job} will decide. */
+    public static boolean usesNewApi(Configuration job) {
+        return job.getBoolean("mapred.reducer.new-api", job.get("mapred.reducer.class") == null);
+    }
+
     private static String checksum(Configuration job) {
         CRC32 checksum = new CRC32();
+        checksum.update(usesNewApi(job) ? 1 : 0);
         for (String key : PROVED_SETTINGS) {
             checksum.update((job.getTrimmed(key, "") + ";").getBytes(UTF_8));
         }

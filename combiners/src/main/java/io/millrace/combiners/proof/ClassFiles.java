@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
@@ -53,6 +54,19 @@ final class ClassFiles {
         return parsed.computeIfAbsent(name, this::parse);
     }
 
+    /** The file of a class that was found. */
+    byte[] bytesOf(String name) {
+        try (InputStream in = Objects.requireNonNull(loader.getResourceAsStream(name + ".class"))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    private static Unproved unreadable(String name, Exception cause) {
+        return new Unproved("the class file of " + name.replace('/', '.') + " cannot be read (" + cause + ")");
+    }
+
     private Optional<ClassNode> parse(String name) {
         try (InputStream in = loader.getResourceAsStream(name + ".class")) {
             if (in == null) {
@@ -62,7 +76,7 @@ final class ClassFiles {
             new ClassReader(in).accept(type, ClassReader.SKIP_FRAMES);
             return Optional.of(type);
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw new Unproved("the class file of " + name.replace('/', '.') + " cannot be read (" + e + ")");
+            throw unreadable(name, e);
         }
     }
 

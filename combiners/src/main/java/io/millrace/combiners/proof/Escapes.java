@@ -91,10 +91,17 @@ final class Escapes {
         // Hadoop reuses the key, so whoever was given one can change the next.
         for (int at : early.stream().toArray()) {
             boolean hasKey = flow.operands(at).stream().anyMatch(Fact::mayBeKey);
-            if ((hasKey || mayChangeAnObject(at)) && !leavesKeyAlone(at)) {
+            if (((hasKey || mayChangeAnObject(at)) && !leavesKeyAlone(at)) || mayWriteBorrowedBytes(at)) {
                 throw flow.refusal(at, "may change the key before all its values are read; use a copy of the key");
             }
         }
+    }
+
+    /** A BytesWritable can be made around an existing array, such as the key's. */
+    private boolean mayWriteBorrowedBytes(int at) {
+        return flow.instruction(at) instanceof MethodInsnNode call
+                && call.owner.equals("org/apache/hadoop/io/BytesWritable")
+                && (call.name.equals("set") || call.name.equals("readFields"));
     }
 
     private boolean mayChangeAnObject(int at) {
@@ -124,6 +131,9 @@ final class Escapes {
             return call.owner.equals("org/apache/hadoop/io/NullWritable");
         }
         Fact receiver = flow.operands(at).get(0);
+        if (receiver.mayBeKey() && call.name.equals("get") && call.desc.endsWith("[B")) {
+            return false;
+        }
         // Other objects may be subclasses, whose methods can do anything.
         return receiver.known() instanceof Holder
                 || (READERS.contains(call.name)

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
@@ -28,6 +30,9 @@ import org.objectweb.asm.tree.analysis.Frame;
 
 /** A copy of {@code reduce} in which calls can be replaced by the code that they run. */
 final class FlatMethod {
+    /** The name of a static field whose reading stands for the initialisation of a helper's class. */
+    static final String INITIALISER = "<clinit>";
+
     private static final int MOST_DEPTH = 8;
     private static final int MOST_INSTRUCTIONS = 3000;
 
@@ -109,6 +114,13 @@ final class FlatMethod {
             body.insert(store);
             local += parameter.getSize();
         }
+        if (reducer.mayInitialise(helper.owner())) {
+            AbstractInsnNode initialise = new FieldInsnNode(Opcodes.GETSTATIC, helper.owner().name, INITIALISER, "I");
+            places.put(initialise, places.getOrDefault(call, ""));
+            body.add(initialise);
+            body.add(new InsnNode(Opcodes.POP));
+            code.maxStack++;
+        }
         LabelNode end = new LabelNode();
         body.add(copy(helper, end));
         body.add(end);
@@ -118,6 +130,7 @@ final class FlatMethod {
 
     /** Gives the method local variables of its own, and makes its returns jump to {@code end}. */
     private InsnList copy(Method method, @Nullable LabelNode end) {
+        reducer.relyOn(method.owner());
         Map<LabelNode, LabelNode> labels = new HashMap<>();
         for (AbstractInsnNode instruction : method.code().instructions) {
             if (instruction instanceof LabelNode label) {

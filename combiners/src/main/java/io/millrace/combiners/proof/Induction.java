@@ -164,12 +164,17 @@ final class Induction {
             return;
         }
         Variable variable = accumulator.variable();
-        Trace fromStart = steady.restart();
-        fromStart.set(variable, loop.start().get(variable));
-        if (!outcomes.equals(accumulator.outcomes(loop.turn(fromStart)))) {
+        Term initial = null;
+        for (Term start : starts(accumulator, outcomes)) {
+            Trace fromStart = steady.restart();
+            fromStart.set(variable, start);
+            if (outcomes.equals(accumulator.outcomes(loop.turn(fromStart)))) {
+                initial = accumulator.numberIn(fromStart);
+            }
+        }
+        if (initial == null) {
             throw flow.refusal(loop.writer(variable, first), "treats the first value unlike the others");
         }
-        Term initial = accumulator.numberIn(loop.start());
         if (kind() == ValueKind.BOOLEAN
                 && !initial.equals(Constant.ZERO)
                 && !initial.equals(Constant.ONE)
@@ -182,6 +187,22 @@ final class Induction {
             throw refusal(
                     variable, "carries " + field.name() + " over from the previous key; reset it before the loop");
         }
+    }
+
+    /**
+     * What the first turn may have applied the step to. The step is proved for numbers alone, so a box that starts as null
+     * must act as if it held one of the turn's constants.
+     */
+    private Set<Term> starts(Accumulator accumulator, List<Outcome> outcomes) {
+        Term start = loop.start().get(accumulator.variable());
+        String box = accumulator.box();
+        if (box == null || start != Role.NULL) {
+            return Set.of(start);
+        }
+        return outcomes.stream()
+                .flatMap(outcome -> outcome.result().constants())
+                .map(constant -> new Boxed(box, constant))
+                .collect(Collectors.toSet());
     }
 
     private static @Nullable Field fieldOf(Variable variable) {

@@ -1,5 +1,6 @@
 package io.millrace.combiners.proof;
 
+import io.millrace.combiners.fold.ValueFold;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URI;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,9 +31,8 @@ public final class JobProof {
         this.job = job;
     }
 
-    /** As Hadoop will decide it when the job is submitted. */
     public boolean usesNewApi() {
-        return job.getBoolean("mapred.reducer.new-api", job.get(OLD_REDUCER) == null);
+        return ValueFold.usesNewApi(job);
     }
 
     /** Empty for a job that passes its records through. */
@@ -50,6 +51,7 @@ public final class JobProof {
         }
         return obstacleInKeys()
                 .or(() -> obstacleInValues(verdict))
+                .or(() -> obstacleInJars(reducer))
                 .or(() -> obstacleInProgram(reducer))
                 .map(Verdict::refused)
                 .orElse(verdict);
@@ -95,22 +97,51 @@ public final class JobProof {
                 .map(expected -> "the maps emit " + value + ", but the reducer reads " + expected);
     }
 
-    /** The program is the job's jars, and wherever its reducer, its mapper and the code now running came from. */
+    /** Tasks load their classes from the job's jars, which need not be where this process found them. */
+    private Optional<String> obstacleInJars(String reducer) {
+        String jar = job.get(MRJobConfig.JAR, "");
+        if (!jar.isEmpty() && !isLocal(uriOf(jar))) {
+            return Optional.of("the job's jar, " + jar + ", is not a local file, so its code cannot be checked");
+        }
+        try {
+            ReducerClass proved = new ReducerClass(job.getClassLoader(), reducer);
+            FlatMethod.flowOf(proved);
+            Map<String, byte[]> code = proved.provedCode();
+            return localJars().stream()
+                    .flatMap(source -> ProgramScan.obstacleIn(source, code).stream())
+                    .findFirst();
+        } catch (Unproved e) {
+            return Optional.of(e.reason());
+        }
+    }
+
+    private List<Path> localJars() {
+        return Stream.concat(
+                        Stream.ofNullable(job.get(MRJobConfig.JAR)), job.getTrimmedStringCollection("tmpjars").stream())
+                .filter(name -> !name.isEmpty())
+                .map(JobProof::uriOf)
+                .filter(JobProof::isLocal)
+                .map(uri -> Path.of(uri.getPath()))
+                .filter(Files::exists)
+                .distinct()
+                .toList();
+    }
+
+    private static URI uriOf(String jar) {
+        return new org.apache.hadoop.fs.Path(jar).toUri();
+    }
+
+    private static boolean isLocal(URI uri) {
+        return uri.getScheme() == null || uri.getScheme().equals("file");
+    }
+
+    /** The rest of the program is wherever its reducer, its mapper and the code now running came from. */
     private Optional<String> obstacleInProgram(String reducer) {
         Set<String> classes = new LinkedHashSet<>(List.of(reducer));
         classes.addAll(job.getTrimmedStringCollection(MRJobConfig.MAP_CLASS_ATTR));
         classes.addAll(job.getTrimmedStringCollection("mapred.mapper.class"));
         StackWalker.getInstance().forEach(frame -> classes.add(frame.getClassName()));
         Set<Path> sources = new LinkedHashSet<>();
-        for (String jar : Stream.concat(
-                        Stream.ofNullable(job.get(MRJobConfig.JAR)), job.getTrimmedStringCollection("tmpjars").stream())
-                .filter(name -> !name.isEmpty())
-                .toList()) {
-            URI uri = new org.apache.hadoop.fs.Path(jar).toUri();
-            if ((uri.getScheme() == null || uri.getScheme().equals("file")) && Files.exists(Path.of(uri.getPath()))) {
-                sources.add(Path.of(uri.getPath()));
-            }
-        }
         for (String name : classes) {
             String entry = name.replace('.', '/') + ".class";
             URL url = ProgramScan.isProgramClass(entry) ? job.getClassLoader().getResource(entry) : null;
@@ -122,6 +153,7 @@ public final class JobProof {
                 return Optional.of(url + " cannot be searched for the counters that its program reads");
             }
         }
+        localJars().forEach(sources::remove);
         return sources.stream()
                 .flatMap(source -> ProgramScan.obstacleIn(source).stream())
                 .findFirst();

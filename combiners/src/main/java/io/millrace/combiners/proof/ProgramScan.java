@@ -6,9 +6,12 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -35,15 +38,28 @@ public final class ProgramScan {
     private static final String COMPARATOR = "org/apache/hadoop/io/WritableComparator";
     private static final int LARGEST_CLASS_BYTES = 16 << 20;
 
-    private ProgramScan() {}
+    /** Hadoop's classes folder in a job's jar, and a multi-release jar's folders. */
+    private static final Pattern CLASS_ENTRY = Pattern.compile("(?s)(?:classes/|META-INF/versions/\\d+/)?(.*)\\.class");
+
+    private final Map<String, byte[]> provedCode;
+
+    private ProgramScan(Map<String, byte[]> provedCode) {
+        this.provedCode = provedCode;
+    }
 
     /** The first obstacle in a jar, the jars inside it, or a folder. */
     public static Optional<String> obstacleIn(Path source) {
+        return obstacleIn(source, Map.of());
+    }
+
+    /** Also finds a class that differs from the one of its name that was proved. */
+    static Optional<String> obstacleIn(Path source, Map<String, byte[]> provedCode) {
+        ProgramScan scan = new ProgramScan(provedCode);
         try {
             if (Files.isDirectory(source)) {
-                scanFolder(source);
+                scan.scanFolder(source);
             } else {
-                scanJar(source);
+                scan.scanJar(source);
             }
             return Optional.empty();
         } catch (Unproved e) {
@@ -53,7 +69,7 @@ public final class ProgramScan {
         }
     }
 
-    private static void scanFolder(Path folder) throws IOException {
+    private void scanFolder(Path folder) throws IOException {
         try (Stream<Path> tree = Files.walk(folder)) {
             for (Path file : (Iterable<Path>) tree::iterator) {
                 String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
@@ -66,7 +82,7 @@ public final class ProgramScan {
         }
     }
 
-    private static void scanJar(Path jar) throws IOException {
+    private void scanJar(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 if (isProgramClass(entry.getName())) {
@@ -80,7 +96,7 @@ public final class ProgramScan {
         }
     }
 
-    private static void scanInnerJar(InputStream jar) throws IOException {
+    private void scanInnerJar(InputStream jar) throws IOException {
         try (ZipInputStream zip = new ZipInputStream(jar)) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 if (isProgramClass(entry.getName())) {
@@ -95,11 +111,15 @@ public final class ProgramScan {
         return entry.endsWith(".class") && !ClassFiles.isPlatform(entry) && !entry.startsWith("io/millrace/");
     }
 
-    private static void scanClass(String entry, InputStream in) throws IOException {
+    private void scanClass(String entry, InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(LARGEST_CLASS_BYTES);
         // A class file holds every name that its code uses as plain text.
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
         String name = entry.substring(0, entry.lastIndexOf('.')).replace('/', '.');
+        byte[] proved = provedCode.get(CLASS_ENTRY.matcher(entry).replaceFirst("$1"));
+        if (proved != null && !Arrays.equals(proved, bytes)) {
+            throw new Unproved("the job's jars hold another version of " + name + " than the submitting program's");
+        }
         for (String counter : CHANGED_COUNTERS) {
             if (text.contains(counter)) {
                 throw new Unproved(name + " reads the counter " + counter + ", which a combiner changes");

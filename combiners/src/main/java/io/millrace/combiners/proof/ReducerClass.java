@@ -7,9 +7,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -44,6 +47,7 @@ final class ReducerClass {
     private final List<ClassNode> lineage;
     private final boolean newApi;
     private final Method reduce;
+    private final Set<String> helpers = new HashSet<>();
     private final Set<String> reached = new HashSet<>();
     private final Deque<String> unread = new ArrayDeque<>();
     /** Fields that may hold a Writable that someone else made. */
@@ -96,6 +100,27 @@ final class ReducerClass {
                         ? files.declared(call.owner, call.name, call.desc)
                         : files.selected(name, call.owner, call.name, call.desc))
                 .filter(Method::hasCode);
+    }
+
+    /** Whether calling a method of this class can set off a static initialiser. The reducer's own have run by then. */
+    boolean mayInitialise(ClassNode type) {
+        return files.lineage(type.name).stream()
+                .filter(ancestor -> !isInLineage(ancestor.name))
+                .flatMap(ancestor -> ancestor.methods.stream())
+                .anyMatch(method -> method.name.equals(FlatMethod.INITIALISER));
+    }
+
+    /** Notes that code of this class is part of the proof. */
+    void relyOn(ClassNode type) {
+        helpers.add(type.name);
+    }
+
+    /** The class files of the reducer's lineage and helpers, by their classes' names. Hadoop's own are left out. */
+    Map<String, byte[]> provedCode() {
+        return Stream.concat(lineage.stream().map(type -> type.name), helpers.stream())
+                .filter(type -> !ClassFiles.isPlatform(type))
+                .distinct()
+                .collect(Collectors.toMap(type -> type, files::bytesOf));
     }
 
     Field field(FieldInsnNode access) {

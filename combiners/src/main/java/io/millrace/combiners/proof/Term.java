@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -22,6 +23,12 @@ sealed interface Term extends Value {
 
     default boolean mentions(Predicate<Term> part) {
         return part.test(this);
+    }
+
+    default Stream<Term> constants() {
+        return this instanceof Operation operation
+                ? operation.operands().stream().flatMap(Term::constants)
+                : Stream.of(this).filter(Constant.class::isInstance);
     }
 
     default boolean dependsOnValue() {

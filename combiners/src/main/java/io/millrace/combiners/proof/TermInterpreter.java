@@ -117,6 +117,12 @@ final class TermInterpreter extends OperandInterpreter<Term> {
 
     private Term field(FieldInsnNode access, List<Term> operands, int size) {
         if (access.getOpcode() == Opcodes.GETSTATIC) {
+            // An initialiser that only a second value sets off would show that there was one.
+            hazard(
+                    access.name.equals(FlatMethod.INITIALISER)
+                            ? "may run the static initialiser of " + ClassFiles.simpleName(access.owner)
+                                    + " inside the loop"
+                            : "reads the static field " + access.name + " inside the loop");
             return new Unknown(flow.reducer().field(access), size);
         } else if (access.getOpcode() == Opcodes.PUTSTATIC) {
             throw refusal("writes the static field " + access.name + " inside the loop");

@@ -51,6 +51,11 @@ class GeneratedReducersTest {
                         + "; while (it.hasNext()) { W w = it.next(); STEP }",
                 "while (it.hasNext()) { W w = it.next(); if (first) { " + pick("a = (T) w.get();", step(), "")
                         + " } else { STEP } first = false; }");
+        if (!inField && type.equals("long") && random.nextInt(3) == 0) {
+            loop = "Long box = null; while (it.hasNext()) { W w = it.next(); if (box == null) { "
+                    + pick("a = (T) " + operand() + ";", "a = 1; STEP", "a = 2; " + step())
+                    + " box = (long) a; } else { a = (T) (long) box; STEP box = (long) a; } } a = (T) (long) box;";
+        }
         String step = random.nextInt(4) == 0 ? step() + extra() : step();
         String members = (inField ? "T a; " : "")
                 + "static T same(T n) { return n; } REDUCE { Iterator<W> it = values" + (old ? "; " : ".iterator(); ")

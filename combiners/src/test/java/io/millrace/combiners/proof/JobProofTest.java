@@ -2,6 +2,7 @@ package io.millrace.combiners.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.combiners.fold.ValueFold;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -79,6 +80,60 @@ class JobProofTest {
             besideItsMapper.setClassLoader(loader);
             besideItsMapper.set(MRJobConfig.MAP_CLASS_ATTR, "Harmless");
             assertThat(verdict(besideItsMapper)).startsWith("not-combinable");
+        }
+    }
+
+    @Test
+    void theTasksMustGetTheCodeThatWasProved(@TempDir Path other) throws Exception {
+        String source = "static class Ints { static int add(int a, int b) { return a + %s; } }"
+                + " REDUCE { int n = 0; for (IntWritable v : values) n = Ints.add(n, v.get()); context.write(key, n); }";
+        Sample.compile(List.of(sample("Total", source.formatted("1"))), Sample.Compiler.JAVAC_17, folder)
+                .close();
+        Path otherHelper = jarOf("Total$Ints.class");
+        try (URLClassLoader loader =
+                Sample.compile(List.of(sample("Total", source.formatted("b"))), Sample.Compiler.JAVAC_17, other)) {
+            Configuration job = sumJob();
+            job.setClassLoader(loader);
+            job.set(MRJobConfig.REDUCE_CLASS_ATTR, "Total");
+            job.set(MRJobConfig.JAR, jarOf("Total.class").toString());
+            assertThat(verdict(job)).startsWith("combinable");
+
+            job.set("tmpjars", otherHelper.toUri().toString());
+            assertThat(verdict(job)).contains("another version of Total$Ints");
+            job.unset("tmpjars");
+            job.set(MRJobConfig.JAR, jarOf("Total$Ints.class.jar").toString());
+            assertThat(verdict(job)).contains("another version of Total$Ints");
+            job.set(MRJobConfig.JAR, "hdfs:///apps/total.jar");
+            assertThat(verdict(job)).contains("is not a local file");
+        }
+    }
+
+    /** {@code JobClient} chooses the old API, and so the identity, whatever reducer of the new API is named. */
+    @Test
+    void aFoldLapsesIfTheJobIsSubmittedForTheOtherApi() {
+        Configuration job = sumJob();
+        job.set(
+                ValueFold.KEY,
+                new JobProof(job).verdict(Rounding.EXACT).fold().orElseThrow().settingFor(job));
+        job.setBoolean("mapred.reducer.new-api", true);
+        assertThat(ValueFold.of(job)).isPresent();
+        job.setBoolean("mapred.reducer.new-api", false);
+        assertThat(ValueFold.of(job)).isEmpty();
+    }
+
+    @Test
+    void theBytesOfAKeyAreNotForTheReducerToChange() throws Exception {
+        Sample sample = new Sample(
+                "Scribbles",
+                "Reducer<BytesWritable, IntWritable, Object, Object>",
+                "Int",
+                "",
+                "public void reduce(BytesWritable key, Iterable<IntWritable> values, Context context)"
+                        + " throws IOException, InterruptedException { key.get()[0] = 1; " + SUM
+                        + " context.write(key, sum); }");
+        try (URLClassLoader loader = Sample.compile(List.of(sample), Sample.Compiler.JAVAC_17, folder)) {
+            assertThat(ReducerProof.of(loader, "Scribbles", Rounding.EXACT).toString())
+                    .contains("may change the key");
         }
     }
 
