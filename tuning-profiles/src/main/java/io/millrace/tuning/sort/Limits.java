@@ -32,8 +32,7 @@ record Limits(
         int mostSpills = job.getInt(MOST_SPILLS, UNLIMITED);
         require(mostSpills >= UNLIMITED, job, MOST_SPILLS, "-1 or more");
         int assured = Math.max(1, Math.min(megabytes, job.getInt(SortBuffer.ASSURED_MB, megabytes)));
-        // The attempt before may have died of a full heap.
-        long memoryBytes = (long) (attempt.getId() > 0 ? assured : megabytes) << 20;
+        long memoryBytes = (long) Math.max(assured, daredMegabytes(job, attempt, megabytes)) << 20;
         return new Limits(
                 memoryBytes,
                 (long) (memoryBytes * (double) threshold),
@@ -41,6 +40,17 @@ record Limits(
                 Math.max(2, job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR)),
                 job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3),
                 mostSpills == UNLIMITED ? Integer.MAX_VALUE : mostSpills);
+    }
+
+    /** A mapper may want the heap only after the buffer has grown, and sooner than a spill can give it back. */
+    private static int daredMegabytes(Configuration job, TaskAttemptID attempt, int megabytes) {
+        if (attempt.getId() > 0) {
+            // The attempt before may have died of that.
+            return 0;
+        }
+        boolean onlyAttempt = attempt.getJobID().getJtIdentifier().startsWith("local")
+                || job.getInt(MRJobConfig.MAP_MAX_ATTEMPTS, 2) <= 1;
+        return onlyAttempt ? megabytes / 2 : megabytes;
     }
 
     private static void require(boolean valid, Configuration job, String key, String range) throws IOException {

@@ -28,6 +28,17 @@ class HeapRoomTest {
         assertThat(Limits.of(job, attempt(1)).memoryBytes()).isEqualTo(100 << 20);
     }
 
+    @Test
+    void halvesTheLimitOfAnAttemptThatCannotBeRepeated() throws IOException {
+        JobConf job = MapSide.job(Text.class, Text.class, 400);
+        TaskAttemptID local = TaskAttemptID.forName("attempt_local7_0001_m_000000_0");
+        assertThat(Limits.of(job, local).memoryBytes()).isEqualTo(400 << 20);
+        job.setInt(SortBuffer.ASSURED_MB, 100);
+        assertThat(Limits.of(job, local).memoryBytes()).isEqualTo(200 << 20);
+        job.setMaxMapAttempts(1);
+        assertThat(Limits.of(job, attempt(0)).memoryBytes()).isEqualTo(200 << 20);
+    }
+
     private static TaskAttemptID attempt(int number) {
         return TaskAttemptID.forName("attempt_1_0001_m_000000_" + number);
     }
