@@ -43,6 +43,14 @@ public record Attempt(
         return counters.getOrDefault(name, 0L);
     }
 
+    /** The records that it wrote to disk beyond the one time that a shuffle needs. */
+    public long recordsSpilledAgain() {
+        long once = type == RunRecord.Phase.REDUCE
+                ? counter("REDUCE_INPUT_RECORDS")
+                : counter("MAP_OUTPUT_RECORDS") - counter("COMBINE_INPUT_RECORDS") + counter("COMBINE_OUTPUT_RECORDS");
+        return Math.max(0, counter("SPILLED_RECORDS") - once);
+    }
+
     /** The task that this attempt finished, with Hadoop's records for rows. */
     public RunRecord.Task asTask() {
         return new RunRecord.Task(

@@ -4,10 +4,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param launchedMillis when YARN started its master; 0 for a local job, and until Hadoop's history file has been read
  * @param settings those that bear on its speed. The rest of a configuration may hold secrets, and is never kept.
  * @param input null if the job reads no files, or if they were not looked at
+ * @param pinned the keys among the settings that a profile cannot change: the command line's, the code's and final ones
  */
 public record JobSetup(
         long submittedMillis,
         long launchedMillis,
         Map<String, String> settings,
-        @Nullable InputFiles input) {
+        @Nullable InputFiles input,
+        List<String> pinned) {
+    /** Among the settings of a local job: the heap of the JVM in which all its tasks ran. */
+    public static final String LOCAL_HEAP_MB = "millrace.local.heap-mb";
+
     private static final List<String> KEPT = List.of(
             "mapreduce.framework.name",
             MRJobConfig.QUEUE_NAME,
@@ -73,11 +81,14 @@ public record JobSetup(
             "yarn.scheduler.maximum-allocation-mb",
             "dfs.blocksize");
 
+    private static final String SHARED_JVM_OPTIONS = "mapred.child.java.opts";
     private static final List<String> JVM_OPTIONS =
-            List.of("mapred.child.java.opts", MRJobConfig.MAP_JAVA_OPTS, MRJobConfig.REDUCE_JAVA_OPTS);
+            List.of(SHARED_JVM_OPTIONS, MRJobConfig.MAP_JAVA_OPTS, MRJobConfig.REDUCE_JAVA_OPTS);
 
     /** The heap's sizes and the JVM's switches. Other options, such as system properties, may hold passwords. */
     private static final Pattern KEPT_OPTION = Pattern.compile("-Xm[xsn]\\w+|-XX:[+-]\\w+");
+
+    private static final Pattern YIELDING_SOURCE = Pattern.compile(".*-(default|site)\\.xml|Millrace|profile .*");
 
     /** A job may name thousands of input paths. */
     private static final int MAX_VALUE_CHARACTERS = 2000;
@@ -91,11 +102,71 @@ public record JobSetup(
 
     public JobSetup {
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));
+        pinned = List.copyOf(pinned);
+    }
+
+    public JobSetup(
+            long submittedMillis, long launchedMillis, Map<String, String> settings, @Nullable InputFiles input) {
+        this(submittedMillis, launchedMillis, settings, input, List.of());
+    }
+
+    /** A setting that is a positive number or size, or else {@code otherwise}. */
+    public long number(String key, long otherwise) {
+        try {
+            long value = ByteSize.parse(settings.getOrDefault(key, "0"));
+            return value > 0 ? value : otherwise;
+        } catch (IllegalArgumentException noNumber) {
+            return otherwise;
+        }
+    }
+
+    public static String containerKey(RunRecord.Phase phase) {
+        return phase == RunRecord.Phase.MAP ? MRJobConfig.MAP_MEMORY_MB : MRJobConfig.REDUCE_MEMORY_MB;
+    }
+
+    /** The key that these tasks' JVM options come from. */
+    public String optionsKey(RunRecord.Phase phase) {
+        String own = phase == RunRecord.Phase.MAP ? MRJobConfig.MAP_JAVA_OPTS : MRJobConfig.REDUCE_JAVA_OPTS;
+        return settings.containsKey(own) ? own : SHARED_JVM_OPTIONS;
+    }
+
+    /** Hadoop derives the container from the heap where only that is given. */
+    public long containerMegabytes(RunRecord.Phase phase) {
+        long heap = givenHeapMegabytes(phase);
+        return number(containerKey(phase), heap > 0 ? heap * 5 / 4 : MRJobConfig.DEFAULT_MAP_MEMORY_MB);
+    }
+
+    public long heapMegabytes(RunRecord.Phase phase) {
+        long heap = givenHeapMegabytes(phase);
+        return heap > 0 ? heap : containerMegabytes(phase) * 4 / 5;
+    }
+
+    private long givenHeapMegabytes(RunRecord.Phase phase) {
+        return JobConf.parseMaximumHeapSizeMB(settings.getOrDefault(optionsKey(phase), ""));
     }
 
     /** Of a job that is being submitted now. */
     public static JobSetup of(Configuration job, @Nullable InputFiles input) {
-        return new JobSetup(System.currentTimeMillis(), 0, settingsOf(job), input);
+        Map<String, String> settings = settingsOf(job);
+        if (job.get("mapreduce.framework.name", "local").equals("local")) {
+            settings.put(LOCAL_HEAP_MB, Long.toString(Runtime.getRuntime().maxMemory() / ByteSize.MIB));
+        }
+        return new JobSetup(System.currentTimeMillis(), 0, settings, input, pinnedIn(job));
+    }
+
+    /** A configuration that was written to a file keeps each key's first source. */
+    public static List<String> pinnedIn(Configuration job) {
+        Set<String> fixedBySite = job.getFinalParameters();
+        return Stream.concat(KEPT.stream(), JVM_OPTIONS.stream())
+                .filter(key -> {
+                    String[] sources = job.getPropertySources(key);
+                    return fixedBySite.contains(key)
+                            || (sources != null
+                                    && sources.length > 0
+                                    && !YIELDING_SOURCE.matcher(sources[0]).matches());
+                })
+                .sorted()
+                .toList();
     }
 
     /** Values are raw, since a variable would be filled from this process's environment. */

@@ -93,7 +93,8 @@ final class JobFiles {
                 ours.counters().isEmpty() ? hadoops.counters() : ours.counters(),
                 ours.tasks().isEmpty() ? hadoops.tasks() : ours.tasks(),
                 hadoops.attempts(),
-                new JobSetup(theirs.submittedMillis(), theirs.launchedMillis(), settings, known.input()));
+                new JobSetup(
+                        theirs.submittedMillis(), theirs.launchedMillis(), settings, known.input(), known.pinned()));
     }
 
     /** Empty for what is not the id of a YARN job, or if its file is gone. */

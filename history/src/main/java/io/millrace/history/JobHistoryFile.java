@@ -63,7 +63,12 @@ final class JobHistoryFile {
         Configuration settings = configuration(fs, file, id, warn);
         Secrets secrets = Secrets.of(settings);
         String name = secrets.scrub(job.getJobname());
-        JobSetup setup = new JobSetup(job.getSubmitTime(), launchMillis(job), JobSetup.settingsOf(settings), null);
+        JobSetup setup = new JobSetup(
+                job.getSubmitTime(),
+                launchMillis(job),
+                JobSetup.settingsOf(settings),
+                null,
+                JobSetup.pinnedIn(settings));
         List<Attempt> attempts = attempts(job, secrets);
         long submitted = job.getSubmitTime();
         RunRecord.Stage stage = new RunRecord.Stage(

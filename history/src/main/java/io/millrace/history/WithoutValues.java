@@ -139,7 +139,8 @@ final class WithoutValues {
                                 input.bytes(),
                                 path(input.largestFile()),
                                 input.largestFileBytes(),
-                                input.complete()));
+                                input.complete()),
+                setup.pinned());
     }
 
     private static PlanFacts plan(PlanFacts plan) {

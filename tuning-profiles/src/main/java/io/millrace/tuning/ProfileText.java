@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.xml.stream.XMLOutputFactory;
@@ -47,22 +48,37 @@ public final class ProfileText {
         text.append("extends: " + base + "\n");
         String section = "";
         for (ProfileKey key : ProfileKey.values()) {
-            if (!key.section().equals(section) && !key.section().isEmpty()) {
-                text.append(key.section()).append(":\n");
-            }
-            section = key.section();
+            section = appendName(text, section, key);
             Profile.Entry entry = profile.entries().get(key);
-            text.append(section.isEmpty() ? "" : "  ")
-                    .append(key.nameInSection())
-                    .append(": ")
-                    .append(entry == null ? base : entry.text() + comment(entry))
-                    .append('\n');
+            text.append(entry == null ? base : entry.text() + comment(entry)).append('\n');
         }
         text.append(profile.hadoopKeys().isEmpty() ? "" : "hadoop:\n");
         profile.hadoopKeys()
                 .forEach((key, entry) ->
                         text.append("  " + quoted(key) + ": " + quoted(entry.text()) + comment(entry) + "\n"));
         return text.toString();
+    }
+
+    /** A profile that extends {@code auto} with these values, each with a comment of one line. */
+    public static String overAuto(
+            String description, Map<ProfileKey, String> values, Map<ProfileKey, String> comments) {
+        StringBuilder text = new StringBuilder("description: " + quoted(description) + "\nextends: auto\n");
+        String section = "";
+        for (ProfileKey key : new TreeSet<>(values.keySet())) {
+            section = appendName(text, section, key);
+            text.append(values.get(key) + "  # " + comments.get(key) + "\n");
+        }
+        return text.toString();
+    }
+
+    /** Opens the key's section unless that is the {@code open} one, and returns it. */
+    private static String appendName(StringBuilder text, String open, ProfileKey key) {
+        String section = key.section();
+        if (!section.equals(open) && !section.isEmpty()) {
+            text.append(section).append(":\n");
+        }
+        text.append(section.isEmpty() ? "" : "  ").append(key.nameInSection()).append(": ");
+        return section;
     }
 
     /** Generic options for {@code hadoop jar}, quoted for a POSIX shell. */
@@ -105,6 +121,9 @@ public final class ProfileText {
         if (isOn(ProfileKey.SORTER)) {
             lost.add("the sort buffer: add the plug-in jar with -libjars, and -D "
                     + MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR + "=" + SortBuffer.class.getName());
+        }
+        if (isOn(ProfileKey.COMBINER)) {
+            lost.add("a combiner, which is derived from each job's reducer");
         }
         if (isOn(ProfileKey.COMBINE_FILES) && !profile.isAuto(ProfileKey.COMBINE_FILES)) {
             lost.add("combining small files, which depends on the job's input format");

@@ -13,6 +13,7 @@ import io.millrace.history.RunFilter;
 import io.millrace.history.RunJson;
 import io.millrace.history.Shown;
 import io.millrace.history.TableUsage;
+import io.millrace.history.advice.Advice;
 import io.millrace.history.page.RunPage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"  millrace history list --since 7d --status failed", "  millrace history report last -o run.html"})
 final class HistoryCommand extends Subcommand {
-    private static final String RUN =
+    static final String RUN =
             "A run's id or its beginning, \"last\", a job or application id, a .jhist file, or a --report file.";
 
     @Override
@@ -120,7 +121,7 @@ final class HistoryCommand extends Subcommand {
         int run(Supplier<Configuration> conf, Console console) throws IOException {
             ReportFile file = ReportFile.check("-o", output, List.of(run));
             RunRecord record = open(conf.get(), console).find(run);
-            file.writePage(RunPage.html(record, List.of()));
+            file.writeText(RunPage.html(record, new Advice(record).findings()));
             console.say("Wrote " + output + ".");
             return Cli.DONE;
         }

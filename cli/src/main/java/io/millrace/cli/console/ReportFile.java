@@ -14,7 +14,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.List;
 
-/** The local file that a run's record or page goes to. */
+/** The local file that a run's record, page or advised profile goes to. */
 public final class ReportFile {
     private final File file;
 
@@ -55,9 +55,9 @@ public final class ReportFile {
                 option + ": " + problem + ". Name a local file in a folder that you can write to.");
     }
 
-    public void writePage(String html) throws IOException {
+    public void writeText(String text) throws IOException {
         try (OutputStream out = new FileOutputStream(file)) {
-            out.write(html.getBytes(UTF_8));
+            out.write(text.getBytes(UTF_8));
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.Objects;
 /** One job on the page: its timeline, its reducers' loads, its spills, and the attempts worth a look. */
 final class StageSection {
     private static final int MOST_ROWS = 20;
-    private static final String SPILLED_RECORDS = "SPILLED_RECORDS";
 
     private final Html html;
     private final RunRecord.Stage stage;
@@ -112,12 +111,7 @@ final class StageSection {
     }
 
     private static long extraSpills(Attempt attempt) {
-        long once = attempt.type() == RunRecord.Phase.REDUCE
-                ? attempt.counter("REDUCE_INPUT_RECORDS")
-                : attempt.counter("MAP_OUTPUT_RECORDS")
-                        - attempt.counter("COMBINE_INPUT_RECORDS")
-                        + attempt.counter("COMBINE_OUTPUT_RECORDS");
-        return Math.max(0, attempt.counter(SPILLED_RECORDS) - once) + attempt.counter(Metric.SPILLED_ROWS.name());
+        return attempt.recordsSpilledAgain() + attempt.counter(Metric.SPILLED_ROWS.name());
     }
 
     private void attempts() {
