@@ -28,6 +28,9 @@ public record JobSetup(
         Map<String, String> settings,
         @Nullable InputFiles input,
         List<String> pinned) {
+    /** Stands for the name of a job that has none. */
+    public static final String NO_NAME = "(no name)";
+
     /** Among the settings of a local job: the heap of the JVM in which all its tasks ran. */
     public static final String LOCAL_HEAP_MB = "millrace.local.heap-mb";
 
@@ -154,19 +157,25 @@ public record JobSetup(
         return new JobSetup(System.currentTimeMillis(), 0, settings, input, pinnedIn(job));
     }
 
-    /** A configuration that was written to a file keeps each key's first source. */
+    /** Also of a configuration that was read back from the job's own files. */
     public static List<String> pinnedIn(Configuration job) {
         Set<String> fixedBySite = job.getFinalParameters();
         return Stream.concat(KEPT.stream(), JVM_OPTIONS.stream())
-                .filter(key -> {
-                    String[] sources = job.getPropertySources(key);
-                    return fixedBySite.contains(key)
-                            || (sources != null
-                                    && sources.length > 0
-                                    && !YIELDING_SOURCE.matcher(sources[0]).matches());
-                })
+                .filter(key -> fixedBySite.contains(key) || isUsers(job.getPropertySources(key)))
                 .sorted()
                 .toList();
+    }
+
+    private static boolean isUsers(String @Nullable [] sources) {
+        if (sources == null) {
+            return false;
+        }
+        for (int i = sources.length - 1; i >= 0; i--) {
+            if (!sources[i].endsWith(MRJobConfig.JOB_CONF_FILE) && !sources[i].endsWith("_conf.xml")) {
+                return !YIELDING_SOURCE.matcher(sources[i]).matches();
+            }
+        }
+        return false;
     }
 
     /** Values are raw, since a variable would be filled from this process's environment. */

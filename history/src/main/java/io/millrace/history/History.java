@@ -7,6 +7,7 @@ import io.millrace.core.MillraceException;
 import io.millrace.core.MillraceHome;
 import io.millrace.core.PlanFacts;
 import io.millrace.core.RunRecord;
+import io.millrace.tuning.EarlierRuns;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +40,8 @@ public final class History {
 
     /** Hadoop's client tries for many minutes to reach a file system that is away. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final Duration LOOK_UP_PATIENCE = Duration.ofSeconds(2);
 
     private final Configuration conf;
     private final PrivateFolder folder;
@@ -76,10 +79,8 @@ public final class History {
             fullest.set(jobFiles.completeEventful(run));
             return open(conf, unread -> {}).add(requireNonNull(fullest.get()));
         });
-        Thread thread = new Thread(storing, "millrace-history");
-        thread.setDaemon(true);
         boolean interrupted = Thread.interrupted();
-        thread.start();
+        startDaemon(storing);
         try {
             storing.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (InterruptedException e) {
@@ -94,6 +95,35 @@ public final class History {
             }
         }
         return requireNonNull(fullest.get());
+    }
+
+    /** For {@code auto} to learn from. A history that is away, slow or damaged knows of no earlier run. */
+    public static EarlierRuns earlierRuns(Configuration conf) {
+        return signature -> {
+            FutureTask<EarlierRuns.Earlier> lookUp =
+                    new FutureTask<>(() -> open(conf, unread -> {}).latest(signature));
+            startDaemon(lookUp);
+            try {
+                return Optional.of(lookUp.get(LOOK_UP_PATIENCE.toSeconds(), TimeUnit.SECONDS));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return Optional.empty();
+            } catch (ExecutionException | TimeoutException unknown) {
+                return Optional.empty();
+            }
+        };
+    }
+
+    private EarlierRuns.Earlier latest(String signature) throws IOException {
+        LatestJobs.Place place = new LatestJobs(folder, RECORDS).find(signature);
+        RunRecord run = read(place.runId(), Set.of("attempts", "decisions"));
+        return new EarlierRuns.Earlier(run.id(), run.stages().get(place.stage()));
+    }
+
+    private static void startDaemon(Runnable work) {
+        Thread thread = new Thread(work, "millrace-history");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     private static String unrecorded(String reason) {
@@ -131,6 +161,7 @@ public final class History {
         RunRecord kept = keep == Keep.ALL ? run : WithoutValues.of(run);
         folder.write(recordFile(run.id()), out -> RunJson.writeLines(List.of(kept), out));
         folder.write(run.id() + SummaryIndex.SUFFIX, out -> RunJson.writeLines(List.of(RunSummary.of(kept)), out));
+        new LatestJobs(folder, RECORDS).add(run);
         return true;
     }
 

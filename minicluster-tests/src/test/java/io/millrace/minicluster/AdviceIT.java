@@ -2,6 +2,7 @@ package io.millrace.minicluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -86,6 +87,28 @@ class AdviceIT {
         assertThat(millrace("advise", "slow.json", "--compare", "good.json"))
                 .containsPattern("Maps +[23] +100\n")
                 .containsPattern("inputformat.class +\\S+CombineTextInputFormat +\\(not set\\)");
+    }
+
+    @Test
+    void autoLearnsFromTheSameJobUntilItsRecordIsDeleted() throws Exception {
+        write("monday", 1, 300_000, n -> "w" + n);
+        write("tuesday", 6, 300_000, n -> "w" + n);
+        runLocally("--profile", "auto", "--report", "run.json", "day1 monday");
+        JsonNode first = Programs.report(scratch);
+        assertThat(Programs.decisions(first)).doesNotContainKey("stage-1.history");
+
+        runLocally("--profile", "auto", "--report", "run.json", "day2 tuesday", "other monday");
+        JsonNode second = Programs.report(scratch);
+        assertThat(Programs.decisions(second))
+                .containsEntry("stage-1.history", first.get("id").asText())
+                .doesNotContainKey("stage-2.history");
+        assertThat(second.get("decisions").toString()).containsPattern("expect 1[67]\\.\\d MiB of map output");
+        assertThat(second.at("/stages/0/counters/MAP_OUTPUT_BYTES").asLong() >> 20)
+                .isBetween(16L, 17L);
+
+        Files.delete(scratch.resolve("history/_records/" + second.get("id").asText() + ".json"));
+        runLocally("--profile", "auto", "--report", "run.json", "day3 monday");
+        assertThat(Programs.decisions(Programs.report(scratch))).doesNotContainKey("stage-1.history");
     }
 
     @Test

@@ -7,16 +7,12 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** What {@code auto} chooses for an existing job. It never changes what the job writes, or its containers. */
 final class AutoSizing {
-    /** The rest of the heap is the job's own, whose needs are unknown. */
-    private static final double BUFFER_SHARE = 0.4;
-
     private static final double KEPT_SHARE = 0.35;
 
     /** A map's records, with the buffer's 16 bytes for each, seldom take over three times its input. */
     private static final int OUTPUT_PER_INPUT_BYTE = 3;
 
     private static final long MIN_BUFFER_MB = 16;
-    private static final long MAX_BUFFER_MB = 1024;
 
     /** Hadoop's buffer sorts every duplicate before a combiner sees it, which is quickest while they fit the cache. */
     private static final long STOCK_COMBINING_BUFFER_MB = 32;
@@ -55,7 +51,7 @@ final class AutoSizing {
     }
 
     private void chooseSortBuffer() {
-        long fitting = Math.max(1, Math.min(MAX_BUFFER_MB, (long) (job.mapHeapBytes() * BUFFER_SHARE) / ByteSize.MIB));
+        long fitting = Math.max(1, Footprint.bufferWithin(job.mapHeapBytes() / ByteSize.MIB));
         String heap = "two fifths of a map's heap of " + ByteSize.format(job.mapHeapBytes());
         if (Plugins.usesSortBuffer(conf)) {
             long before = MemoryChecks.bufferBytes(conf) / ByteSize.MIB;
@@ -72,14 +68,19 @@ final class AutoSizing {
         } else {
             // Compressed or nested input is larger than it looks, so the site's size is the least.
             long least = Math.max(MIN_BUFFER_MB, MemoryChecks.bufferBytes(conf) / ByteSize.MIB);
-            long wanted = job.input()
-                    .map(input -> OUTPUT_PER_INPUT_BYTE * input.largestSplitBytes() / ByteSize.MIB)
+            long wanted = job.forecast()
+                    .map(Forecast::bufferMegabytes)
+                    .or(() ->
+                            job.input().map(input -> OUTPUT_PER_INPUT_BYTE * input.largestSplitBytes() / ByteSize.MIB))
                     .orElse(fitting);
             choose(
                     ProfileKey.SPILL_BUFFER,
                     MRJobConfig.IO_SORT_MB,
                     Math.min(fitting, Math.max(least, wanted)),
-                    "one spill for the largest split, within " + heap);
+                    "one spill for the largest split"
+                            + job.forecast()
+                                    .map(known -> ", as learned from run " + known.runId())
+                                    .orElse("") + ", within " + heap);
         }
         choose(ProfileKey.MERGE_FACTOR, MRJobConfig.IO_SORT_FACTOR, 64, "merge in one pass");
     }
@@ -88,12 +89,16 @@ final class AutoSizing {
         if (!profile.isAuto(ProfileKey.SHUFFLE_CODEC) || conf.getCompressMapOutput()) {
             return;
         }
-        if (job.local() || isInputUnder(SMALL_INPUT_BYTES)) {
+        if (job.local() || isShuffleUnder(SMALL_INPUT_BYTES)) {
             choices.note(
                     MRJobConfig.MAP_OUTPUT_COMPRESS,
                     "false",
-                    job.local() ? "no network lies between local tasks" : "not worth it for " + input());
-        } else if (choices.choose(MRJobConfig.MAP_OUTPUT_COMPRESS, true, "the shuffle crosses the network")) {
+                    job.local() ? "no network lies between local tasks" : "not worth it for " + shuffle());
+        } else if (choices.choose(
+                MRJobConfig.MAP_OUTPUT_COMPRESS,
+                true,
+                "the shuffle crosses the network"
+                        + job.forecast().map(known -> ", with " + known).orElse(""))) {
             choices.choose(
                     MRJobConfig.MAP_OUTPUT_COMPRESS_CODEC, ExplicitValues.codecClass("lz4"), "the quickest codec");
         }
@@ -114,8 +119,8 @@ final class AutoSizing {
                 Math.min(100, Math.round(100 * KEPT_SHARE / fetchShare)) / 100.0,
                 "map output up to " + ByteSize.format((long) (job.reduceHeapBytes() * KEPT_SHARE))
                         + " a reducer is never written to disk");
-        if (!job.local() && job.input().isPresent() && !isInputUnder(LARGE_INPUT_BYTES)) {
-            choose(ProfileKey.PARALLEL_FETCHES, MRJobConfig.SHUFFLE_PARALLEL_COPIES, 20, "many maps, for " + input());
+        if (!job.local() && job.input().isPresent() && !isShuffleUnder(LARGE_INPUT_BYTES)) {
+            choose(ProfileKey.PARALLEL_FETCHES, MRJobConfig.SHUFFLE_PARALLEL_COPIES, 20, "many maps, for " + shuffle());
         }
     }
 
@@ -127,6 +132,15 @@ final class AutoSizing {
 
     private boolean isInputUnder(long bytes) {
         return job.input().filter(input -> input.isUnder(bytes)).isPresent();
+    }
+
+    /** Without an earlier run, the input stands for the shuffle. */
+    private boolean isShuffleUnder(long bytes) {
+        return job.forecast().map(known -> known.shuffleBytes() < bytes).orElseGet(() -> isInputUnder(bytes));
+    }
+
+    private String shuffle() {
+        return job.forecast().map(Forecast::toString).orElseGet(this::input);
     }
 
     private String input() {

@@ -42,6 +42,10 @@ public enum ProfileKey {
             Word.of("off", Combiners.FLOATING_POINT),
             "Whether a job without a combiner may get one, and whether even for a floating-point sum."),
     SPECULATION("speculation", Word.of("size-aware", "off"), "Which slow attempts are copied."),
+    LEARNING(
+            "learning",
+            Word.of("off", Learning.RESIZE),
+            "Whether an existing job's last run sizes its buffers, and with `resize` its reducers and containers too."),
     SAMPLE_ROWS("skew.sample-rows", new Count(1, 10_000_000), "The rows that a template samples from each input."),
     INTERMEDIATE_REPLICATION(
             "replication.intermediate", new Count(1, 512), "The copies of what a template's stages hand on."),

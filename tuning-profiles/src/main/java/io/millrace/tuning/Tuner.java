@@ -10,8 +10,13 @@ public final class Tuner {
 
     /** For an existing job that is about to be submitted. */
     public static Tuning tune(Profile profile, Configuration job) {
+        return tune(profile, job, EarlierRuns.NONE);
+    }
+
+    /** The same, for a job that may have run before. */
+    public static Tuning tune(Profile profile, Configuration job, EarlierRuns earlierRuns) {
         Choices choices = explicitValues(profile, job);
-        JobFacts facts = JobFacts.of(choices.conf());
+        JobFacts facts = Learning.learn(profile, choices, JobFacts.of(choices.conf()), earlierRuns);
         SmallFiles.combine(profile, choices, facts);
         if (facts.sorts()) {
             new Plugins(profile, choices).chooseForShuffle(true);

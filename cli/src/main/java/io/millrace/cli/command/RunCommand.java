@@ -64,7 +64,7 @@ final class RunCommand extends Subcommand {
                 History.check(given);
                 site.set(given);
                 Profile loaded = Profile.of(profile, given);
-                JarRun.Options options = new JarRun.Options(loaded, global.given());
+                JarRun.Options options = new JarRun.Options(loaded, global.given(), History.earlierRuns(given));
                 guard.begin(given, options.given());
                 HadoopLog.showProgram(global.verbose);
                 return options;

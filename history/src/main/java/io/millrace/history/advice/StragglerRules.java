@@ -61,7 +61,7 @@ final class StragglerRules {
             }
         } else if (excess >= Math.max(usualMillis * 3 / 2, job.isLocal() ? LOCAL_NOISE_MILLIS : YARN_NOISE_MILLIS)) {
             long tail = slowest.attempt().endMillis() - others.endMillis();
-            slowNode(others, slowest, Math.max(Math.min(tail, excess), side.onTheClock(excess)), evidence);
+            slowNode(others, slowest, Math.max(Math.min(tail, excess), side.onTheClock((double) excess)), evidence);
         }
     }
 
@@ -140,7 +140,7 @@ final class StragglerRules {
         boolean ours = job.setting(MRJobConfig.MR_AM_JOB_SPECULATOR).startsWith("io.millrace.");
         job.report(
                 Fault.WASTED_SPECULATION,
-                job.maps.onTheClock(wasted),
+                job.maps.onTheClock((double) wasted),
                 "%d of %d speculative copies lost. They held containers for %s, beside %s of useful work."
                         .formatted(copies.size() - won, copies.size(), Shown.duration(wasted), Shown.duration(useful)),
                 ours ? "Copies do not help this job." : "Copy only the attempts that are slow for their size.",

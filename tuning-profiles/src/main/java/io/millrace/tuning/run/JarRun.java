@@ -4,6 +4,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
+import io.millrace.tuning.EarlierRuns;
 import io.millrace.tuning.Profile;
 import java.io.File;
 import java.io.IOException;
@@ -41,7 +42,7 @@ public final class JarRun {
      *
      * @param given only what Hadoop's generic options set
      */
-    public record Options(Profile profile, Configuration given) {}
+    public record Options(Profile profile, Configuration given, EarlierRuns earlierRuns) {}
 
     /**
      * How a run ended.

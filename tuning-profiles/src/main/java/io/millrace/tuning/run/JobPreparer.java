@@ -46,7 +46,7 @@ final class JobPreparer {
         undo(conf);
         Configuration before = new Configuration(conf);
         applyCommandLine(conf);
-        Tuning tuning = Tuner.tune(options.profile(), conf);
+        Tuning tuning = Tuner.tune(options.profile(), conf, options.earlierRuns());
         tuning.applyTo(conf);
         append(conf, MRJobConfig.JOB_TAGS, tags);
         PluginJar.ship(conf);
@@ -61,7 +61,7 @@ final class JobPreparer {
         editsByMarker.put(marker, new Edits(before, conf));
         String name = conf.get(MRJobConfig.JOB_NAME, "");
         return new TunedJob(
-                name.isEmpty() ? "(no name)" : secrets.scrub(name),
+                name.isEmpty() ? JobSetup.NO_NAME : secrets.scrub(name),
                 LibJars.isLocal(conf),
                 tuning,
                 secrets,

@@ -1,0 +1,87 @@
+package io.millrace.tuning;
+
+import io.millrace.core.ByteSize;
+import io.millrace.core.RunRecord;
+import java.util.Optional;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** Looks up a job's earlier run, and if the profile allows it sizes the reducers and the containers by that. */
+final class Learning {
+    static final String RESIZE = "resize";
+
+    private static final long REDUCER_BYTES = ByteSize.GIB;
+    private static final long LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
+    private static final long MOST_REDUCERS = 2000;
+
+    private final Profile profile;
+    private final Choices choices;
+    private final JobConf conf;
+    private final Forecast forecast;
+
+    private Learning(Profile profile, Choices choices, Forecast forecast) {
+        this.profile = profile;
+        this.choices = choices;
+        this.conf = choices.conf();
+        this.forecast = forecast;
+    }
+
+    /** The facts of the job once it is resized, with what it may expect. */
+    static JobFacts learn(Profile profile, Choices choices, JobFacts job, EarlierRuns runs) {
+        boolean resizes = profile.value(ProfileKey.LEARNING).equals(Optional.of(RESIZE));
+        if (!resizes && !(job.sorts() && profile.isAuto(ProfileKey.LEARNING))) {
+            return job;
+        }
+        Optional<Forecast> found = job.input().flatMap(input -> Forecast.of(runs, choices.conf(), input));
+        if (found.isEmpty()) {
+            return job;
+        }
+        Forecast forecast = found.get();
+        choices.note(
+                "history",
+                forecast.runId(),
+                "the same job ran before, on %s; scaled to today's %s, expect %s of map output"
+                        .formatted(
+                                ByteSize.format(forecast.inputBytesThen()),
+                                forecast.input(),
+                                ByteSize.format(forecast.shuffleBytes())));
+        if (resizes) {
+            new Learning(profile, choices, forecast).resize(job);
+        }
+        return JobFacts.of(choices.conf(), job.input(), found);
+    }
+
+    private void resize(JobFacts job) {
+        if (job.sorts() && profile.isAuto(ProfileKey.REDUCERS)) {
+            long most = job.local() ? conf.getInt("mapreduce.local.reduce.tasks.maximum", 1) : MOST_REDUCERS;
+            long wanted = forecast.shuffleBytes() / (job.local() ? LOCAL_REDUCER_BYTES : REDUCER_BYTES) + 1;
+            choices.choose(MRJobConfig.NUM_REDUCES, Math.max(1, Math.min(most, wanted)), "for " + forecast);
+        }
+        if (job.local()) {
+            return;
+        }
+        long forBuffer = job.sorts()
+                ? Footprint.containerFor(Math.min(Footprint.MOST_BUFFER_MB, forecast.bufferMegabytes()))
+                : 0;
+        long forOwnBuffer = job.sorts() ? Footprint.containerFor(MemoryChecks.bufferBytes(conf) / ByteSize.MIB) : 0;
+        forecast.containerMegabytes(RunRecord.Phase.MAP, 1)
+                .ifPresent(
+                        megabytes -> container(TaskKeys.MAP, Math.max(megabytes, Math.max(forBuffer, forOwnBuffer))));
+        if (job.sorts()) {
+            double load =
+                    forecast.growth() * forecast.tasks(RunRecord.Phase.REDUCE).count() / conf.getNumReduceTasks();
+            forecast.containerMegabytes(RunRecord.Phase.REDUCE, load)
+                    .ifPresent(megabytes -> container(TaskKeys.REDUCE, megabytes));
+        }
+    }
+
+    /** A heap that someone has given would not follow its container, so both stay. */
+    private void container(TaskKeys task, long megabytes) {
+        if (profile.isAuto(task.container) && task.heapKeyIn(conf).equals(task.containerKey)) {
+            choices.choose(
+                    task.containerKey,
+                    Math.min(megabytes, conf.getLong("yarn.scheduler.maximum-allocation-mb", 8192)),
+                    "learned from the memory that tasks used in run " + forecast.runId());
+        }
+    }
+}
