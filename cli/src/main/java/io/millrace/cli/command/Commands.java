@@ -31,6 +31,7 @@ final class Commands {
         ALL.put("cache", CacheCommand::new);
         ALL.put("completion", CompletionCommand::new);
         ALL.put("history", HistoryCommand::new);
+        ALL.put("advise", AdviseCommand::new);
     }
 
     private Commands() {}
@@ -49,7 +50,7 @@ final class Commands {
         boolean runsJar = args.stream()
                 .filter(ALL::containsKey)
                 .limit(1)
-                .anyMatch(Set.of("run", "combiner", "history")::contains);
+                .anyMatch(Set.of("run", "combiner", "history", "advise")::contains);
         return anyNamedIn(args) && !copies && !runsJar;
     }
 
