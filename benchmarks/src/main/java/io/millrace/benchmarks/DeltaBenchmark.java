@@ -30,6 +30,9 @@ final class DeltaBenchmark implements Callable<Integer> {
     private static final List<String> CONDITIONS =
             List.of("a between 370000 and 370999", "b between 620000 and 620999");
 
+    /** The kernel's count takes in the log, the footers and the jars. Hadoop's counts local tasks' reads several times. */
+    private static final String COUNTING_READS = "\"$@\" && grep rchar /proc/$$/io";
+
     @Mixin
     RaceOptions options = new RaceOptions();
 
@@ -92,7 +95,7 @@ final class DeltaBenchmark implements Callable<Integer> {
         text.append("| `optimize --zorder a,b` | Process | CPU | Without start-up |\n|---|--:|--:|--:|\n");
         text.append(optimizeLine("Millrace", ourRuns))
                 .append(withoutSpark ? "" : optimizeLine("Delta on Spark", theirRuns));
-        text.append("\n| Query | Table | Process | CPU | Jobs | MB read by tasks |\n|---|---|--:|--:|--:|--:|\n");
+        text.append("\n| Query | Table | Process | CPU | Jobs | MB read |\n|---|---|--:|--:|--:|--:|\n");
         for (String condition : CONDITIONS) {
             Sample before = query(original, condition, race);
             text.append(queryLine(condition, "as written", before, before));
@@ -185,18 +188,20 @@ final class DeltaBenchmark implements Callable<Integer> {
         Trial trial = race.newTrial();
         List<String> command = new ArrayList<>(List.of(arguments));
         command.addAll(List.of("--report", trial.report().toString()));
-        Timing timing = Timing.of(MillraceCommand.process(command, race.heapMegabytes()), trial.folder());
+        ProcessBuilder process = MillraceCommand.process(command, race.heapMegabytes());
+        process.command(Stream.concat(Stream.of("sh", "-c", COUNTING_READS, "sh"), process.command().stream())
+                .toList());
+        Timing timing = Timing.of(process, trial.folder());
+        List<String> output = Files.readAllLines(trial.folder().resolve("log"));
+        long bytes = Long.parseLong(output.get(output.size() - 1).replaceAll("\\D", ""));
         System.err.println("Millrace's " + arguments[0] + ": " + timing);
         JsonNode record = new ObjectMapper().readTree(trial.report().toFile());
         long jobMillis = 0;
-        long bytes = 0;
+
         for (JsonNode stage : record.get("stages")) {
             jobMillis += stage.get("millis").asLong();
-            bytes += stage.get("counters").path("FILE_BYTES_READ").asLong();
         }
-        String answer = Files.readAllLines(trial.folder().resolve("log")).stream()
-                .filter(line -> line.matches("\\d+,.*"))
-                .collect(Collectors.joining());
+        String answer = output.stream().filter(line -> line.matches("\\d+,.*")).collect(Collectors.joining());
         long workMillis = arguments[0].equals("optimize") ? record.get("millis").asLong() : jobMillis;
         return new Sample(timing.seconds(), timing.cpuSeconds(), workMillis / 1e3, bytes, answer);
     }
