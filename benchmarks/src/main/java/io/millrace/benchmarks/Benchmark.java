@@ -19,6 +19,9 @@ import picocli.CommandLine.Parameters;
         subcommands = {
             JobBenchmark.class,
             SweepBenchmark.class,
+            CacheBenchmark.class,
+            FetchBenchmark.class,
+            AdviceBenchmark.class,
             TpchBenchmark.class,
             HistoryBenchmark.class,
             DeltaBenchmark.class

@@ -37,7 +37,7 @@ enum JobJar {
                 .toList();
     }
 
-    private static Path pack(Class<?> main, Path jar) throws IOException {
+    static Path pack(Class<?> main, Path jar) throws IOException {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, main.getName());

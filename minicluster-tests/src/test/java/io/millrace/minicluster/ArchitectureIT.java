@@ -30,7 +30,8 @@ class ArchitectureIT {
             uses("tuning", "combiners speculative compression core"),
             uses("history", "tuning core"),
             uses("jobs", "history tuning speculative skewjoin combiners formats columnar compression core"),
-            uses("cli", "jobs history tuning skewjoin combiners formats columnar compression core"));
+            uses("server", "jobs tuning formats columnar core"),
+            uses("cli", "server jobs history tuning skewjoin combiners formats columnar compression core"));
 
     @Test
     void everyClassIsInAKnownModule() {

@@ -28,6 +28,7 @@ final class Commands {
         ALL.put("run", RunCommand::new);
         ALL.put("combiner", CombinerCommand::new);
         ALL.put("profile", ProfileCommand::new);
+        ALL.put("serve", ServeCommand::new);
         ALL.put("cache", CacheCommand::new);
         ALL.put("completion", CompletionCommand::new);
         ALL.put("history", HistoryCommand::new);

@@ -42,6 +42,9 @@ public final class Rehearsal {
             "top|SCRATCH/orders.csv|--by|amount desc|--limit|3|--per|customer_id|-o|SCRATCH/top.jsonl",
             "convert|SCRATCH/top.jsonl|--partition-by|status|-o|SCRATCH/partitions",
             "wordcount|SCRATCH/top.jsonl",
+            "convert|ORDERS|--partition-by|status|-o|SCRATCH/orders.delta",
+            "optimize|SCRATCH/orders.delta|--zorder|customer_id, amount",
+            "aggregate|SCRATCH/orders.delta|--where|customer_id between 1 and 9|--agg|count(*)",
             "history|list",
             // Last, because it goes on intercepting jobs.
             "run|--report|SCRATCH/run.json|-Dmapreduce.job.reduces=2|SCRATCH/empty.jar|" + UnchangedJob.class.getName()

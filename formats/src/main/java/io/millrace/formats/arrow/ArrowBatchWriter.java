@@ -1,5 +1,7 @@
 package io.millrace.formats.arrow;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
@@ -28,7 +30,6 @@ import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /** Writes batches as an Arrow IPC file, which is also what Feather version 2 is. */
 public final class ArrowBatchWriter implements BatchSink {
@@ -58,9 +59,9 @@ public final class ArrowBatchWriter implements BatchSink {
 
     private record Written(long offset, int metadataLength, long bodyLength) {}
 
-        private final Schema schema;
+    private final Schema schema;
     private final FileCodec codec;
-        private final BatchBuffer pending;
+    private final BatchBuffer pending;
     private final List<Written> messages = new ArrayList<>();
     private OutputStream out;
     private @Nullable Limit limit;

@@ -1,0 +1,142 @@
+package io.millrace.server;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends Arrow files to one client, a batch whenever it is ready for one. So a slow client holds a batch and no thread.
+ * gRPC makes one call at a time on it.
+ */
+final class Fetch {
+    /** A file's mark and its padding, after which it reads as a stream. */
+    private static final int MAGIC_BYTES = 8;
+
+    private static final double SLOW_BYTES_PER_SECOND = 1e6;
+
+    /** An Arrow file. */
+    interface Part {
+        InputStream open() throws IOException;
+    }
+
+    private final Iterator<Part> parts;
+    private final ServerStreamListener client;
+    private final BufferAllocator allocator;
+    private final Consumer<String> log;
+    private final Runnable onEnd;
+    private final long startNanos = System.nanoTime();
+    private @Nullable ReadChannel file;
+    private @Nullable VectorSchemaRoot root;
+    private long bytes;
+    private long rows;
+    private boolean ended;
+
+    Fetch(
+            List<Part> parts,
+            ServerStreamListener client,
+            BufferAllocator allocator,
+            Consumer<String> log,
+            Runnable onEnd) {
+        this.parts = parts.iterator();
+        this.client = client;
+        this.allocator = allocator;
+        this.log = log;
+        this.onEnd = onEnd;
+    }
+
+    /** Reads a file up to its first batch. */
+    static Schema readSchema(InputStream file) throws IOException {
+        file.skipNBytes(MAGIC_BYTES);
+        return MessageSerializer.deserializeSchema(new ReadChannel(Channels.newChannel(file)));
+    }
+
+    /** The line for the log. A fetch of under a second says little about speed. */
+    static String describe(String outcome, long rows, long bytes, double seconds) {
+        String line = String.format(
+                Locale.ROOT, "%s %,d rows, %.1f MB at %.1f MB/s", outcome, rows, bytes / 1e6, bytes / 1e6 / seconds);
+        return seconds >= 1 && bytes / seconds < SLOW_BYTES_PER_SECOND
+                ? "Warning: " + line + ". Under 1 MB/s: check the network, and how fast the client reads."
+                : line + ".";
+    }
+
+    void start() {
+        client.setOnCancelHandler(() -> end("A client left after"));
+        client.setOnReadyHandler(this::send);
+        send();
+    }
+
+    private void send() {
+        try {
+            while (!ended && client.isReady() && !client.isCancelled()) {
+                if (file != null) {
+                    sendBatch(file, requireNonNull(root));
+                } else if (parts.hasNext()) {
+                    open(parts.next());
+                } else {
+                    end("Sent");
+                    client.completed();
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            end("A fetch failed after");
+            client.error(Statuses.of(e));
+        }
+    }
+
+    private void open(Part part) throws IOException {
+        InputStream in = part.open();
+        file = new ReadChannel(Channels.newChannel(in));
+        Schema schema = readSchema(in);
+        if (root == null) {
+            root = VectorSchemaRoot.create(schema, allocator);
+            client.start(root);
+        }
+    }
+
+    private void sendBatch(ReadChannel from, VectorSchemaRoot through) throws IOException {
+        try (ArrowRecordBatch batch = (ArrowRecordBatch) MessageSerializer.deserializeMessageBatch(from, allocator)) {
+            if (batch != null) {
+                new VectorLoader(through).load(batch);
+                client.putNext();
+                through.clear();
+                rows += batch.getLength();
+                bytes += batch.computeBodyLength();
+            } else {
+                closeFile();
+            }
+        }
+    }
+
+    private void closeFile() {
+        IOUtils.closeStream(file == null ? null : file::close);
+        file = null;
+    }
+
+    private void end(String outcome) {
+        if (!ended) {
+            ended = true;
+            closeFile();
+            if (root != null) {
+                root.close();
+            }
+            onEnd.run();
+            log.accept(describe(outcome, rows, bytes, (System.nanoTime() - startNanos) / 1e9));
+        }
+    }
+}

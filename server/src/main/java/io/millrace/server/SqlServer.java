@@ -1,0 +1,115 @@
+package io.millrace.server;
+
+import io.grpc.netty.NettyServerBuilder;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.arrow.flight.FlightServer;
+import org.apache.arrow.flight.Location;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.hadoop.conf.Configuration;
+
+/** Answers Arrow Flight SQL with read-only queries over the tables of a catalog. */
+public final class SqlServer implements AutoCloseable {
+    private static final int MAX_MESSAGE_BYTES = 2 * Query.MAX_BYTES;
+    private static final int SHUTDOWN_SECONDS = 2;
+
+    private final BufferAllocator allocator;
+    private final Admission admission;
+    private final Results results;
+    private final FlightServer flight;
+
+    private SqlServer(BufferAllocator allocator, Admission admission, Results results, FlightServer flight) {
+        this.allocator = allocator;
+        this.admission = admission;
+        this.results = results;
+        this.flight = flight;
+    }
+
+    /** Returns once it listens. {@code log} gets a line for each fetch and each trouble, from any thread. */
+    public static SqlServer start(Configuration conf, ServerOptions options, Consumer<String> log) throws IOException {
+        requireOpenBuffers();
+        Location location = location(options);
+        Tables tables = new Tables(conf, options.catalog(), options.profile());
+        tables.names();
+        Token token = Token.load(options.tokenFile());
+        BufferAllocator allocator = new RootAllocator();
+        Admission admission = new Admission(options.maxQueries(), options.maxQueued());
+        Results results = Results.open(conf, options, new Tickets(token), log);
+        QueryProducer producer = new QueryProducer(tables, admission, results, options.patience(), allocator, log);
+        try {
+            FlightServer.Builder builder = FlightServer.builder(allocator, location, producer)
+                    .headerAuthenticator(token)
+                    .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                    // Frees the queries and fetches of a client that vanished without closing its connection.
+                    .transportHint("grpc.builderConsumer", (Consumer<NettyServerBuilder>)
+                            grpc -> grpc.keepAliveTime(1, TimeUnit.MINUTES));
+            ServerOptions.Tls tls = options.tls();
+            if (tls != null) {
+                builder.useTls(tls.certificate().toFile(), tls.key().toFile());
+            }
+            return new SqlServer(allocator, admission, results, builder.build().start());
+        } catch (IOException | IllegalArgumentException e) {
+            results.close();
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "Cannot serve on " + location.getUri() + ": " + cause.getMessage()
+                            + ". Check --host and --port, and any --tls-cert and --tls-key.",
+                    e);
+        }
+    }
+
+    private static void requireOpenBuffers() {
+        if (!ByteBuffer.class.getModule().isOpen("java.nio", SqlServer.class.getModule())) {
+            throw new MillraceException(
+                    ErrorCode.UNSUPPORTED,
+                    "Arrow needs the JVM option --add-opens=java.base/java.nio=ALL-UNNAMED. Under hadoop jar, put it in"
+                            + " HADOOP_CLIENT_OPTS.");
+        }
+    }
+
+    private static Location location(ServerOptions options) throws UnknownHostException {
+        if (options.tls() != null) {
+            return Location.forGrpcTls(options.host(), options.port());
+        }
+        InetAddress address = InetAddress.getByName(options.host());
+        if (!address.isLoopbackAddress()) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "Other machines can reach " + options.host() + ", so it needs TLS. Give --tls-cert and --tls-key.");
+        }
+        return Location.forGrpcInsecure(address.getHostAddress(), options.port());
+    }
+
+    public int port() {
+        return flight.getPort();
+    }
+
+    /** The memory that fetches hold outside the heap. */
+    long bufferedBytes() {
+        return allocator.getAllocatedMemory();
+    }
+
+    /** Stops the running queries, and waits until they have cleaned up. Large results stay for the next start. */
+    @Override
+    public void close() {
+        flight.shutdown();
+        try {
+            admission.stop();
+            flight.awaitTermination(SHUTDOWN_SECONDS, TimeUnit.SECONDS);
+            flight.close();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            results.close();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.millrace.server;
+
+import io.millrace.columnar.type.Schema;
+import io.millrace.formats.Catalog;
+import io.millrace.jobs.Millrace;
+import io.millrace.jobs.SqlDescription;
+import io.millrace.jobs.SqlTemplate;
+import io.millrace.tuning.Profile;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** The tables of the catalog, which is read again for each call, and queries over them. */
+final class Tables {
+    static final String DEFAULT_SCHEMA = "default";
+
+    /** A table, and its key in the catalog. */
+    record Name(String schema, String table, String key) {
+        static Name of(String key) {
+            int dot = key.indexOf('.');
+            return new Name(dot < 0 ? DEFAULT_SCHEMA : key.substring(0, dot), key.substring(dot + 1), key);
+        }
+    }
+
+    private final Configuration conf;
+    private final Path catalog;
+    private final Profile profile;
+
+    Tables(Configuration conf, Path catalog, Profile profile) {
+        this.conf = conf;
+        this.catalog = catalog;
+        this.profile = profile;
+    }
+
+    List<Name> names() throws IOException {
+        return Catalog.load(conf, catalog).names().stream()
+                .map(Name::of)
+                .sorted(Comparator.comparing(Name::schema).thenComparing(Name::table))
+                .toList();
+    }
+
+    Schema columns(Name table) {
+        return Millrace.convert(conf, List.of(table.key())).catalog(catalog).schema();
+    }
+
+    SqlDescription describe(Query query) {
+        return template(query).describe();
+    }
+
+    SqlTemplate template(Query query) {
+        SqlTemplate template = Millrace.sql(conf, query.text())
+                .catalog(catalog)
+                .catalogOnly()
+                .doubleQuotedNames()
+                .defaultSchema(query.defaultSchema())
+                .parameters(query.parameters())
+                .profile(profile)
+                .name("millrace serve");
+        query.tags().forEach(template::tag);
+        return template;
+    }
+}

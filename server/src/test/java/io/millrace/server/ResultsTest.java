@@ -1,0 +1,175 @@
+package io.millrace.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.arrow.flight.CallOptions;
+import org.apache.arrow.flight.CancelFlightInfoRequest;
+import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightRuntimeException;
+import org.apache.arrow.flight.FlightStatusCode;
+import org.apache.arrow.flight.Ticket;
+import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
+
+/** Endpoints, tickets and limits, through Flight's own client. */
+class ResultsTest extends ServerFixture {
+    private static final String LARGE = "select n, text from numbers where n < 100000";
+
+    @Test
+    void offersALargeResultAsOrderedEndpointsOverBoundedFiles() throws Exception {
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute("select n, text, upper(text) as loud from numbers order by n", bearer());
+            assertThat(info.getOrdered()).isTrue();
+            assertThat(info.getRecords()).isEqualTo(MANY);
+            assertThat(info.getEndpoints()).hasSizeGreaterThan(3);
+            long[] all = info.getEndpoints().parallelStream()
+                    .flatMapToLong(
+                            endpoint -> Arrays.stream(Assertions.assertDoesNotThrow(() -> fetch(client, endpoint))))
+                    .toArray();
+            assertThat(Arrays.mismatch(all, LongStream.range(0, MANY).toArray()))
+                    .isEqualTo(-1);
+            try (Stream<Path> files = Files.walk(folder.resolve("results"))) {
+                assertThat(files.mapToLong(file -> file.toFile().length()).max().orElseThrow())
+                        .isBetween(18_000_000L, 20_000_000L);
+            }
+            assertThat(Files.getPosixFilePermissions(
+                            folder.resolve("results").resolve(results().get(0))))
+                    .allMatch(right -> right.name().startsWith("OWNER"));
+
+            client.cancelFlightInfo(new CancelFlightInfoRequest(info), bearer());
+            assertThat(results()).isEmpty();
+        }
+    }
+
+    @Test
+    void handsOverASmallResultOnceAndKeepsNoFile() throws Exception {
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute("select n from numbers where n < 3", bearer());
+            assertThat(results()).isEmpty();
+            assertThat(info.getEndpoints()).hasSize(1);
+            assertThat(fetch(client, info.getEndpoints().get(0))).containsExactlyInAnyOrder(0, 1, 2);
+            assertRefused(
+                    FlightStatusCode.NOT_FOUND,
+                    () -> fetch(client, info.getEndpoints().get(0)));
+        }
+    }
+
+    @Test
+    void refusesATicketWithAnyByteAltered() throws Exception {
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightEndpoint endpoint =
+                    client.execute(LARGE, bearer()).getEndpoints().get(0);
+            byte[] ticket = endpoint.getTicket().getBytes();
+            for (int at = new String(ticket, StandardCharsets.ISO_8859_1).indexOf("result-");
+                    at < ticket.length;
+                    at++) {
+                byte[] altered = ticket.clone();
+                altered[at] ^= 1;
+                assertRefused(
+                        FlightStatusCode.UNAUTHORIZED, () -> fetch(client, new FlightEndpoint(new Ticket(altered))));
+            }
+            assertThat(fetch(client, endpoint)).isNotEmpty();
+        }
+    }
+
+    @Test
+    void servesAResultAfterARestart() throws Exception {
+        start();
+        FlightInfo info;
+        try (FlightSqlClient client = flight()) {
+            info = client.execute(LARGE, bearer());
+        }
+        stop();
+        start();
+        try (FlightSqlClient client = flight()) {
+            long rows = 0;
+            for (FlightEndpoint endpoint : info.getEndpoints()) {
+                rows += fetch(client, endpoint).length;
+            }
+            assertThat(rows).isEqualTo(100_000);
+        }
+    }
+
+    @Test
+    void removesWhatExpiredWhileItWasDownAndNothingElse() throws Exception {
+        retention = Duration.ofSeconds(1);
+        start();
+        FlightEndpoint endpoint;
+        try (FlightSqlClient client = flight()) {
+            endpoint = client.execute(LARGE, bearer()).getEndpoints().get(0);
+        }
+        stop();
+        Files.createDirectory(folder.resolve("results/result-1-mine"));
+        Thread.sleep(retention.toMillis());
+        retention = Duration.ofHours(1);
+        start();
+        try (FlightSqlClient client = flight()) {
+            assertRefused(FlightStatusCode.NOT_FOUND, () -> fetch(client, endpoint));
+        }
+        await(() -> results().equals(List.of("result-1-mine")));
+    }
+
+    @Test
+    void refusesPastItsQueueAndKillsAQueryPastItsDeadline() throws Exception {
+        maxQueries = 1;
+        maxQueued = 0;
+        start();
+        try (FlightSqlClient client = flight()) {
+            client.execute("select 1", bearer());
+            CompletableFuture<Throwable> slow = CompletableFuture.supplyAsync(() ->
+                    catchThrowable(() -> client.execute(ENDLESS, bearer(), CallOptions.timeout(3, TimeUnit.SECONDS))));
+            await(() -> !results().isEmpty());
+            assertRefused(FlightStatusCode.RESOURCE_EXHAUSTED, () -> client.execute("select 1", bearer()));
+            assertThat(slow.get()).isInstanceOf(FlightRuntimeException.class);
+            await(() -> results().isEmpty());
+            assertThat(client.execute("select 1", bearer()).getRecords()).isOne();
+        }
+    }
+
+    @Test
+    void cancelsARunningQueryByItsInfo() throws Exception {
+        patience = Duration.ZERO;
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute(ENDLESS, bearer());
+            await(() -> !results().isEmpty());
+            client.cancelFlightInfo(new CancelFlightInfoRequest(info), bearer());
+            await(() -> results().isEmpty());
+            assertRefused(
+                    FlightStatusCode.NOT_FOUND,
+                    () -> fetch(client, info.getEndpoints().get(0)));
+        }
+    }
+
+    @Test
+    void warnsOfASlowFetch() {
+        assertThat(Fetch.describe("Sent", 1000, 1_900_000, 2)).startsWith("Warning: Sent 1,000 rows, 1.9 MB");
+        assertThat(Fetch.describe("Sent", 1000, 4_000_000, 2)).isEqualTo("Sent 1,000 rows, 4.0 MB at 2.0 MB/s.");
+        assertThat(Fetch.describe("Sent", 1, 8, 0.01)).doesNotContain("Warning");
+    }
+
+    private static void assertRefused(FlightStatusCode code, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        FlightRuntimeException.class,
+                        e -> assertThat(e.status().code()).isEqualTo(code));
+    }
+}
