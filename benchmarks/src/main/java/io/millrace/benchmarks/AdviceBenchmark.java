@@ -23,7 +23,7 @@ import picocli.CommandLine.Mixin;
 /** What the advised profile alone does for jobs that a site's settings, or their input, make slow. */
 @Command(
         name = "advice",
-        description = "Times three badly tuned jobs on stock Hadoop, and with the profile that advise writes.")
+        description = "Times badly tuned jobs on stock Hadoop, and with the profile that advise writes.")
 final class AdviceBenchmark implements Callable<Integer> {
     private static final int SMALL_FILES = 500;
     private static final int SMALL_FILE_LINES = 200;
@@ -53,13 +53,15 @@ final class AdviceBenchmark implements Callable<Integer> {
 
     private static List<BadJob> jobs(Size size, Race race) throws IOException {
         Path prose = generated(JobTexts.proseSample(size), race);
+        Map<String, String> cramped = Map.of(MRJobConfig.IO_SORT_MB, "1", MRJobConfig.IO_SORT_FACTOR, "2");
         return List.of(
+                new BadJob("wordcount, 1 MB buffer, merge factor 2", JobJar.EXAMPLES, List.of("wordcount"), prose, cramped),
                 new BadJob(
                         "secondarysort, 1 MB buffer, merge factor 2",
                         JobJar.EXAMPLES,
                         List.of("secondarysort"),
                         generated(JobTexts.numberPairs(size), race),
-                        Map.of(MRJobConfig.IO_SORT_MB, "1", MRJobConfig.IO_SORT_FACTOR, "2")),
+                        cramped),
                 new BadJob(
                         "word count without a combiner",
                         JobJar.WORD_COUNT_WITHOUT_COMBINER,

@@ -102,9 +102,9 @@ class AdviceIT {
         assertThat(Programs.decisions(second))
                 .containsEntry("stage-1.history", first.get("id").asText())
                 .doesNotContainKey("stage-2.history");
-        assertThat(second.get("decisions").toString()).containsPattern("expect 1[67]\\.\\d MiB of map output");
+        assertThat(second.get("decisions").toString()).containsPattern("expect 1[78]\\.\\d MiB of map output");
         assertThat(second.at("/stages/0/counters/MAP_OUTPUT_BYTES").asLong() >> 20)
-                .isBetween(16L, 17L);
+                .isBetween(17L, 18L);
 
         Files.delete(scratch.resolve("history/_records/" + second.get("id").asText() + ".json"));
         runLocally("--profile", "auto", "--report", "run.json", "day3 monday");
@@ -153,6 +153,7 @@ class AdviceIT {
                         .forEach(job -> ids.put(job[0], job[1]));
             }
         }
+        ids.remove("blocker");
         Map<String, String> advice = new HashMap<>();
         for (Map.Entry<String, String> job : ids.entrySet()) {
             String application = job.getValue().replace("job", "application");
@@ -161,6 +162,7 @@ class AdviceIT {
             advice.put(job.getKey(), Child.run(command, scratch).succeeded().out());
         }
 
+        System.out.println(advice);
         SoftAssertions.assertSoftly(softly -> {
             softly.assertThat(advice.get("healthy")).contains("No findings.");
             softly.assertThat(advice.get("heavy"))

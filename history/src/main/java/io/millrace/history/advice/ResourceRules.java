@@ -27,7 +27,9 @@ final class ResourceRules {
             long total = side.tasks().stream()
                     .mapToLong(task -> task.attempt().millis())
                     .sum();
-            if (gc >= LEAST_GC_MILLIS && Footprint.isShortOfHeap(gc, total)) {
+            // A short task's garbage is its own sort buffer, which no heap would cure.
+            boolean explained = job.has(Fault.SMALL_FILES) || job.has(Fault.SHORT_TASKS);
+            if (gc >= LEAST_GC_MILLIS && Footprint.isShortOfHeap(gc, total) && !explained) {
                 gcPressure(side, gc, total);
             } else if (job.hasContainers()) {
                 oversized(side);

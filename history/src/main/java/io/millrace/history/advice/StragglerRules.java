@@ -59,10 +59,16 @@ final class StragglerRules {
                                         : " It fetched " + ByteSize.format(bytes(slowest)) + " against "
                                                 + ByteSize.format(usualBytes) + "."));
             }
-        } else if (excess >= Math.max(usualMillis * 3 / 2, job.isLocal() ? LOCAL_NOISE_MILLIS : YARN_NOISE_MILLIS)) {
+        } else if (standsOut(slowest, others)) {
             long tail = slowest.attempt().endMillis() - others.endMillis();
             slowNode(others, slowest, Math.max(Math.min(tail, excess), side.onTheClock((double) excess)), evidence);
         }
+    }
+
+    /** Local tasks share a JVM and a machine, so what slows several of them is warm-up or load. */
+    private boolean standsOut(Side.Work slowest, Side others) {
+        long usual = job.isLocal() ? others.millis().getMax() : others.median(Side.Work::millis);
+        return slowest.millis() - usual >= Math.max(usual * 3 / 2, job.isLocal() ? LOCAL_NOISE_MILLIS : YARN_NOISE_MILLIS);
     }
 
     private static long bytes(Side.Work task) {
