@@ -55,7 +55,12 @@ final class AdviceBenchmark implements Callable<Integer> {
         Path prose = generated(JobTexts.proseSample(size), race);
         Map<String, String> cramped = Map.of(MRJobConfig.IO_SORT_MB, "1", MRJobConfig.IO_SORT_FACTOR, "2");
         return List.of(
-                new BadJob("wordcount, 1 MB buffer, merge factor 2", JobJar.EXAMPLES, List.of("wordcount"), prose, cramped),
+                new BadJob(
+                        "wordcount, 1 MB buffer, merge factor 2",
+                        JobJar.EXAMPLES,
+                        List.of("wordcount"),
+                        prose,
+                        cramped),
                 new BadJob(
                         "secondarysort, 1 MB buffer, merge factor 2",
                         JobJar.EXAMPLES,

@@ -125,8 +125,9 @@ class AdviceIT {
                             new org.apache.hadoop.fs.Path(folder, input));
         }
         String quiet = " mapreduce.map.speculative=false";
-        String fillsANode =
-                "blocker even wait=false map-micros=120000 mapreduce.job.ubertask.enable=true yarn.app.mapreduce.am.resource.mb=4096";
+        // Masters of one size start in the order of their submission.
+        String fillsANode = " mapreduce.job.ubertask.enable=true yarn.app.mapreduce.am.resource.mb=4096";
+        String blocker = "blocker even wait=false map-micros=120000" + fillsANode;
         Map<String, String> ids = new HashMap<>();
         for (List<String> jobs : List.of(
                 List.of(
@@ -134,7 +135,7 @@ class AdviceIT {
                         "large even mapreduce.map.memory.mb=3072",
                         "healthy even padding=1000000 " + BUFFER + "=200 mapreduce.map.output.compress=true"),
                 List.of("slow even first-map-micros=300000" + quiet, "copied uneven map-micros=100000"),
-                List.of("uncopied uneven map-micros=100000" + quiet, fillsANode, fillsANode, "queued even"))) {
+                List.of("uncopied uneven map-micros=100000" + quiet, blocker, blocker, "queued even" + fillsANode))) {
             ProcessBuilder command = Hadoop.NEWEST.jar(
                     Programs.drivers(scratch),
                     cluster.confFolder(),
@@ -162,7 +163,6 @@ class AdviceIT {
             advice.put(job.getKey(), Child.run(command, scratch).succeeded().out());
         }
 
-        System.out.println(advice);
         SoftAssertions.assertSoftly(softly -> {
             softly.assertThat(advice.get("healthy")).contains("No findings.");
             softly.assertThat(advice.get("heavy"))

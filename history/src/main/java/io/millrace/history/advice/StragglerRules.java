@@ -68,7 +68,8 @@ final class StragglerRules {
     /** Local tasks share a JVM and a machine, so what slows several of them is warm-up or load. */
     private boolean standsOut(Side.Work slowest, Side others) {
         long usual = job.isLocal() ? others.millis().getMax() : others.median(Side.Work::millis);
-        return slowest.millis() - usual >= Math.max(usual * 3 / 2, job.isLocal() ? LOCAL_NOISE_MILLIS : YARN_NOISE_MILLIS);
+        return slowest.millis() - usual
+                >= Math.max(usual * 3 / 2, job.isLocal() ? LOCAL_NOISE_MILLIS : YARN_NOISE_MILLIS);
     }
 
     private static long bytes(Side.Work task) {
