@@ -157,6 +157,12 @@ final class Examined {
             return new JobSetup.InputFiles(
                     oneFile ? 1 : 0, table.bytesRead(), table.table(), oneFile ? table.bytesRead() : 0, true);
         }
+        if (plan != null && run.stages().size() == 1) {
+            long planned = plan.tables().stream()
+                    .mapToLong(PlanFacts.TableUse::bytesRead)
+                    .sum();
+            return new JobSetup.InputFiles(0, planned, "", 0, true);
+        }
         long files = setup.number("mapreduce.input.fileinputformat.numinputfiles", 0);
         String paths = setting("mapreduce.input.fileinputformat.inputdir");
         long bytes = Math.max(stage.counter("BYTES_READ"), stage.counter("HDFS_BYTES_READ"));

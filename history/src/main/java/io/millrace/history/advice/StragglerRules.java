@@ -92,7 +92,9 @@ final class StragglerRules {
                             : "Spread the hot keys: combine in the maps, add a salt to the key, or mend the partitioner."
                                     + " \"millrace histogram\" names them, and \"millrace join\" splits them by itself.",
                     List.of());
-        } else if (side.count() >= LEAST_MAPS_FOR_SKEW && !job.has(Fault.UNSPLITTABLE_INPUT)) {
+        } else if (side.count() >= LEAST_MAPS_FOR_SKEW
+                && 4 * slowest.millis() >= side.spanMillis()
+                && !job.has(Fault.UNSPLITTABLE_INPUT)) {
             job.report(
                     Fault.SKEW,
                     lost,
