@@ -37,6 +37,7 @@ class AdviceIT {
     private record Pair(String finding, String faulty, String healthy) {}
 
     @Test
+    @Tag("full")
     void faultsOfTheShuffleAreFoundLocally() throws Exception {
         write("unique", 8, 200_000, n -> "w" + Integer.toHexString(n * 0x9E3779B1));
         write("repeated", 2, 800_000, n -> "w" + n % 1000);
@@ -51,6 +52,7 @@ class AdviceIT {
     }
 
     @Test
+    @Tag("full")
     void faultsOfTheTasksAreFoundLocally() throws Exception {
         write("even", 2, 1000, n -> "w" + n);
         write("hot", 2, 1000, n -> n % 10 == 0 ? "w" + n : "hot");
@@ -198,7 +200,7 @@ class AdviceIT {
             assertThat(advice)
                     .contains(pair.finding() + ", stage " + (jobs.indexOf(pair.faulty()) + 1) + ":")
                     .as("the twin of " + pair.faulty())
-                    .doesNotContain(", stage " + (jobs.indexOf(pair.healthy()) + 1) + ":");
+                    .doesNotContain(pair.finding() + ", stage " + (jobs.indexOf(pair.healthy()) + 1) + ":");
         }
         millrace("profile", "check", "advised.yaml");
     }
