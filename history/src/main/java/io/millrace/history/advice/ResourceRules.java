@@ -10,7 +10,9 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Finds too little memory, too much, and waits for the cluster. */
 final class ResourceRules {
-    private static final long LEAST_GC_MILLIS = 1_000;
+    /** Allocating a sort buffer can take a busy machine most of this. */
+    private static final long LEAST_GC_MILLIS_PER_TASK = 1_000;
+
     private static final double USUAL_GC_SHARE = 0.05;
     /** An idle cluster starts a master, or a master its first task, well within this. */
     private static final long USUAL_START_MILLIS = 15_000;
@@ -29,7 +31,7 @@ final class ResourceRules {
                     .sum();
             // A short task's garbage is its own sort buffer, which no heap would cure.
             boolean explained = job.has(Fault.SMALL_FILES) || job.has(Fault.SHORT_TASKS);
-            if (gc >= LEAST_GC_MILLIS && Footprint.isShortOfHeap(gc, total) && !explained) {
+            if (gc >= LEAST_GC_MILLIS_PER_TASK * side.count() && Footprint.isShortOfHeap(gc, total) && !explained) {
                 gcPressure(side, gc, total);
             } else if (job.hasContainers()) {
                 oversized(side);
