@@ -111,7 +111,7 @@ public final class BucketJoin {
     }
 
     private HashJoin joinWith(Duties owed, Side side, BatchBuffer rows) {
-        return new HashJoin(spec, owed, side, new JoinTable(spec.input(side), rows), results);
+        return new HashJoin(spec, owed, side, new JoinTable(spec.input(side), rows), space.task(), results);
     }
 
     private boolean isFull(Side side, BatchBuffer rows) {

@@ -7,6 +7,7 @@ import io.millrace.columnar.hash.KeyTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class HashJoin implements BatchSink {
     private final List<Integer> probeKeys;
     private final JoinTable table;
     private final KeyTable.Cursor finder;
+    private final Progressable task;
     private final BatchSink next;
     private final PairColumns output;
     private final @Nullable PairFilter condition;
@@ -32,12 +34,13 @@ public final class HashJoin implements BatchSink {
     private final int[] probeRows = new int[Batch.TARGET_ROWS];
     private final int[] buildRows = new int[Batch.TARGET_ROWS];
 
-    public HashJoin(JoinSpec spec, Duties duties, Side buildSide, JoinTable table, BatchSink next) {
+    public HashJoin(JoinSpec spec, Duties duties, Side buildSide, JoinTable table, Progressable task, BatchSink next) {
         this.duties = duties;
         this.probeSide = buildSide.other();
         this.probeKeys = spec.input(probeSide).keys();
         this.table = table;
         this.finder = table.keys().finder();
+        this.task = task;
         this.next = next;
         this.output = new PairColumns(spec, spec.output());
         this.condition = spec.condition() == null ? null : new PairFilter(spec, spec.condition());
@@ -244,6 +247,8 @@ public final class HashJoin implements BatchSink {
         }
 
         private void settle(int count) throws IOException {
+            // One batch may have billions of pairs and no result. The task must be heard from, and hear of a stop.
+            task.progress();
             int matches = count;
             if (condition != null) {
                 matches = condition.keep(probeSide.of(probe, build), probeSide.of(build, probe), count, wide);

@@ -51,7 +51,7 @@ class ProfileCommandTest extends CliFixture {
 
         assertThat(out.toString(UTF_8)).isEqualTo(expected);
         assertThat(err.toString(UTF_8)).containsOnlyOnce("The key that it reads is mapreduce.map.speculative.");
-        assertThat(report().findValuesAsText("type"))
+        assertThat(report().at("/stages/0/tasks").findValuesAsText("type"))
                 .filteredOn("reduce"::equals)
                 .hasSize(3);
         assertThat(report().get("decisions").toString())

@@ -41,6 +41,11 @@ public final class SpillSpace implements Closeable {
         this.metrics = metrics;
     }
 
+    /** What long work within one bucket reports its progress to. */
+    public Progressable task() {
+        return progress;
+    }
+
     public SpillFile create() throws IOException {
         Path folder = new LocalDirAllocator(MRConfig.LOCAL_DIR)
                 .getLocalPathForWrite("spill", conf)

@@ -146,7 +146,13 @@ public sealed interface Step extends Serializable {
             return approximate
                     ? new BloomFilter(spec.left().keyTypes(), table)
                             .pruning(spec.left().keys(), task.metrics(), next)
-                    : new HashJoin(spec, Duties.of(spec.type()), buildSide, table, next);
+                    : new HashJoin(
+                            spec,
+                            Duties.of(spec.type()),
+                            buildSide,
+                            table,
+                            task.spillSpace().task(),
+                            next);
         }
 
         @Override
