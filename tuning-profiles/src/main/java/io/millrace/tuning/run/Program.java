@@ -4,6 +4,8 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -206,14 +208,16 @@ final class Program {
     }
 
     private static void awaitThreadsOtherThan(Set<Thread> earlier) throws InterruptedException {
-        for (boolean waited = true; waited; ) {
-            waited = false;
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long started;
+        // A thread that starts another and ends while the list is made leaves neither on it.
+        do {
+            started = threads.getTotalStartedThreadCount();
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
                 if (!thread.isDaemon() && !earlier.contains(thread)) {
                     thread.join();
-                    waited = true;
                 }
             }
-        }
+        } while (started != threads.getTotalStartedThreadCount());
     }
 }
