@@ -26,10 +26,11 @@ import picocli.CommandLine.Mixin;
         description =
                 "Times 10M rows of lineitem on their way to a client: from millrace serve, and from Spark's toLocalIterator.")
 final class FetchBenchmark implements Callable<Integer> {
-    /** Order keys are about as many as rows, and each engine's first query warms it up. */
+    /** 1M and 10M whole rows, and 10M of four columns. The first also warms each engine up. */
     private static final List<String> QUERIES = List.of(
             "select * from lineitem where l_orderkey <= 1000000",
-            "select * from lineitem where l_orderkey <= 10000000");
+            "select * from lineitem where l_orderkey <= 10000000",
+            "select l_orderkey, l_partkey, l_extendedprice, l_shipdate from lineitem where l_orderkey <= 10000000");
 
     private static final String SMALL_QUERY =
             "select l_shipmode, count(*) from lineitem where l_orderkey <= 1000 group by l_shipmode";

@@ -1,5 +1,8 @@
 package io.millrace.benchmarks;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,11 +14,10 @@ import org.apache.arrow.flight.Location;
 import org.apache.arrow.flight.auth2.BearerCredentialWriter;
 import org.apache.arrow.flight.grpc.CredentialCallOption;
 import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.DateDayVector;
-import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 
@@ -48,9 +50,7 @@ final class FlightReader {
             while (stream.next()) {
                 rows.add(stream.getRoot().getRowCount());
                 for (FieldVector column : stream.getRoot().getFieldVectors()) {
-                    for (int row = 0; row < column.getValueCount(); row++) {
-                        sum += digest(column, row);
-                    }
+                    sum += digest(column);
                 }
             }
         } catch (Exception e) {
@@ -59,15 +59,25 @@ final class FlightReader {
         return sum;
     }
 
-    private static long digest(FieldVector column, int row) {
-        if (column instanceof DecimalVector money) {
-            return money.getDataBuffer().getLong((long) row * DecimalVector.TYPE_WIDTH);
+    private static long digest(FieldVector column) {
+        int rows = column.getValueCount();
+        long sum = 0;
+        if (column instanceof VarCharVector) {
+            IntBuffer ends = bytes(column.getOffsetBuffer(), 4L * (rows + 1)).asIntBuffer();
+            for (int row = 0; row < rows; row++) {
+                sum += ends.get(row + 1) - ends.get(row);
+            }
+        } else {
+            int width = ((BaseFixedWidthVector) column).getTypeWidth();
+            ByteBuffer values = bytes(column.getDataBuffer(), (long) width * rows);
+            for (int row = 0; row < rows; row++) {
+                sum += width == Integer.BYTES ? values.getInt(row * width) : values.getLong(row * width);
+            }
         }
-        if (column instanceof DateDayVector dates) {
-            return dates.get(row);
-        }
-        return column instanceof VarCharVector text
-                ? text.getValueLength(row)
-                : ((BaseIntVector) column).getValueAsLong(row);
+        return sum;
+    }
+
+    private static ByteBuffer bytes(ArrowBuf buffer, long length) {
+        return buffer.nioBuffer(0, (int) length).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.arrow.ArrowBatchWriter;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +38,7 @@ final class ArrowValues {
 
     static Schema schema(byte[] file) {
         try {
-            return Fetch.readSchema(new ByteArrayInputStream(file));
+            return Fetch.readSchema(Fetch.Part.of(file));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,9 +2,11 @@ package io.millrace.server;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +34,11 @@ final class Fetch {
 
     /** An Arrow file. */
     interface Part {
-        InputStream open() throws IOException;
+        ReadableByteChannel open() throws IOException;
+
+        static Part of(byte[] file) {
+            return () -> Channels.newChannel(new ByteArrayInputStream(file));
+        }
     }
 
     private final Iterator<Part> parts;
@@ -60,10 +66,15 @@ final class Fetch {
         this.onEnd = onEnd;
     }
 
-    /** Reads a file up to its first batch. */
-    static Schema readSchema(InputStream file) throws IOException {
-        file.skipNBytes(MAGIC_BYTES);
-        return MessageSerializer.deserializeSchema(new ReadChannel(Channels.newChannel(file)));
+    static Schema readSchema(Part part) throws IOException {
+        try (ReadChannel file = new ReadChannel(part.open())) {
+            return readSchema(file);
+        }
+    }
+
+    private static Schema readSchema(ReadChannel file) throws IOException {
+        file.readFully(ByteBuffer.allocate(MAGIC_BYTES));
+        return MessageSerializer.deserializeSchema(file);
     }
 
     /** The line for the log. A fetch of under a second says little about speed. */
@@ -100,9 +111,8 @@ final class Fetch {
     }
 
     private void open(Part part) throws IOException {
-        InputStream in = part.open();
-        file = new ReadChannel(Channels.newChannel(in));
-        Schema schema = readSchema(in);
+        file = new ReadChannel(part.open());
+        Schema schema = readSchema(file);
         if (root == null) {
             root = VectorSchemaRoot.create(schema, allocator);
             client.start(root);

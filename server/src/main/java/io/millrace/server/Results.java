@@ -5,10 +5,11 @@ import io.millrace.core.MillraceException;
 import io.millrace.core.MillraceHome;
 import io.millrace.jobs.cluster.FastLocalFileSystem;
 import io.millrace.tuning.run.LibJars;
-import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
@@ -111,10 +113,7 @@ final class Results implements AutoCloseable {
             long rows = writer.writeTo(new Path(folder(draft), ROWS));
             List<FileStatus> files = files(draft);
             long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
-            Schema schema;
-            try (InputStream first = fs.open(files.get(0).getPath())) {
-                schema = Fetch.readSchema(first);
-            }
+            Schema schema = Fetch.readSchema(part(files.get(0)));
             boolean inMemory = bytes < SMALL_BYTES && memory.tryAcquire((int) bytes);
             return new Offer(schema, inMemory ? hold(files, (int) bytes) : publish(draft, files.size()), rows, bytes);
         } finally {
@@ -178,21 +177,24 @@ final class Results implements AutoCloseable {
             List<FlightEndpoint> real = Admission.await(promise.query()).endpoints();
             return claim.from() < real.size()
                     ? claim(Tickets.handleOf(real.get(claim.from())))
-                    : List.of(() -> new ByteArrayInputStream(promise.emptyFile()));
+                    : List.of(Fetch.Part.of(promise.emptyFile()));
         }
         List<byte[]> contents = release(claim.result());
         if (contents != null) {
-            return contents.stream()
-                    .<Fetch.Part>map(bytes -> () -> new ByteArrayInputStream(bytes))
-                    .toList();
+            return contents.stream().map(Fetch.Part::of).toList();
         }
         List<FileStatus> files = files(claim.result());
         if (files.size() < claim.to()) {
             throw Tickets.gone();
         }
-        return files.subList(claim.from(), claim.to()).stream()
-                .<Fetch.Part>map(file -> () -> fs.open(file.getPath(), 1 << 16))
-                .toList();
+        return files.subList(claim.from(), claim.to()).stream().map(this::part).toList();
+    }
+
+    /** A local file is read straight into Arrow's memory. */
+    private Fetch.Part part(FileStatus file) {
+        return () -> fs instanceof RawLocalFileSystem disk
+                ? Files.newByteChannel(disk.pathToFile(file.getPath()).toPath())
+                : Channels.newChannel(fs.open(file.getPath(), 1 << 16));
     }
 
     void discard(FlightEndpoint endpoint) throws IOException {
