@@ -34,6 +34,12 @@ public record JobSetup(
     /** Among the settings of a local job: the heap of the JVM in which all its tasks ran. */
     public static final String LOCAL_HEAP_MB = "millrace.local.heap-mb";
 
+    /** Among the settings of a template's stage: a digest of what its maps read and do. */
+    public static final String STAGE_SIGNATURE = "millrace.stage.signature";
+
+    /** Beside that digest: the stored bytes that the maps read. */
+    public static final String STAGE_INPUT_BYTES = "millrace.stage.input-bytes";
+
     private static final List<String> KEPT = List.of(
             "mapreduce.framework.name",
             MRJobConfig.QUEUE_NAME,
@@ -111,6 +117,12 @@ public record JobSetup(
     public JobSetup(
             long submittedMillis, long launchedMillis, Map<String, String> settings, @Nullable InputFiles input) {
         this(submittedMillis, launchedMillis, settings, input, List.of());
+    }
+
+    public JobSetup withSettings(Map<String, String> more) {
+        Map<String, String> all = new TreeMap<>(settings);
+        all.putAll(more);
+        return new JobSetup(submittedMillis, launchedMillis, all, input, pinned);
     }
 
     /** A setting that is a positive number or size, or else {@code otherwise}. */

@@ -10,6 +10,8 @@ public enum Metric {
     PARTIAL_ROWS_BYPASSED,
     /** Rows that crossed the shuffle, copies included. */
     SHUFFLED_ROWS,
+    /** The heap that those rows take. */
+    SHUFFLED_BYTES,
     /** Rows that a join's runtime filter dropped before the shuffle. */
     PRUNED_ROWS,
     /** Rows whose key was split over several reducers. */

@@ -161,7 +161,7 @@ public final class History {
         RunRecord kept = keep == Keep.ALL ? run : WithoutValues.of(run);
         folder.write(recordFile(run.id()), out -> RunJson.writeLines(List.of(kept), out));
         folder.write(run.id() + SummaryIndex.SUFFIX, out -> RunJson.writeLines(List.of(RunSummary.of(kept)), out));
-        new LatestJobs(folder, RECORDS).add(run);
+        new LatestJobs(folder, RECORDS).add(kept);
         return true;
     }
 

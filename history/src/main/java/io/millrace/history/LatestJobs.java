@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Which run last had each job, by its signature. A small file for each points at the run's record, so a look-up costs the
@@ -28,24 +29,32 @@ final class LatestJobs {
         this.subfolder = subfolder;
     }
 
-    /** Templates size their stages from their plans, and a job that read no files cannot be scaled. */
     void add(RunRecord run) throws IOException {
-        if (run.status() != RunRecord.Status.SUCCEEDED || run.plan() != null) {
+        if (run.status() != RunRecord.Status.SUCCEEDED) {
             return;
         }
         Map<String, Integer> stages = new HashMap<>();
         for (int index = 0; index < run.stages().size(); index++) {
-            RunRecord.Stage stage = run.stages().get(index);
-            JobSetup setup = stage.setup();
-            if (setup != null && stage.counter("BYTES_READ") >= EarlierRuns.LEAST_INPUT_BYTES) {
-                int place = index;
-                EarlierRuns.signature(stage.name(), setup.settings())
-                        .ifPresent(signature -> stages.put(signature, place));
-            }
+            int place = index;
+            signature(run, run.stages().get(index)).ifPresent(signature -> stages.put(signature, place));
         }
         for (Map.Entry<String, Integer> job : stages.entrySet()) {
             folder.write(file(job.getKey()), out -> out.write((run.id() + " " + job.getValue()).getBytes(UTF_8)));
         }
+    }
+
+    /** A job that read no files cannot be scaled. */
+    private static Optional<String> signature(RunRecord run, RunRecord.Stage stage) {
+        JobSetup setup = stage.setup();
+        if (setup == null) {
+            return Optional.empty();
+        }
+        if (run.plan() != null) {
+            return Optional.ofNullable(setup.settings().get(JobSetup.STAGE_SIGNATURE));
+        }
+        return stage.counter("BYTES_READ") < EarlierRuns.LEAST_INPUT_BYTES
+                ? Optional.empty()
+                : EarlierRuns.signature(stage.name(), setup.settings());
     }
 
     Place find(String signature) throws IOException {

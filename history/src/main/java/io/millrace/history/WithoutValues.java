@@ -126,6 +126,8 @@ final class WithoutValues {
 
     private static JobSetup setup(JobSetup setup) {
         Map<String, String> settings = new HashMap<>(setup.settings());
+        // A constant with few possible values could be worked out from its digest.
+        settings.remove(JobSetup.STAGE_SIGNATURE);
         settings.replaceAll((key, value) -> path(value));
         JobSetup.InputFiles input = setup.input();
         return new JobSetup(

@@ -9,6 +9,7 @@ import io.millrace.jobs.lower.KeyDistribution;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
+import io.millrace.jobs.lower.Precedents;
 import io.millrace.jobs.lower.Settings;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.sql.QueryPlanner;
@@ -134,6 +135,7 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
                 conf,
                 machines,
                 none,
+                Precedents.none(),
                 "histogram",
                 new Path("unused"),
                 new Explainer(new JobTuning(conf, machines, Profile.AUTO)));

@@ -191,7 +191,7 @@ final class JobRunner implements StageRunner {
         tuning.decisions().forEach(decision -> decided(ofStage(stage, decision)));
 
         long startNanos = System.nanoTime();
-        JobSetup setup = JobSetup.of(job.getConfiguration(), null);
+        JobSetup setup = JobSetup.of(job.getConfiguration(), null).withSettings(stage.marks());
         TaskReports reports = TaskReports.of(stage.plan(), conf);
         JobMonitor monitor = new JobMonitor(job, stage, listener);
         List<TaskSummary> tasks = List.of();

@@ -19,6 +19,7 @@ import io.millrace.jobs.internal.TaskReadLog;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
+import io.millrace.jobs.lower.Precedents;
 import io.millrace.jobs.lower.Settings;
 import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.plan.PlanNode;
@@ -112,7 +113,8 @@ final class Run {
         Machines machines = Machines.of(conf);
         Explainer explainer = new Explainer(new JobTuning(conf, machines, request.profile()));
         profileValues.decisions().stream().map(secrets::scrub).forEach(explainer::decided);
-        Lowering lowering = new Lowering(conf, machines, request.overrides(), id, new Path("unused"), explainer);
+        Lowering lowering =
+                new Lowering(conf, machines, request.overrides(), precedents(), id, new Path("unused"), explainer);
         if (writing == null) {
             lowering.toBlocks(plan);
         } else {
@@ -171,13 +173,19 @@ final class Run {
         JobRunner jobs = new JobRunner(
                 jobSettings(scratch, inputs), machines, request, checks, decisions::add, stages::add, planLog);
         try {
-            return work.run(new Lowering(conf, machines, request.overrides(), id, scratch, jobs));
+            return work.run(new Lowering(conf, machines, request.overrides(), precedents(), id, scratch, jobs));
         } catch (IOException | RuntimeException failure) {
             // An interrupt may surface as any I/O failure. The flag is cleared here, or it would break the clean-up
             // too.
             JobRunner.checkInterrupt();
             throw failure;
         }
+    }
+
+    private Precedents precedents() {
+        return Tuner.learns(request.profile())
+                ? new Precedents(History.earlierRuns(conf), Tuner.mostReduceContainerMegabytes(request.profile(), conf))
+                : Precedents.none();
     }
 
     private Configuration jobSettings(Path scratch, Inputs inputs) throws IOException {

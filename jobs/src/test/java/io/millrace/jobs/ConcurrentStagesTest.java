@@ -12,6 +12,7 @@ import io.millrace.jobs.internal.DriverStage;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
+import io.millrace.jobs.lower.Precedents;
 import io.millrace.jobs.lower.Stage;
 import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.lower.StageRunner;
@@ -82,6 +83,7 @@ class ConcurrentStagesTest {
                         oracle.conf,
                         new Machines(false, 1, ByteSize.GIB, ByteSize.GIB),
                         none,
+                        Precedents.none(),
                         "test",
                         oracle.newOutput(),
                         runner)

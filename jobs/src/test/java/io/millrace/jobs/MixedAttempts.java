@@ -22,6 +22,7 @@ import io.millrace.jobs.internal.StageSplit;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
+import io.millrace.jobs.lower.Precedents;
 import io.millrace.jobs.lower.Stage;
 import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.lower.StageRunner;
@@ -100,7 +101,7 @@ final class MixedAttempts implements StageRunner {
 
     private Lowering lowering(Oracle oracle, Overrides overrides) {
         Machines machines = new Machines(true, 2, ByteSize.GIB, ByteSize.GIB);
-        return new Lowering(conf, machines, overrides, "mixed", oracle.newOutput(), this);
+        return new Lowering(conf, machines, overrides, Precedents.none(), "mixed", oracle.newOutput(), this);
     }
 
     @Override

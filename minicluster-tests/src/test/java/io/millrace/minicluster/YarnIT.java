@@ -15,12 +15,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -148,6 +150,43 @@ class YarnIT {
         // Unsplit, the hot key's reducer would write 16,000 rows or more.
         assertThat(reducerRows).hasSize(3).allMatch(rows -> rows < 10_000);
         assertThat(report().at("/stages/0/counters").has("NUM_UBER_SUBMAPS")).isFalse();
+    }
+
+    @Test
+    @Tag("full")
+    void reducersThatSpilledRunInLargerContainersNextTime() throws Exception {
+        java.nio.file.Path keys = Files.write(
+                scratch.resolve("keys.csv"),
+                IntStream.range(0, 200_000)
+                        .mapToObj(row -> row == 0 ? "k" : "key-" + row)
+                        .toList());
+        cluster.hdfs().copyFromLocalFile(new Path(keys.toUri()), new Path(parent, "keys.csv"));
+        List<String> containers = new ArrayList<>();
+        for (String memory : List.of("300k", "300m")) {
+            Child.run(
+                            hadoopJar(
+                                    REAL_CONTAINERS,
+                                    "-Dmillrace.task.memory=" + memory,
+                                    "-Dmillrace.history.dir=" + parent + "/history",
+                                    "aggregate",
+                                    parent + "/keys.csv",
+                                    "--by",
+                                    "k",
+                                    "--agg",
+                                    "count(*)",
+                                    "-o",
+                                    output + memory,
+                                    "--report",
+                                    "run.json"),
+                            scratch)
+                    .succeeded();
+            JsonNode counters = report().at("/stages/0/counters");
+            assertThat(report().get("rows_written").asLong()).isEqualTo(199_999);
+            containers.add(counters.get("MB_MILLIS_REDUCES").asLong()
+                            / counters.get("MILLIS_REDUCES").asLong() + " MB");
+        }
+
+        assertThat(containers).containsExactly("1024 MB", "2048 MB");
     }
 
     @Test

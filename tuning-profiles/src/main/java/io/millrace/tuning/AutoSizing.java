@@ -5,7 +5,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
-/** What {@code auto} chooses for an existing job. It never changes what the job writes, or its containers. */
+/** What {@code auto} chooses for an existing job. It never changes what the job writes. */
 final class AutoSizing {
     private static final double KEPT_SHARE = 0.35;
 

@@ -42,9 +42,13 @@ public interface EarlierRuns {
                 MRJobConfig.MAP_OUTPUT_VALUE_CLASS)) {
             identity.append('\n').append(settings.getOrDefault(key, ""));
         }
+        return Optional.of(digest(identity.toString()));
+    }
+
+    /** A file name for the text. Histories hold these, so it must never change. */
+    static String digest(String text) {
         CRC32C checksum = new CRC32C();
-        checksum.update(identity.toString().getBytes(UTF_8));
-        return Optional.of(Long.toHexString(checksum.getValue() << Integer.SIZE
-                | Integer.toUnsignedLong(identity.toString().hashCode())));
+        checksum.update(text.getBytes(UTF_8));
+        return Long.toHexString(checksum.getValue() << Integer.SIZE | Integer.toUnsignedLong(text.hashCode()));
     }
 }

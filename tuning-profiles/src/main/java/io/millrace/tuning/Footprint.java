@@ -1,6 +1,7 @@
 package io.millrace.tuning;
 
 import io.millrace.core.ByteSize;
+import io.millrace.core.RunRecord;
 
 /** The memory that a task needs, by what its counters say. Advice and {@code auto} size by the same rules. */
 public final class Footprint {
@@ -47,6 +48,11 @@ public final class Footprint {
 
     public static boolean isShortOfHeap(long gcMillis, long taskMillis) {
         return gcMillis > MOST_GC_SHARE * taskMillis;
+    }
+
+    public static boolean wasShortOfHeap(RunRecord.Stage stage) {
+        long taskMillis = stage.counter("MILLIS_MAPS") + stage.counter("MILLIS_REDUCES");
+        return taskMillis > 0 && isShortOfHeap(stage.counter("GC_TIME_MILLIS"), taskMillis);
     }
 
     private static long container(double megabytes) {

@@ -63,8 +63,7 @@ record Forecast(String runId, RunRecord.Stage stage, JobSetup setup, long inputB
             return OptionalLong.empty();
         }
         long container = setup.containerMegabytes(phase);
-        if (Footprint.isShortOfHeap(
-                stage.counter("GC_TIME_MILLIS"), stage.counter("MILLIS_MAPS") + stage.counter("MILLIS_REDUCES"))) {
+        if (Footprint.wasShortOfHeap(stage)) {
             return OptionalLong.of(2 * container);
         }
         // A JVM fills whatever heap it has, so its size alone is no reason for a larger container.

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
-/** Looks up a job's earlier run, and if the profile allows it sizes the reducers and the containers by that. */
+/** Looks up a job's earlier run, and sizes the containers by that, and if the profile allows it the reducers. */
 final class Learning {
     static final String RESIZE = "resize";
 
@@ -28,8 +28,8 @@ final class Learning {
 
     /** The facts of the job once it is resized, with what it may expect. */
     static JobFacts learn(Profile profile, Choices choices, JobFacts job, EarlierRuns runs) {
-        boolean resizes = profile.value(ProfileKey.LEARNING).equals(Optional.of(RESIZE));
-        if (!resizes && !(job.sorts() && profile.isAuto(ProfileKey.LEARNING))) {
+        boolean resizes = resizes(profile);
+        if (!resizes && !((job.sorts() || !job.local()) && profile.isAuto(ProfileKey.LEARNING))) {
             return job;
         }
         Optional<Forecast> found = job.input().flatMap(input -> Forecast.of(runs, choices.conf(), input));
@@ -45,10 +45,35 @@ final class Learning {
                                 ByteSize.format(forecast.inputBytesThen()),
                                 forecast.input(),
                                 ByteSize.format(forecast.shuffleBytes())));
+        Learning learning = new Learning(profile, choices, forecast);
         if (resizes) {
-            new Learning(profile, choices, forecast).resize(job);
+            learning.resize(job);
+        } else if (!job.local()) {
+            learning.growContainers();
         }
         return JobFacts.of(choices.conf(), job.input(), found);
+    }
+
+    static boolean resizes(Profile profile) {
+        return profile.value(ProfileKey.LEARNING).equals(Optional.of(RESIZE));
+    }
+
+    /** The largest container that may be chosen for these tasks, or 0. A given heap would not follow its container. */
+    static long mostContainerMegabytes(Profile profile, JobConf conf, TaskKeys task) {
+        return profile.isAuto(task.container) && task.heapKeyIn(conf).equals(task.containerKey)
+                ? conf.getLong("yarn.scheduler.maximum-allocation-mb", 8192)
+                : 0;
+    }
+
+    /** A smaller container could fail a job whose data has changed, so that is left to {@code resize}. */
+    private void growContainers() {
+        for (TaskKeys task : TaskKeys.values()) {
+            long megabytes = forecast.containerMegabytes(RunRecord.Phase.valueOf(task.name()), 1)
+                    .orElse(0);
+            if (Math.min(megabytes, mostContainerMegabytes(profile, conf, task)) > conf.getMemoryRequired(task.type)) {
+                container(task, megabytes);
+            }
+        }
     }
 
     private void resize(JobFacts job) {
@@ -75,12 +100,12 @@ final class Learning {
         }
     }
 
-    /** A heap that someone has given would not follow its container, so both stay. */
     private void container(TaskKeys task, long megabytes) {
-        if (profile.isAuto(task.container) && task.heapKeyIn(conf).equals(task.containerKey)) {
+        long most = mostContainerMegabytes(profile, conf, task);
+        if (most > 0) {
             choices.choose(
                     task.containerKey,
-                    Math.min(megabytes, conf.getLong("yarn.scheduler.maximum-allocation-mb", 8192)),
+                    Math.min(megabytes, most),
                     "learned from the memory that tasks used in run " + forecast.runId());
         }
     }

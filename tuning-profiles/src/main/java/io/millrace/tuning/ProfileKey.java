@@ -45,7 +45,7 @@ public enum ProfileKey {
     LEARNING(
             "learning",
             Word.of("off", Learning.RESIZE),
-            "Whether an existing job's last run sizes its buffers, and with `resize` its reducers and containers too."),
+            "Whether a job's last run sizes this one. `resize` also changes an existing job's reducers, and shrinks its containers."),
     SAMPLE_ROWS("skew.sample-rows", new Count(1, 10_000_000), "The rows that a template samples from each input."),
     INTERMEDIATE_REPLICATION(
             "replication.intermediate", new Count(1, 512), "The copies of what a template's stages hand on."),

@@ -42,6 +42,18 @@ public final class Tuner {
         return choices;
     }
 
+    /** Whether a template's stages are sized by earlier runs. */
+    public static boolean learns(Profile profile) {
+        return profile.isAuto(ProfileKey.LEARNING) || Learning.resizes(profile);
+    }
+
+    /** The largest container that a template may choose for its reducers, or 0 if the choice is not its own. */
+    public static long mostReduceContainerMegabytes(Profile profile, JobConf conf) {
+        return Origin.of(conf, TaskKeys.REDUCE.containerKey) == Origin.DEFAULT
+                ? Learning.mostContainerMegabytes(profile, conf, TaskKeys.REDUCE)
+                : 0;
+    }
+
     /** Completes and checks the choices for one stage of a template, whose output may be {@code intermediate}. */
     public static Tuning finishStage(Profile profile, Choices choices, boolean shuffles, boolean intermediate) {
         if (intermediate) {

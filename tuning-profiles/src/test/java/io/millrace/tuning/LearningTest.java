@@ -34,7 +34,7 @@ class LearningTest {
             "MILLIS_MAPS", 10_000L));
 
     @Test
-    void autoSizesBuffersAndTheCodecButNeitherReducersNorContainers() throws IOException {
+    void autoSizesBuffersAndTheCodecAndLeavesAHealthyJobsReducersAndContainers() throws IOException {
         Tuning unlearned = Tuner.tune(profile("spill: {sorter: stock}"), job(2));
         Tuning learned = tune("spill: {sorter: stock}", job(2));
 
@@ -68,6 +68,20 @@ class LearningTest {
     void resizeDoublesContainersAfterGcPressure() throws IOException {
         counters.put("GC_TIME_MILLIS", 5000L);
         assertThat(tune("learning: resize", job(4)).settings()).containsEntry(MRJobConfig.REDUCE_MEMORY_MB, "2048");
+    }
+
+    @Test
+    void autoGrowsContainersAfterGcPressureUnlessTheJobGaveItsHeap() throws IOException {
+        counters.put("GC_TIME_MILLIS", 5000L);
+        assertThat(tune("extends: auto", job(100)).settings())
+                .containsEntry(MRJobConfig.MAP_MEMORY_MB, "2048")
+                .containsEntry(MRJobConfig.REDUCE_MEMORY_MB, "2048")
+                .doesNotContainKey(MRJobConfig.NUM_REDUCES);
+
+        JobConf own = job(100);
+        own.set("mapred.child.java.opts", "-Xmx600m");
+        assertThat(tune("extends: auto", own).settings())
+                .doesNotContainKeys(MRJobConfig.MAP_MEMORY_MB, MRJobConfig.REDUCE_MEMORY_MB);
     }
 
     @Test

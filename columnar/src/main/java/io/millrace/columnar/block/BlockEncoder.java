@@ -44,7 +44,7 @@ public final class BlockEncoder {
     }
 
     /** The heap that the blocks so far will take once decoded. */
-    long decodedBytes() {
+    public long decodedBytes() {
         return decodedBytes;
     }
 

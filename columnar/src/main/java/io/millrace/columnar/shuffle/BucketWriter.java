@@ -64,6 +64,11 @@ public final class BucketWriter {
         return Arrays.stream(rowsOfBucket).sum();
     }
 
+    /** The heap that those rows will take once decoded. */
+    public long decodedBytes() {
+        return encoder.decodedBytes();
+    }
+
     public void flush() throws IOException {
         // A counting sort, whose first group is the dropped rows.
         int[] next = new int[bucketCount + 2];

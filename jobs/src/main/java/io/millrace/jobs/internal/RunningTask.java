@@ -14,6 +14,7 @@ import io.millrace.columnar.shuffle.ShuffleKey;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
@@ -29,6 +30,7 @@ import io.millrace.skewjoin.JoinTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executors;
@@ -115,12 +117,18 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         int side = plan.sides().get(split.input());
         BlockSink keyed = (bucket, block, length) -> blocks.write(shuffle.key(bucket, side), block, length);
         long limitBytes = budget.claim(0.4, 192 * ByteSize.MIB);
+        List<BucketWriter> writers = new ArrayList<>();
         BatchSink router = shuffle.openRouter(
                 side,
                 split.index(),
-                types -> new BucketWriter(types, shuffle.bucketCount(), limitBytes, keyed),
+                types -> {
+                    BucketWriter opened = new BucketWriter(types, shuffle.bucketCount(), limitBytes, keyed);
+                    writers.add(opened);
+                    return opened;
+                },
                 metrics);
         map(split, counted(router), afterBatch);
+        writers.forEach(done -> metrics.add(Metric.SHUFFLED_BYTES, done.decodedBytes()));
     }
 
     /** Works through the buckets one at a time, and pushes their results through the stage's last steps. */

@@ -46,7 +46,8 @@ final class AggregateLowering {
         Lanes lanes = Lanes.of(spec);
         lanes.decisions().forEach(runner::decided);
 
-        Flow partial = stages.onMapSide(input.then(new Step.PartialAggregate(spec), sentByMaps(input, node, lanes)));
+        Flow partial = sizing.learned(
+                stages.onMapSide(input.then(new Step.PartialAggregate(spec), sentByMaps(input, node, lanes))));
         List<DataType> resultTypes = node.schema().types();
         // A lone reducer has whole groups anyway.
         if (!lanes.canSpreadGroups()

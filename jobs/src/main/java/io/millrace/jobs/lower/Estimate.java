@@ -28,6 +28,16 @@ public record Estimate(double rows, List<Double> columnBytes) {
         return new Estimate(newRows, columnBytes);
     }
 
+    /** The columns keep their proportions. */
+    Estimate withSize(double newRows, double newBytes) {
+        double bytesNow = withRows(newRows).bytes();
+        return new Estimate(
+                newRows,
+                columnBytes.stream()
+                        .map(width -> bytesNow == 0 ? width : width * newBytes / bytesNow)
+                        .toList());
+    }
+
     Estimate project(List<Expr> expressions) {
         return new Estimate(
                 rows,

@@ -169,7 +169,11 @@ record Flow(
     }
 
     Flow withRows(double rows) {
-        return new Flow(name, inputs, exchange, reduceSteps, broadcastBytes, mostPairs, estimate.withRows(rows));
+        return withEstimate(estimate.withRows(rows));
+    }
+
+    Flow withEstimate(Estimate better) {
+        return new Flow(name, inputs, exchange, reduceSteps, broadcastBytes, mostPairs, better);
     }
 
     Flow withExchange(UnaryOperator<Exchange> change) {

@@ -178,8 +178,11 @@ final class JoinLowering {
             JoinSpec spec, JoinOperand left, JoinOperand right, @Nullable SkewSurvey survey, double outputRows)
             throws IOException {
         Estimate output = output(spec, left.flow(), right.flow(), outputRows);
-        Sizing.Choice choice = sizing.reducers(Math.max(
-                left.flow().estimate().bytes() + right.flow().estimate().bytes(), work(output)));
+        double sentBytes = sizing.precedent(List.of(left.flow(), right.flow()))
+                .map(Precedent::bytes)
+                .orElseGet(() ->
+                        left.flow().estimate().bytes() + right.flow().estimate().bytes());
+        Sizing.Choice choice = sizing.reducers(Math.max(sentBytes, work(output)));
         int reducers = (int) choice.value();
         JoinOperand build = left.tableBytes() < right.tableBytes() ? left : right;
         int buckets = sizing.bucketsPerReducer((double) build.tableBytes(), reducers);
@@ -195,7 +198,11 @@ final class JoinLowering {
         Flow joined = plan.needsCopyCheck()
                 ? withCopyCheck(shuffle, left, right, output)
                 : Flow.shuffling(List.of(left.flow(), right.flow()), shuffle, choice.reason(), output);
-        return joined.withExchange(was -> new Flow.Exchange(was.shuffle(), choice.reason(), was.bytes(), keys))
+        return joined.withExchange(was -> new Flow.Exchange(
+                        was.shuffle(),
+                        choice.reason(),
+                        shuffle.plan().needsCopyCheck() ? was.bytes() : sentBytes,
+                        keys))
                 .joined();
     }
 

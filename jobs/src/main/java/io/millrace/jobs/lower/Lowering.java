@@ -21,6 +21,7 @@ public final class Lowering {
     private final Configuration conf;
     private final Machines machines;
     private final Overrides overrides;
+    private final Precedents precedents;
     private final String runId;
     private final Path scratch;
     private final StageRunner runner;
@@ -31,12 +32,14 @@ public final class Lowering {
             Configuration conf,
             Machines machines,
             Overrides overrides,
+            Precedents precedents,
             String runId,
             Path scratch,
             StageRunner runner) {
         this.conf = conf;
         this.machines = machines;
         this.overrides = overrides;
+        this.precedents = precedents;
         this.runId = runId;
         this.scratch = scratch;
         this.runner = runner;
@@ -73,7 +76,7 @@ public final class Lowering {
 
     private Tools tools(PlanNode root) {
         boolean isQuery = root instanceof PlanNode.Query;
-        Sizing sizing = new Sizing(machines, overrides, conf);
+        Sizing sizing = new Sizing(machines, overrides, conf, precedents);
         Stages stages =
                 new Stages(runId, stageCount, scratch, sizing, new Placing(machines, overrides, conf, isQuery), runner);
         return new Tools(sizing, new KeySampler(conf), stages, runner, isQuery ? new Cardinalities(conf) : null);

@@ -9,8 +9,11 @@ import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.Step;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
 
 /** The rules for how many tasks a stage gets, and how much memory each part of a task. */
 final class Sizing {
@@ -37,11 +40,13 @@ final class Sizing {
     private final Machines machines;
     private final Overrides overrides;
     private final Configuration conf;
+    private final Precedents precedents;
 
     /** A size, with the reason for it. */
     record Choice(long value, String reason) {}
 
-    Sizing(Machines machines, Overrides overrides, Configuration conf) {
+    Sizing(Machines machines, Overrides overrides, Configuration conf, Precedents precedents) {
+        this.precedents = precedents;
         this.machines = machines;
         this.overrides = overrides;
         this.conf = conf;
@@ -50,6 +55,42 @@ final class Sizing {
     /** Whether a better estimate of these bytes could lower the number of reducers by enough to be worth a sample. */
     boolean isReducerCountInDoubt(double bytes) {
         return overrides.reducers().isEmpty() && !machines.local() && bytes > CLUSTER_REDUCER_BYTES;
+    }
+
+    Optional<Precedent> precedent(List<Flow> sides) {
+        return precedents.of(sides);
+    }
+
+    /** A flow that is about to be shuffled, with the size that its last run suggests. */
+    Flow learned(Flow sent) {
+        return precedent(List.of(sent))
+                .map(known -> sent.withEstimate(sent.estimate().withSize(known.rows(), known.bytes())))
+                .orElse(sent);
+    }
+
+    /** The megabytes of a reducer's container, if it should have more than usual. */
+    Optional<Choice> largerContainer(Flow flow) {
+        Shuffle shuffle = flow.shuffle();
+        if (shuffle == null || machines.local()) {
+            return Optional.empty();
+        }
+        long usual = usualContainerMegabytes();
+        return precedent(List.of(flow))
+                .map(known -> new Choice(
+                        Math.min(
+                                precedents.mostContainerMegabytes(),
+                                known.reduceContainerMegabytes(shuffle.reducers(), usual)),
+                        "learned from the memory that reducers needed in run " + known.runId()))
+                .filter(choice -> choice.value() > usual);
+    }
+
+    Sizing withReduceContainer(long megabytes) {
+        long heapBytes = machines.reduceHeapBytes() * megabytes / usualContainerMegabytes();
+        return new Sizing(new Machines(false, 1, machines.mapHeapBytes(), heapBytes), overrides, conf, precedents);
+    }
+
+    private long usualContainerMegabytes() {
+        return new JobConf(conf).getMemoryRequired(TaskType.REDUCE);
     }
 
     Choice reducers(double bytes) {

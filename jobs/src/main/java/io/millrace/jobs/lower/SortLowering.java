@@ -59,7 +59,7 @@ final class SortLowering {
     }
 
     private Flow inOrder(List<DataType> types, List<SortKey> keys, Flow unsorted) throws IOException {
-        Flow input = stages.onMapSide(unsorted);
+        Flow input = sizing.learned(stages.onMapSide(unsorted));
         List<Batch> sample = List.of();
         if (reducers(input).value() * bucketsPerReducer(input, 1) > 1) {
             List<Integer> columns = keys.stream().map(SortKey::column).toList();
@@ -94,7 +94,7 @@ final class SortLowering {
         Flow fewer = takesAnyRows
                 ? onlyStart(input, top.limit()).then(new Step.Slice(0, top.limit()), kept)
                 : input.then(new Step.KeepCandidates(top), kept);
-        return shuffle(top, stages.onMapSide(fewer));
+        return shuffle(top, sizing.learned(stages.onMapSide(fewer)));
     }
 
     /** Where every row that is read counts towards a small limit, one map soon has enough, however large the table. */

@@ -22,6 +22,9 @@ interface Source {
 
     String describe();
 
+    /** What stays the same from one night's run to the next. */
+    String identity();
+
     /** Some columns of a user's table. */
     record OfTable(PlanNode.Read read, Scan scan, boolean isFiltered, List<PlanFacts.ColumnUse> uses)
             implements Source {
@@ -42,10 +45,15 @@ interface Source {
                     : String.join(", ", read.schema().names());
             return "read " + columns + " of " + read.table().name() + ": " + scan.describe();
         }
+
+        @Override
+        public String identity() {
+            return read.table().name().replaceAll("\\d+", "0") + read.schema();
+        }
     }
 
     /** The result of an earlier stage. */
-    record OfStage(int stageNumber, StageResult result) implements Source {
+    record OfStage(int stageNumber, StageResult result, String identity) implements Source {
         @Override
         public long storedBytes() {
             return result.isEstimate() ? result.blockBytes() : new BlockSplit(result.files()).storedBytes();
@@ -74,6 +82,11 @@ interface Source {
         public String describe() {
             return source.describe();
         }
+
+        @Override
+        public String identity() {
+            return "the start of " + source.identity();
+        }
     }
 
     /** Constant rows. */
@@ -101,6 +114,11 @@ interface Source {
         @Override
         public String describe() {
             return rows == 1 ? "1 constant row" : rows + " constant rows";
+        }
+
+        @Override
+        public String identity() {
+            return describe();
         }
     }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param scans the inputs that read a user's table, by their numbers
  * @param tuning values for Hadoop's keys, which yield to the user's own
  * @param keys the hot keys of its shuffle, if they were looked for
+ * @param marks what its record must hold for a later run to learn from it
  */
 public record Stage(
         int number,
@@ -30,7 +31,8 @@ public record Stage(
         Placement placement,
         List<Decision> tuning,
         Estimate output,
-        PlanFacts.@Nullable KeyHistogram keys) {
+        PlanFacts.@Nullable KeyHistogram keys,
+        Map<String, String> marks) {
 
     /** {@code isFiltered} says that the input's first step is the query's filter on the table. */
     public record TableScan(Table table, Scan scan, boolean isFiltered, List<PlanFacts.ColumnUse> columns) {}

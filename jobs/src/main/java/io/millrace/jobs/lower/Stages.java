@@ -11,9 +11,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Closes flows into numbered stages, and hands each to the runner. Threads may share it. */
@@ -84,6 +86,10 @@ final class Stages {
         long most = placement.memory() == Placement.Memory.SMALL_SHARE
                 ? Placing.smallBudget(flow, placement)
                 : Long.MAX_VALUE;
+        Optional<Sizing.Choice> container = sizing.largerContainer(flow);
+        Sizing sized = container
+                .map(larger -> sizing.withReduceContainer(larger.value()))
+                .orElse(sizing);
         StagePlan plan = new StagePlan(
                 runId + "-" + number,
                 folder.toUri(),
@@ -93,9 +99,12 @@ final class Stages {
                 flow.reduceSteps(),
                 output,
                 Math.min(most, sizing.mapBudget(flow)),
-                Math.min(most, sizing.reduceBudget(flow)));
+                Math.min(most, sized.reduceBudget(flow)));
         Flow.Exchange exchange = flow.exchange();
         if (exchange != null) {
+            sizing.precedent(List.of(flow))
+                    .map(Precedent::decision)
+                    .ifPresent(known -> decide(number, known.setting(), known.value(), known.reason()));
             decide(number, "reducers", Integer.toString(exchange.shuffle().reducers()), exchange.reason());
         }
         List<StageSplit> splits = splits(number, flow, placement);
@@ -108,6 +117,10 @@ final class Stages {
                     budgets,
                     "what operators may hold beside Hadoop's buffers and any broadcast table");
         }
+        List<Decision> tuning =
+                new ArrayList<>(exchange == null ? List.of() : sized.shuffleTuning(flow, splits.size()));
+        container.ifPresent(larger ->
+                tuning.add(new Decision(MRJobConfig.REDUCE_MEMORY_MB, Long.toString(larger.value()), larger.reason())));
         return new Source.OfStage(
                 number,
                 runner.run(new Stage(
@@ -121,9 +134,11 @@ final class Stages {
                         splits,
                         outputFolder == null ? new Path(folder, "blocks") : outputFolder,
                         placement,
-                        exchange == null ? List.of() : sizing.shuffleTuning(flow, splits.size()),
+                        tuning,
                         flow.estimate(),
-                        exchange == null ? null : exchange.keys())));
+                        exchange == null ? null : exchange.keys(),
+                        Precedents.marks(flow))),
+                Precedents.lineage(flow));
     }
 
     private static Map<Integer, Stage.TableScan> scans(Flow flow) {

@@ -67,7 +67,8 @@ final class WindowLowering {
                                         || step instanceof Step.Filter));
     }
 
-    private Flow shuffle(Window window, Flow input) {
+    private Flow shuffle(Window window, Flow sent) {
+        Flow input = sizing.learned(sent);
         Estimate rows = input.estimate();
         boolean isOnePartition = window.partition().isEmpty();
         Sizing.Choice choice =
