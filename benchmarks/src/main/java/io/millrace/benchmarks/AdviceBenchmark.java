@@ -81,7 +81,7 @@ final class AdviceBenchmark implements Callable<Integer> {
                         Map.of()));
     }
 
-    private static Path generated(GeneratedTable<?> table, Race race) throws IOException {
+    private static Path generated(GeneratedTable table, Race race) throws IOException {
         table.generateIn(race.dataFolder());
         Race.readIntoPageCache(table.folderIn(race.dataFolder()));
         return table.folderIn(race.dataFolder());

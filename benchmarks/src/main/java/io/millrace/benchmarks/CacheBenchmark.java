@@ -1,6 +1,5 @@
 package io.millrace.benchmarks;
 
-import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.TpchTables;
 import java.io.IOException;
@@ -43,7 +42,7 @@ final class CacheBenchmark implements Callable<Integer> {
                 });
     }
 
-    private static String measure(GeneratedTable<?> table, Race race)
+    private static String measure(GeneratedTable table, Race race)
             throws IOException, InterruptedException, Timing.ProcessFailedException, SQLException {
         table.generateIn(race.dataFolder());
         Path input = table.folderIn(race.dataFolder());
@@ -74,7 +73,7 @@ final class CacheBenchmark implements Callable<Integer> {
                 seconds[scan][run] = Timing.of(MillraceCommand.process(command, race.heapMegabytes()), folder)
                         .seconds();
                 System.err.printf(Locale.ROOT, "%s: %.2f s%n", SCANS.get(scan), seconds[scan][run]);
-                results.add(Fingerprint.of(output, Format.PARQUET));
+                results.add(Fingerprint.of(output, Result.PARQUET));
             }
             PathUtils.deleteDirectory(folder);
         }

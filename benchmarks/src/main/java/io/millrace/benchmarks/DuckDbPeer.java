@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.File;
 import java.net.URISyntaxException;
@@ -30,13 +31,13 @@ final class DuckDbPeer {
     }
 
     /** The statements that set DuckDB up, and name the tables. */
-    static List<String> preamble(List<GeneratedTable<?>> tables, Trial trial) {
+    static List<String> preamble(List<GeneratedTable> tables, Trial trial) {
         List<String> statements = new ArrayList<>(List.of(
                 "set threads = " + Runtime.getRuntime().availableProcessors(),
                 "set memory_limit = '" + trial.heapMegabytes() + "MiB'",
                 "set preserve_insertion_order = false",
                 "set temp_directory = " + DuckDb.literal(trial.spillFolder())));
-        for (GeneratedTable<?> table : tables) {
+        for (GeneratedTable table : tables) {
             statements.add("create view " + table.name() + " as from "
                     + DuckDb.rowsIn(table.folderIn(trial.dataFolder()), table.format(), table.columnTypes()));
         }

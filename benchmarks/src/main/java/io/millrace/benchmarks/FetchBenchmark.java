@@ -62,7 +62,7 @@ final class FetchBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         return options.atEachSize(
                 List.of(Contender.MILLRACE), scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
-                    GeneratedTable<?> table = TpchTables.lineitem(size);
+                    GeneratedTable table = TpchTables.lineitem(size);
                     table.generateIn(race.dataFolder());
                     return new RaceOptions.Findings(measure(table.folderIn(race.dataFolder()), race), List.of());
                 });

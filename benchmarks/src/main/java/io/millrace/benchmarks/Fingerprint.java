@@ -1,6 +1,6 @@
 package io.millrace.benchmarks;
 
-import io.millrace.benchmarks.data.Format;
+import io.millrace.benchmarks.data.DuckDb;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,8 +12,8 @@ import java.util.TreeMap;
 
 /** What two results must share to agree, whatever their order of rows and columns, their files and their widths. */
 record Fingerprint(List<String> columns, long rows, String checksum) {
-    static Fingerprint of(Path folder, Format format) throws SQLException {
-        String rows = DuckDb.rowsIn(folder, format, Map.of());
+    static Fingerprint of(Path folder, Result result) throws SQLException {
+        String rows = DuckDb.rowsIn(folder, result.format(), result.columnTypes());
         try (Connection connection = DuckDb.connect();
                 Statement statement = connection.createStatement()) {
             Map<String, String> values = new TreeMap<>();
@@ -34,6 +34,9 @@ record Fingerprint(List<String> columns, long rows, String checksum) {
     /** Averages of money have six decimal places in Spark and Millrace, and are doubles in DuckDB. */
     private static String comparable(String name, String type) {
         String column = '"' + name.replace("\"", "\"\"") + '"';
+        if (type.matches("DECIMAL\\(\\d+,([7-9]|\\d\\d)\\)")) {
+            return column + "::varchar";
+        }
         if (type.startsWith("DECIMAL") || type.equals("DOUBLE")) {
             return column + "::decimal(38, 6)";
         }

@@ -37,7 +37,7 @@ interface JobInput {
     }
 
     /** Lines of text, from which lines of text come. */
-    record Lines(List<GeneratedTable<?>> tables, Ties ties) implements JobInput {
+    record Lines(List<GeneratedTable> tables, Ties ties) implements JobInput {
         @Override
         public InputStream comparable(Path file) throws IOException {
             if (ties == Ties.FIXED) {
@@ -66,7 +66,7 @@ interface JobInput {
 
         @Override
         public void generate(Path dataFolder, Path scratchFolder) throws IOException {
-            for (GeneratedTable<?> table : tables) {
+            for (GeneratedTable table : tables) {
                 table.generateIn(dataFolder);
             }
         }

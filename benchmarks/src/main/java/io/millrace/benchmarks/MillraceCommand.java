@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Millrace, through its public command. An argument such as {@code @orders} stands for that table's folder. */
+/** Millrace, through its public command. In an argument, {@code @orders} stands for that table's folder. */
 record MillraceCommand(List<String> arguments) implements Launcher {
     private static final int WARM_UP_HEAP_MEGABYTES = 1024;
 
@@ -63,14 +63,13 @@ record MillraceCommand(List<String> arguments) implements Launcher {
     public ProcessBuilder command(Workload workload, Trial trial) {
         List<String> command = new ArrayList<>();
         for (String argument : arguments) {
-            command.add(
-                    argument.startsWith("@")
-                            ? trial.dataFolder().resolve(argument.substring(1)).toString()
-                            : argument);
+            command.add(argument.replace("@", trial.dataFolder() + "/"));
         }
         command.addAll(List.of(
                 "--format",
                 workload.result().format().toString(),
+                "--codec",
+                workload.result().format().codec(),
                 "-o",
                 trial.output().toString(),
                 "--report",

@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.Format;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,8 +14,9 @@ import java.util.Map;
  * What a workload must leave in its output folder.
  *
  * @param order the columns by which the rows must ascend, through the files in the order of their names; or none
+ * @param columnTypes DuckDB's, for text in which engines may spell one value differently; or none
  */
-record Result(Format format, List<String> order) {
+record Result(Format format, List<String> order, Map<String, String> columnTypes) {
     static final Result PARQUET = new Result(Format.PARQUET, List.of());
 
     /** The rows of a result are not in the order that the workload asks for. */
@@ -24,6 +26,10 @@ record Result(Format format, List<String> order) {
         DisorderException(String message) {
             super(message);
         }
+    }
+
+    Result(Format format, List<String> order) {
+        this(format, order, Map.of());
     }
 
     void checkOrder(Path folder) throws SQLException, DisorderException {

@@ -39,7 +39,7 @@ final class SparkPeer {
             }
             List<String> arguments = new ArrayList<>(List.of(
                     sql, trial.output().toString(), workload.result().format().name()));
-            for (GeneratedTable<?> table : workload.tables()) {
+            for (GeneratedTable table : workload.tables()) {
                 arguments.addAll(List.of(
                         table.name(),
                         table.folderIn(trial.dataFolder()).toString(),
@@ -105,6 +105,6 @@ final class SparkPeer {
                         "escape", "\"",
                         "ignoreLeadingWhiteSpace", "false",
                         "ignoreTrailingWhiteSpace", "false")
-                : Map.of();
+                : format == Format.ZSTD_PARQUET ? Map.of("compression", format.codec()) : Map.of();
     }
 }

@@ -77,8 +77,8 @@ final class TpchBenchmark implements Callable<Integer> {
     }
 
     private TpchReport run(Race race) throws IOException, InterruptedException, Timing.ProcessFailedException {
-        List<GeneratedTable<?>> tables = TpchTables.all(scale.doubleValue());
-        for (GeneratedTable<?> table : tables) {
+        List<GeneratedTable> tables = TpchTables.all(scale.doubleValue());
+        for (GeneratedTable table : tables) {
             table.generateIn(race.dataFolder());
             Race.readIntoPageCache(table.folderIn(race.dataFolder()));
         }
@@ -99,7 +99,7 @@ final class TpchBenchmark implements Callable<Integer> {
         return new TpchReport(queries, runs);
     }
 
-    private ProcessBuilder command(Engine engine, Path script, List<GeneratedTable<?>> tables, Trial trial) {
+    private ProcessBuilder command(Engine engine, Path script, List<GeneratedTable> tables, Trial trial) {
         if (engine != Engine.MILLRACE) {
             return engine == Engine.SPARK
                     ? TpchSpark.command(script, tables, trial, sparkSettings)

@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 final class TpchDuckDb {
     private TpchDuckDb() {}
 
-    static ProcessBuilder command(Path script, List<GeneratedTable<?>> tables, Trial trial) {
+    static ProcessBuilder command(Path script, List<GeneratedTable> tables, Trial trial) {
         List<String> arguments = new ArrayList<>(List.of(script.toString()));
         arguments.addAll(DuckDbPeer.preamble(tables, trial));
         return DuckDbPeer.process(TpchDuckDb.class, arguments);

@@ -42,7 +42,7 @@ final class TpchSpark {
     private TpchSpark() {}
 
     static ProcessBuilder command(
-            Path script, List<GeneratedTable<?>> tables, Trial trial, Map<String, String> overrides) {
+            Path script, List<GeneratedTable> tables, Trial trial, Map<String, String> overrides) {
         Map<String, String> settings = new TreeMap<>(SETTINGS);
         settings.putAll(overrides);
         List<String> arguments = new ArrayList<>(List.of(script.toString()));

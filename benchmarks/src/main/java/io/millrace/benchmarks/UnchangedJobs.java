@@ -74,7 +74,7 @@ record UnchangedJobs(Size size, Map<String, String> stockSettings) {
         return new UnchangedJob(program, JobJar.EXAMPLES, leading, input, List.of(trailing), stockSettings);
     }
 
-    private UnchangedJob withoutCombiner(String name, GeneratedTable<?> text) {
+    private UnchangedJob withoutCombiner(String name, GeneratedTable text) {
         return new UnchangedJob(
                 name,
                 JobJar.WORD_COUNT_WITHOUT_COMBINER,
@@ -84,7 +84,7 @@ record UnchangedJobs(Size size, Map<String, String> stockSettings) {
                 stockSettings);
     }
 
-    private static JobInput lines(GeneratedTable<?>... tables) {
+    private static JobInput lines(GeneratedTable... tables) {
         return new JobInput.Lines(List.of(tables), JobInput.Ties.FIXED);
     }
 

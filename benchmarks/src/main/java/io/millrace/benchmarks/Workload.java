@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One job, the tables it reads, and how each contender that takes part does it. */
-record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<Contender, Launcher> launchers)
+record Workload(String name, List<GeneratedTable> tables, Result result, Map<Contender, Launcher> launchers)
         implements Contest {
     /** A template that the peers express as one query. DuckDB reads Spark's hints as comments. */
     static Workload of(
-            String name, List<GeneratedTable<?>> tables, MillraceCommand millrace, String sql, int sparkPartitions) {
+            String name, List<GeneratedTable> tables, MillraceCommand millrace, String sql, int sparkPartitions) {
         return new Workload(
                 name,
                 tables,
@@ -34,13 +34,19 @@ record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<
         return new Workload(name, tables, result, more);
     }
 
+    Workload without(Contender contender) {
+        Map<Contender, Launcher> fewer = new HashMap<>(launchers);
+        fewer.remove(contender);
+        return new Workload(name, tables, result, fewer);
+    }
+
     Workload leaving(Result other) {
         return new Workload(name, tables, other, launchers);
     }
 
     @Override
     public List<Path> prepare(Path dataFolder, Path scratchFolder) throws IOException {
-        for (GeneratedTable<?> table : tables) {
+        for (GeneratedTable table : tables) {
             table.generateIn(dataFolder);
         }
         return tables.stream().map(table -> table.folderIn(dataFolder)).toList();
@@ -65,9 +71,6 @@ record Workload(String name, List<GeneratedTable<?>> tables, Result result, Map<
                 ? Optional.of(JoinBalance.read(trial.report()))
                 : Optional.empty();
         return new Outcome(
-                List.of(timing),
-                Fingerprint.of(trial.output(), result.format()),
-                Race.dataBytes(trial.output()),
-                balance);
+                List.of(timing), Fingerprint.of(trial.output(), result), Race.dataBytes(trial.output()), balance);
     }
 }

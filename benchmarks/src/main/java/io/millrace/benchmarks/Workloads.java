@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Every benchmark, in the order of the printed table. */
 final class Workloads {
-    private static final int SPARK_PARTITIONS = 8;
+    static final int SPARK_PARTITIONS = 8;
     private static final String SHIPPED = "l_shipdate <= date '1998-09-02'";
     private static final String FLOWN_IN_MARCH =
             "l_shipdate between date '1995-03-01' and date '1995-03-31' and l_shipmode = 'AIR'";
@@ -34,7 +34,12 @@ final class Workloads {
 
     /** @param sparkJoin replaces the join strategy that each workload picks for Spark */
     static List<Workload> all(Size size, Optional<SparkJoin> sparkJoin) {
-        return Stream.of(joins(size, sparkJoin), aggregates(size), orders(size), files(size))
+        return Stream.of(
+                        joins(size, sparkJoin),
+                        aggregates(size),
+                        orders(size),
+                        files(size),
+                        OddWorkloads.all(size, sparkJoin))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -77,7 +82,7 @@ final class Workloads {
     }
 
     private static List<Workload> aggregates(Size size) {
-        GeneratedTable<?> lineitem = TpchTables.lineitem(size);
+        GeneratedTable lineitem = TpchTables.lineitem(size);
         return List.of(
                 grouped(
                         "few-groups",
@@ -89,11 +94,11 @@ final class Workloads {
                         PRICING_SUMMARY),
                 grouped("many-groups", lineitem, "l_partkey", COUNT_AND_SUM),
                 grouped("count-distinct", lineitem, "l_returnflag", List.of("count(distinct l_partkey) as parts")),
-                wordCount(ShopTables.reviews(size)));
+                wordCount("wordcount", ShopTables.reviews(size)));
     }
 
     private static List<Workload> orders(Size size) {
-        GeneratedTable<?> orders = TpchTables.orders(size);
+        GeneratedTable orders = TpchTables.orders(size);
         String dearest = "o_totalprice desc, o_orderkey";
         return List.of(
                 single(
@@ -127,7 +132,7 @@ final class Workloads {
     }
 
     private static List<Workload> files(Size size) {
-        GeneratedTable<?> orders = TpchTables.orders(size);
+        GeneratedTable orders = TpchTables.orders(size);
         return List.of(
                 convert("csv-to-parquet", orders.as(Format.CSV)),
                 convert("jsonl-to-parquet", orders.as(Format.JSONL)),
@@ -161,14 +166,14 @@ final class Workloads {
                         SparkPeer.query(sql.apply(SparkJoin.SHUFFLE_HASH), sparkPartitions, Contender.Mode.SKEW_OFF));
     }
 
-    private static Workload grouped(String name, GeneratedTable<?> table, String keys, List<String> aggregates) {
+    static Workload grouped(String name, GeneratedTable table, String keys, List<String> aggregates) {
         MillraceCommand source = MillraceCommand.of("aggregate", "@" + table.name());
         return grouped(name, List.of(table), source, "", table.name(), keys, aggregates);
     }
 
     private static Workload grouped(
             String name,
-            List<GeneratedTable<?>> tables,
+            List<GeneratedTable> tables,
             MillraceCommand source,
             String sparkHint,
             String from,
@@ -184,26 +189,25 @@ final class Workloads {
     }
 
     /** Only single spaces part the generated words, so the peers split on those and need no regular expression. */
-    private static Workload wordCount(GeneratedTable<?> text) {
+    static Workload wordCount(String name, GeneratedTable text) {
         UnaryOperator<String> sql = flatten -> "select word, count(*) as count from (select " + flatten
                 + "(split(line, ' ')) as word from " + text.name() + ") group by word";
-        return single("wordcount", text, "wordcount", sql.apply("explode"))
+        return single(name, text, "wordcount", sql.apply("explode"))
                 .with(Contender.DUCKDB, DuckDbPeer.query(sql.apply("unnest")));
     }
 
     /** The form of query that Spark cuts to the limit before the shuffle. */
-    private static String firstRows(GeneratedTable<?> table, String per, String order, int limit) {
+    static String firstRows(GeneratedTable table, String per, String order, int limit) {
         return "select " + String.join(", ", table.columnTypes().keySet())
                 + " from (select *, row_number() over (partition by " + per + " order by " + order + ") as place from "
                 + table.name() + ") where place <= " + limit;
     }
 
-    private static Workload convert(String name, GeneratedTable<?> table) {
+    static Workload convert(String name, GeneratedTable table) {
         return single(name, table, "convert", "select * from " + table.name());
     }
 
-    private static Workload single(
-            String name, GeneratedTable<?> table, String template, String sql, String... options) {
+    static Workload single(String name, GeneratedTable table, String template, String sql, String... options) {
         MillraceCommand millrace =
                 MillraceCommand.of(template, "@" + table.name()).with(options);
         return Workload.of(name, List.of(table), millrace, sql, SPARK_PARTITIONS);

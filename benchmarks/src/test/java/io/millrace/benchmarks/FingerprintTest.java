@@ -2,7 +2,7 @@ package io.millrace.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.benchmarks.data.Format;
+import io.millrace.benchmarks.data.DuckDb;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -51,6 +51,6 @@ class FingerprintTest {
                 Statement statement = connection.createStatement()) {
             statement.execute("copy (" + query + ") to " + DuckDb.literal(folder.resolve("part.parquet")));
         }
-        return Fingerprint.of(folder, Format.PARQUET);
+        return Fingerprint.of(folder, Result.PARQUET);
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.ShopTables;
@@ -25,13 +26,13 @@ class FormatsTest {
     @ParameterizedTest
     @EnumSource(names = {"CSV", "JSONL"})
     void aTableHasTheSameRowsInEveryFormat(Format format) throws Exception {
-        GeneratedTable<?> parquet = ShopTables.accounts(Size.TINY);
-        GeneratedTable<?> text = parquet.as(format);
+        GeneratedTable parquet = ShopTables.accounts(Size.TINY);
+        GeneratedTable text = parquet.as(format);
         parquet.generateIn(data);
         text.generateIn(data);
         Path copy = write("copy", "from " + DuckDb.rowsIn(text.folderIn(data), format, text.columnTypes()));
-        assertThat(Fingerprint.of(copy, Format.PARQUET))
-                .isEqualTo(Fingerprint.of(parquet.folderIn(data), Format.PARQUET));
+        assertThat(Fingerprint.of(copy, Result.PARQUET))
+                .isEqualTo(Fingerprint.of(parquet.folderIn(data), Result.PARQUET));
     }
 
     @ParameterizedTest
@@ -41,7 +42,8 @@ class FormatsTest {
         Path other = Files.createDirectory(data.resolve("other"));
         Files.writeString(other.resolve("_SUCCESS"), "not data");
         copy(lines, other.resolve("part"), format);
-        assertThat(Fingerprint.of(other, format)).isEqualTo(Fingerprint.of(write("parquet", lines), Format.PARQUET));
+        assertThat(Fingerprint.of(other, new Result(format, List.of())))
+                .isEqualTo(Fingerprint.of(write("parquet", lines), Result.PARQUET));
     }
 
     @Test

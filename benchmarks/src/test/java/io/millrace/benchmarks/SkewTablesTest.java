@@ -3,6 +3,7 @@ package io.millrace.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.Size;
 import io.millrace.benchmarks.data.SkewTables;
@@ -64,14 +65,14 @@ class SkewTablesTest {
     @Test
     void onlyAnIncompleteTableIsWrittenAgainAndWithTheSameRows() throws Exception {
         Path folder = tables.facts().folderIn(data);
-        Fingerprint original = Fingerprint.of(folder, Format.PARQUET);
+        Fingerprint original = Fingerprint.of(folder, Result.PARQUET);
         Files.writeString(firstFile(), "cut short");
         tables.facts().generateIn(data);
         assertThat(firstFile()).hasContent("cut short");
 
         Files.delete(folder.resolve("_SUCCESS"));
         tables.facts().generateIn(data);
-        assertThat(Fingerprint.of(folder, Format.PARQUET)).isEqualTo(original);
+        assertThat(Fingerprint.of(folder, Result.PARQUET)).isEqualTo(original);
     }
 
     private Path firstFile() {

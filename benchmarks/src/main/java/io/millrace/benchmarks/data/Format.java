@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Format {
     /** With Snappy. */
     PARQUET(".snappy.parquet"),
+    ZSTD_PARQUET(".zstd.parquet"),
     /** With a header in each file, commas, and double quotes where a value needs them. */
     CSV(".csv"),
     JSONL(".jsonl"),
@@ -22,9 +23,14 @@ public enum Format {
         return suffix;
     }
 
+    /** As Millrace's {@code --codec} and Spark spell it. */
+    public String codec() {
+        return this == PARQUET ? "snappy" : this == ZSTD_PARQUET ? "zstd" : "none";
+    }
+
     /** As Millrace's {@code --format} spells it. */
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return (this == ZSTD_PARQUET ? PARQUET : this).name().toLowerCase(Locale.ROOT);
     }
 }

@@ -13,31 +13,55 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A generated table: a folder of files, each a function of its number alone. */
-public final class GeneratedTable<R> {
+public final class GeneratedTable {
     static final int FILES = 8;
 
     private final String name;
     private final Format format;
     private final int files;
-    private final List<TableColumn<R>> columns;
-    private final IntFunction<Iterable<R>> rowsOfFile;
+    private final List<Declared> columns;
+    private final Contents contents;
 
-    GeneratedTable(
-            String name, Format format, int files, List<TableColumn<R>> columns, IntFunction<Iterable<R>> rowsOfFile) {
+    /** A column's type in Spark's SQL and in DuckDB's. */
+    record Declared(String name, String sparkType, String duckDbType) {}
+
+    @FunctionalInterface
+    interface Contents {
+        void write(Path file, int number, Format format) throws IOException;
+    }
+
+    GeneratedTable(String name, Format format, int files, List<Declared> columns, Contents contents) {
         this.name = name;
         this.format = format;
         this.files = files;
         this.columns = List.copyOf(columns);
-        this.rowsOfFile = rowsOfFile;
+        this.contents = contents;
+    }
+
+    static <R> GeneratedTable ofRows(
+            String name, Format format, int files, List<TableColumn<R>> columns, IntFunction<Iterable<R>> rowsOfFile) {
+        List<Declared> declared = columns.stream()
+                .map(column -> new Declared(column.name(), column.sqlType(), column.sqlType()))
+                .toList();
+        return new GeneratedTable(name, format, files, declared, (file, number, wanted) -> {
+            Iterable<R> rows = rowsOfFile.apply(number);
+            switch (wanted) {
+                case PARQUET -> ParquetFiles.write(file, columns, rows);
+                case CSV -> TextFiles.writeCsv(file, columns, rows);
+                case JSONL -> TextFiles.writeJsonLines(file, columns, rows);
+                case TEXT -> TextFiles.writeLines(file, columns.get(0), rows);
+                case ZSTD_PARQUET -> throw new IllegalArgumentException(name + " cannot be written with zstd");
+            }
+        });
     }
 
     /** A Parquet table whose values are functions of the row number. */
-    static GeneratedTable<Long> numbered(String name, long rows, List<TableColumn<Long>> columns) {
+    static GeneratedTable numbered(String name, long rows, List<TableColumn<Long>> columns) {
         return numbered(name, rows, FILES, columns);
     }
 
-    static GeneratedTable<Long> numbered(String name, long rows, int files, List<TableColumn<Long>> columns) {
-        return new GeneratedTable<>(
+    static GeneratedTable numbered(String name, long rows, int files, List<TableColumn<Long>> columns) {
+        return ofRows(
                 name,
                 Format.PARQUET,
                 files,
@@ -47,8 +71,8 @@ public final class GeneratedTable<R> {
     }
 
     /** The same rows in another format, under a name such as {@code orders_csv}. */
-    public GeneratedTable<R> as(Format other) {
-        return new GeneratedTable<>(name + "_" + other, other, files, columns, rowsOfFile);
+    public GeneratedTable as(Format other) {
+        return new GeneratedTable(name + "_" + other, other, files, columns, contents);
     }
 
     public String name() {
@@ -63,17 +87,17 @@ public final class GeneratedTable<R> {
         return files;
     }
 
-    /** The SQL type of each column, in order. */
+    /** DuckDB's type of each column, in order. */
     public Map<String, String> columnTypes() {
         Map<String, String> types = new LinkedHashMap<>();
-        columns.forEach(column -> types.put(column.name(), column.sqlType()));
+        columns.forEach(column -> types.put(column.name(), column.duckDbType()));
         return types;
     }
 
-    /** The columns as in {@code a bigint, b date}. */
+    /** The columns for Spark, as in {@code a bigint, b date}. */
     public String schema() {
         return columns.stream()
-                .map(column -> column.name() + " " + column.sqlType())
+                .map(column -> column.name() + " " + column.sparkType())
                 .collect(Collectors.joining(", "));
     }
 
@@ -92,18 +116,13 @@ public final class GeneratedTable<R> {
         Files.createDirectories(folder);
         IntStream.range(0, files)
                 .parallel()
-                .forEach(file -> write(folder.resolve("part-" + file + format.suffix()), rowsOfFile.apply(file)));
+                .forEach(file -> write(folder.resolve("part-" + file + format.suffix()), file));
         Files.createFile(marker);
     }
 
-    private void write(Path file, Iterable<R> rows) {
+    private void write(Path file, int number) {
         try {
-            switch (format) {
-                case PARQUET -> ParquetFiles.write(file, columns, rows);
-                case CSV -> TextFiles.writeCsv(file, columns, rows);
-                case JSONL -> TextFiles.writeJsonLines(file, columns, rows);
-                case TEXT -> TextFiles.writeLines(file, columns.get(0), rows);
-            }
+            contents.write(file, number, format);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write " + file, e);
         }

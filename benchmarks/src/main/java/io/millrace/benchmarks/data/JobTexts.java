@@ -19,17 +19,17 @@ public final class JobTexts {
     private JobTexts() {}
 
     /** 472 MB, in 74 million words from a vocabulary of 500,000. */
-    public static GeneratedTable<?> prose(Size size) {
+    public static GeneratedTable prose(Size size) {
         return lines("prose", size.of(PROSE_LINES), Words::line);
     }
 
     /** The first 77 MB of {@link #prose}. */
-    public static GeneratedTable<?> proseSample(Size size) {
+    public static GeneratedTable proseSample(Size size) {
         return lines("prose_sample", size.of(SAMPLE_LINES), Words::line);
     }
 
     /** 160 MB, in 20 million words that all differ. */
-    public static GeneratedTable<?> uniqueWords(Size size) {
+    public static GeneratedTable uniqueWords(Size size) {
         return lines(
                 "unique_words",
                 size.of(UNIQUE_LINES),
@@ -39,12 +39,12 @@ public final class JobTexts {
     }
 
     /** A million lines of a unique key, a tab and prose, in no order. */
-    public static GeneratedTable<?> keyedLines(Size size) {
+    public static GeneratedTable keyedLines(Size size) {
         return lines("keyed", size.of(SAMPLE_LINES), line -> Words.unique(line) + '\t' + Words.line(line));
     }
 
     /** A million lines of an ascending key, a tab and prose. Files of the same number in both sides share their keys. */
-    public static GeneratedTable<?> joinSide(int side, Size size) {
+    public static GeneratedTable joinSide(int side, Size size) {
         return lines(
                 "join_side_" + side,
                 size.of(SAMPLE_LINES),
@@ -52,14 +52,14 @@ public final class JobTexts {
     }
 
     /** 3 million lines of two integers, the first from 100,000 values. */
-    public static GeneratedTable<?> numberPairs(Size size) {
+    public static GeneratedTable numberPairs(Size size) {
         return lines("number_pairs", size.of(NUMBER_PAIRS), line -> {
             SplittableRandom random = Draw.PAIR.numbers(line);
             return random.nextInt(100_000) + " " + random.nextInt();
         });
     }
 
-    private static GeneratedTable<?> lines(String name, long count, Function<Long, String> line) {
+    private static GeneratedTable lines(String name, long count, Function<Long, String> line) {
         return GeneratedTable.numbered(name, count, List.of(string("line", line)))
                 .as(Format.TEXT);
     }

@@ -16,7 +16,7 @@ public final class ShopTables {
     private ShopTables() {}
 
     /** 10 million rows in 10,000 files. */
-    public static GeneratedTable<?> receipts(Size size) {
+    public static GeneratedTable receipts(Size size) {
         int rows = scaled(ROWS, size);
         return GeneratedTable.numbered(
                 "receipts",
@@ -31,7 +31,7 @@ public final class ShopTables {
     }
 
     /** 10 million changes, numbered by {@code id}, each to one of 5 million customers. */
-    public static GeneratedTable<?> updates(Size size) {
+    public static GeneratedTable updates(Size size) {
         int customers = scaled(UPDATED_CUSTOMERS, size);
         return GeneratedTable.numbered(
                 "updates",
@@ -45,7 +45,7 @@ public final class ShopTables {
     }
 
     /** 10 million rows, each with the {@code email} of one of the {@link #accounts}. */
-    public static GeneratedTable<?> payments(Size size) {
+    public static GeneratedTable payments(Size size) {
         int accounts = scaled(ACCOUNTS, size);
         return GeneratedTable.numbered(
                 "payments",
@@ -57,7 +57,7 @@ public final class ShopTables {
     }
 
     /** 2 million rows. */
-    public static GeneratedTable<?> accounts(Size size) {
+    public static GeneratedTable accounts(Size size) {
         return GeneratedTable.numbered(
                 "accounts",
                 scaled(ACCOUNTS, size),
@@ -65,7 +65,7 @@ public final class ShopTables {
     }
 
     /** 4 million lines of plain text. */
-    public static GeneratedTable<?> reviews(Size size) {
+    public static GeneratedTable reviews(Size size) {
         return GeneratedTable.numbered("reviews", size.of(REVIEW_LINES), List.of(string("line", Words::line)))
                 .as(Format.TEXT);
     }

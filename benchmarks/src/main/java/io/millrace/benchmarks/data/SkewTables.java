@@ -9,7 +9,7 @@ import java.util.List;
  * Facts and the customers they refer to by {@code k}. No fact has two customers, and 80% of the facts have the same
  * one. Keys are sparse and unordered on both sides, and the hot rows lie all over the files.
  */
-public record SkewTables(GeneratedTable<?> facts, GeneratedTable<?> customers) {
+public record SkewTables(GeneratedTable facts, GeneratedTable customers) {
     private static final int HOT_PERCENT = 80;
 
     /** 30 million facts and 5 million customers at full size, with three columns each. Every fact has a customer. */

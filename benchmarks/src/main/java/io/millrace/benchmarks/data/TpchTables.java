@@ -12,27 +12,27 @@ public final class TpchTables {
 
     private TpchTables() {}
 
-    public static GeneratedTable<?> lineitem(Size size) {
+    public static GeneratedTable lineitem(Size size) {
         return table(TpchTable.LINE_ITEM, size);
     }
 
-    public static GeneratedTable<?> orders(Size size) {
+    public static GeneratedTable orders(Size size) {
         return table(TpchTable.ORDERS, size);
     }
 
-    public static List<GeneratedTable<?>> all(double scale) {
+    public static List<GeneratedTable> all(double scale) {
         return TpchTable.getTables().stream()
-                .<GeneratedTable<?>>map(source -> table(source, scale))
+                .map(source -> table(source, scale))
                 .toList();
     }
 
-    private static GeneratedTable<?> table(TpchTable<?> source, Size size) {
+    private static GeneratedTable table(TpchTable<?> source, Size size) {
         return table(source, FULL_SCALE * size.fraction(FULL_SCALE * LINE_ITEMS_PER_SCALE));
     }
 
-    private static <E extends TpchEntity> GeneratedTable<E> table(TpchTable<E> source, double scale) {
+    private static <E extends TpchEntity> GeneratedTable table(TpchTable<E> source, double scale) {
         int files = source.equals(TpchTable.NATION) || source.equals(TpchTable.REGION) ? 1 : GeneratedTable.FILES;
-        return new GeneratedTable<>(
+        return GeneratedTable.ofRows(
                 source.getTableName(),
                 Format.PARQUET,
                 files,

@@ -1,6 +1,5 @@
-package io.millrace.benchmarks;
+package io.millrace.benchmarks.data;
 
-import io.millrace.benchmarks.data.Format;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -10,18 +9,18 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 
 /** Connections to an in-memory DuckDB, and the pieces of its SQL that carry paths. */
-final class DuckDb {
+public final class DuckDb {
     private DuckDb() {}
 
     /** Parquet support is built into the driver, so no extension is ever fetched or loaded. */
-    static Connection connect() throws SQLException {
+    public static Connection connect() throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         return DriverManager.getConnection("jdbc:duckdb:", settings);
     }
 
-    static String literal(Path path) {
+    public static String literal(Path path) {
         return "'" + path.toString().replace("'", "''") + "'";
     }
 
@@ -30,13 +29,13 @@ final class DuckDb {
      *
      * @param columnTypes may be empty; a CSV file's columns are then text
      */
-    static String rowsIn(Path folder, Format format, Map<String, String> columnTypes) {
+    public static String rowsIn(Path folder, Format format, Map<String, String> columnTypes) {
         String files = literal(folder.resolve("[!_.]*")) + ", hive_partitioning = false";
         String columns = columnTypes.entrySet().stream()
                 .map(column -> "'" + column.getKey() + "': '" + column.getValue() + "'")
                 .collect(Collectors.joining(", ", ", columns = {", "}"));
         return switch (format) {
-            case PARQUET -> "read_parquet(" + files + ")";
+            case PARQUET, ZSTD_PARQUET -> "read_parquet(" + files + ")";
             case CSV ->
                 "read_csv(" + files + ", header = true, delim = ',', quote = '\"', escape = '\"'"
                         + (columnTypes.isEmpty() ? ", all_varchar = true" : ", auto_detect = false" + columns) + ")";
@@ -49,9 +48,9 @@ final class DuckDb {
     }
 
     /** The options of COPY that write a format. */
-    static String writing(Format format) {
+    public static String writing(Format format) {
         return switch (format) {
-            case PARQUET -> "format parquet, compression snappy";
+            case PARQUET, ZSTD_PARQUET -> "format parquet, compression " + format.codec();
             case CSV -> "format csv, header";
             case JSONL -> "format json";
             case TEXT -> "format csv, header false, quote ''";
