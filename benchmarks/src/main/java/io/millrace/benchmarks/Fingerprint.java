@@ -31,15 +31,12 @@ record Fingerprint(List<String> columns, long rows, String checksum) {
         }
     }
 
-    /** Averages of money have six decimal places in Spark and Millrace, and are doubles in DuckDB. */
+    /** Averages of money have six decimal places in Spark and Millrace. DuckDB writes those, and sums of integers, as doubles. */
     private static String comparable(String name, String type) {
         String column = '"' + name.replace("\"", "\"\"") + '"';
         if (type.matches("DECIMAL\\(\\d+,([7-9]|\\d\\d)\\)")) {
             return column + "::varchar";
         }
-        if (type.startsWith("DECIMAL") || type.equals("DOUBLE")) {
-            return column + "::decimal(38, 6)";
-        }
-        return List.of("TINYINT", "SMALLINT", "INTEGER").contains(type) ? column + "::bigint" : column;
+        return type.matches("DECIMAL.*|DOUBLE|TINYINT|SMALLINT|INTEGER|BIGINT") ? column + "::decimal(38, 6)" : column;
     }
 }
