@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
+import io.millrace.columnar.batch.Utf8Check;
 import io.millrace.columnar.expr.Operands.RowWriter;
 import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
@@ -165,9 +166,7 @@ final class JsonSpelling {
 
     private static void string(byte[] bytes, int from, int to, TextBuilder out) {
         out.append('"');
-        if (isPlainAscii(bytes, from, to)) {
-            out.append(bytes, from, to);
-        } else if (Utf8.isAscii(bytes, from, to)) {
+        if (Utf8Check.isValid(bytes, from, to)) {
             escape(bytes, from, to, out);
         } else {
             // JSON must be valid UTF-8, which a string from a file need not be.
@@ -177,27 +176,27 @@ final class JsonSpelling {
         out.append('"');
     }
 
-    /** Tests eight bytes at once: subtracting sets a byte's high bit if it was less than the subtrahend. */
-    private static boolean isPlainAscii(byte[] bytes, int from, int to) {
-        if (to > bytes.length - Long.BYTES) {
-            return false;
-        }
-        long flags = 0;
-        for (int at = from; at < to; at += Long.BYTES) {
+    /** The next byte that needs an escape, or {@code to}. Subtracting sets the high bit of the first byte that was less. */
+    private static int nextSpecial(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
             long word = Bytes.getLong(bytes, at);
-            long found = word | (word - ' ' * ONES) | ((word ^ ('"' * ONES)) - ONES) | ((word ^ ('\\' * ONES)) - ONES);
-            flags |= found << (8 * Math.max(0, at + Long.BYTES - to));
+            long less = (word - ' ' * ONES) | ((word ^ ('"' * ONES)) - ONES) | ((word ^ ('\\' * ONES)) - ONES);
+            long found = less & ~word & HIGH_BITS;
+            if (found != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+            }
         }
-        return (flags & HIGH_BITS) == 0;
+        while (at < to && (bytes[at] & 0xFF) >= ' ' && bytes[at] != '"' && bytes[at] != '\\') {
+            at++;
+        }
+        return Math.min(to, at);
     }
 
     private static void escape(byte[] bytes, int from, int to, TextBuilder out) {
         int copied = from;
-        for (int at = from; at < to; at++) {
-            int unit = bytes[at] & 0xFF;
-            if (unit >= ' ' && unit != '"' && unit != '\\') {
-                continue;
-            }
+        for (int at = nextSpecial(bytes, from, to); at < to; at = nextSpecial(bytes, copied, to)) {
+            int unit = bytes[at];
             out.append(bytes, copied, at);
             copied = at + 1;
             out.append('\\');

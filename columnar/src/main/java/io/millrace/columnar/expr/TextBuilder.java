@@ -71,10 +71,16 @@ final class TextBuilder {
         }
         digits = Math.max(digits, width);
         reserve(digits);
-        for (int at = length + digits - 1; at >= length; at--) {
-            long quotient = rest / 10;
-            bytes[at] = (byte) ('0' + quotient * 10 - rest);
+        int at = length + digits - 1;
+        for (; at > length; at -= 2) {
+            long quotient = rest / 100;
+            int pair = (int) (quotient * 100 - rest);
+            bytes[at] = (byte) ('0' + pair % 10);
+            bytes[at - 1] = (byte) ('0' + pair / 10);
             rest = quotient;
+        }
+        if (at == length) {
+            bytes[at] = (byte) ('0' - rest);
         }
         length += digits;
     }

@@ -1,6 +1,7 @@
 package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Utf8Check;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -25,7 +26,7 @@ final class TextRewrites implements Kernel {
     static Column changeCase(Operands in, int argument, boolean upper) {
         Text text = in.text(argument);
         return in.mapText((row, out) -> {
-            if (Utf8.isAscii(text.bytes, text.start(row), text.end(row))) {
+            if (Utf8Check.isAscii(text.bytes, text.start(row), text.end(row))) {
                 out.appendFlippingCase(text.bytes, text.start(row), text.end(row), upper ? 'a' : 'A');
             } else {
                 out.append(

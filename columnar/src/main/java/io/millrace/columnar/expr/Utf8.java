@@ -12,27 +12,38 @@ final class Utf8 {
 
     /** The position {@code count} characters after {@code from}, or {@code to} if there are fewer. */
     static int skip(byte[] bytes, int from, int to, long count) {
-        int at = from;
-        for (long left = count; left > 0 && at < to; left--) {
-            at = next(bytes, at, to);
+        if (count <= 0) {
+            return from;
         }
-        return at;
+        // The first byte starts a character, whatever it is.
+        int at = from + 1;
+        long starts = count;
+        for (; starts > Long.BYTES && at <= to - Long.BYTES; at += Long.BYTES) {
+            starts -= startsIn(Bytes.getLong(bytes, at));
+        }
+        for (; at < to; at++) {
+            if (!isContinuation(bytes[at]) && --starts == 0) {
+                return at;
+            }
+        }
+        return to;
     }
 
     static int count(byte[] bytes, int from, int to) {
-        int count = 0;
-        for (int at = from; at < to; at = next(bytes, at, to)) {
-            count++;
+        int count = from < to ? 1 : 0;
+        int at = from + 1;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            count += startsIn(Bytes.getLong(bytes, at));
+        }
+        for (; at < to; at++) {
+            count += isContinuation(bytes[at]) ? 0 : 1;
         }
         return count;
     }
 
-    static boolean isAscii(byte[] bytes, int from, int to) {
-        int bits = 0;
-        for (int at = from; at < to; at++) {
-            bits |= bytes[at];
-        }
-        return bits >= 0;
+    /** How many of eight bytes do not begin with the bits 10. */
+    private static int startsIn(long word) {
+        return Long.bitCount((~word | word << 1) & HIGH_BITS);
     }
 
     static int next(byte[] bytes, int from, int to) {

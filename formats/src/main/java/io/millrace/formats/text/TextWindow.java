@@ -3,16 +3,12 @@ package io.millrace.formats.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.Utf8Check;
 import io.millrace.core.ByteSize;
 import io.millrace.formats.ReadLog;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer that slides over the text of a piece, and on into the next to finish a record. The bytes from {@link #at()} to
@@ -40,7 +36,6 @@ public final class TextWindow implements Closeable {
 
     private final TextPiece piece;
     private final TextStream stream;
-    private @Nullable CharsetDecoder validator;
     private byte[] bytes;
     private int at;
     private int limit;
@@ -181,19 +176,7 @@ public final class TextWindow implements Closeable {
 
     /** The index of the first byte in a range that is not UTF-8, or {@code to}. */
     public int validUntil(int from, int to) {
-        if (Words.isAscii(bytes, from, to)) {
-            return to;
-        }
-        if (validator == null) {
-            validator = UTF_8.newDecoder();
-        }
-        ByteBuffer range = ByteBuffer.wrap(bytes, from, to - from);
-        CharBuffer discarded = CharBuffer.allocate(Math.min(to - from + 1, LEAST_BYTES));
-        CoderResult result;
-        do {
-            result = validator.reset().decode(range, discarded.clear(), true);
-        } while (result.isOverflow());
-        return range.position();
+        return Utf8Check.validUntil(bytes, from, to);
     }
 
     /** The file as messages name it. In the midst of a compressed file, positions can count only from the piece. */

@@ -42,18 +42,6 @@ public final class Words {
         return to;
     }
 
-    static boolean isAscii(byte[] bytes, int from, int to) {
-        long bits = 0;
-        int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            bits |= Bytes.getLong(bytes, at);
-        }
-        for (; at < to; at++) {
-            bits |= bytes[at];
-        }
-        return (bits & HIGH_BITS) == 0;
-    }
-
     /** Sets the high bit of the lowest zero byte, and of none below it. */
     private static long zeros(long value) {
         return (value - ONES) & ~value;

@@ -1,15 +1,14 @@
 package io.millrace.formats.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
-import io.millrace.columnar.batch.Values;
-import io.millrace.columnar.type.DataType;
 import io.millrace.formats.PlainSize;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Weaves columns of finished text into lines. */
@@ -22,8 +21,13 @@ final class LineWriter implements BatchSink {
     private final OutputStream out;
     private final LineFormat format;
 
-    /** The separators, then the text for null. */
-    private final BytesColumn constants;
+    /** A line of nulls. What stands between any two values is a piece of it. */
+    private final byte[] nullLine;
+
+    /** Where each field's null starts in that line, and last its length. */
+    private final int[] nullStarts;
+
+    private final int nullLength;
 
     private final byte[] buffer = new byte[BUFFER_BYTES + SLACK];
     private boolean started;
@@ -32,10 +36,14 @@ final class LineWriter implements BatchSink {
     LineWriter(OutputStream out, LineFormat format) {
         this.out = out;
         this.format = format;
-        List<String> texts = new ArrayList<>(format.separators());
-        texts.add(format.nullText());
-        texts.add(" ".repeat(SLACK));
-        constants = (BytesColumn) Values.column(DataType.STRING, texts);
+        List<String> separators = format.separators();
+        nullLine = (String.join(format.nullText(), separators) + " ".repeat(SLACK)).getBytes(UTF_8);
+        nullLength = format.nullText().getBytes(UTF_8).length;
+        nullStarts = new int[separators.size()];
+        for (int field = 0, at = 0; field < nullStarts.length; field++) {
+            nullStarts[field] = at + separators.get(field).getBytes(UTF_8).length;
+            at = nullStarts[field] + nullLength;
+        }
     }
 
     @Override
@@ -67,16 +75,16 @@ final class LineWriter implements BatchSink {
     }
 
     private void writeLine(BytesColumn[] fields, int row) throws IOException {
+        int copied = 0;
         for (int column = 0; column < fields.length; column++) {
-            append(constants, column);
-            boolean isNull = fields[column].isNull(row);
-            append(isNull ? constants : fields[column], isNull ? fields.length + 1 : row);
+            BytesColumn field = fields[column];
+            if (!field.isNull(row)) {
+                append(nullLine, copied, nullStarts[column] - copied);
+                append(field.bytes(), field.offsets()[row], field.length(row));
+                copied = nullStarts[column] + nullLength;
+            }
         }
-        append(constants, fields.length);
-    }
-
-    private void append(BytesColumn texts, int row) throws IOException {
-        append(texts.bytes(), texts.offsets()[row], texts.length(row));
+        append(nullLine, copied, nullStarts[fields.length] - copied);
     }
 
     private void append(byte[] bytes, int from, int length) throws IOException {
