@@ -4,6 +4,7 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Schema;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one input, listed once by the driver. */
@@ -15,6 +16,11 @@ public interface Table {
 
     /** The positions of the partition columns, outermost first. */
     default List<Integer> partitionColumns() {
+        return List.of();
+    }
+
+    /** The roots of file systems that tasks read because the table's log refers to them, whatever its own path is. */
+    default List<Path> referredFileSystems() {
         return List.of();
     }
 

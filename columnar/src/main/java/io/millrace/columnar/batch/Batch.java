@@ -50,13 +50,22 @@ public record Batch(int size, List<Column> columns) {
 
     /** The same rows, without any dictionary that is larger than they are. For rows that will be kept a long time. */
     public Batch compacted() {
+        return new Batch(size, compacted(columns));
+    }
+
+    private static List<Column> compacted(List<Column> columns) {
         List<Column> compact = new ArrayList<>(columns.size());
         for (Column column : columns) {
-            boolean wasteful = column instanceof DictionaryColumn coded
-                    && coded.dictionary().retainedBytes() > coded.expandedBytes(0, size);
-            compact.add(wasteful ? BytesColumn.flatten(column) : column);
+            if (column instanceof NestedColumn nested) {
+                compact.add(new NestedColumn(
+                        nested.size(), nested.offsets(), compacted(nested.children()), nested.nulls()));
+            } else {
+                boolean wasteful = column instanceof DictionaryColumn coded
+                        && coded.dictionary().retainedBytes() > coded.expandedBytes(0, coded.size());
+                compact.add(wasteful ? BytesColumn.flatten(column) : column);
+            }
         }
-        return new Batch(size, compact);
+        return compact;
     }
 
     /** The heap that a copy of these rows takes, leaving out null flags and dictionaries. */

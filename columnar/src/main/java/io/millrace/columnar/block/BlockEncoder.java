@@ -11,6 +11,7 @@ import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.batch.WideColumn;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 
 /** Encodes runs of rows as self-contained blocks. One encoder serves one stream of batches, on one thread. */
 public final class BlockEncoder {
@@ -31,7 +32,7 @@ public final class BlockEncoder {
     /** Hands the rows to the sink as one or more blocks of bounded size. */
     public void encode(Batch batch, int from, int to, int bucket, BlockSink sink) throws IOException {
         int rows = to - from;
-        long bytes = rows > MAX_ROWS ? Long.MAX_VALUE : decodedBytes(batch, from, to);
+        long bytes = rows > MAX_ROWS ? Long.MAX_VALUE : decodedBytes(batch.columns(), from, to);
         if (rows > 1 && bytes > Batch.TARGET_BYTES) {
             int middle = from + (rows > MAX_ROWS ? (rows / MAX_ROWS + 1) / 2 * MAX_ROWS : rows / 2);
             encode(batch, from, middle, bucket, sink);
@@ -48,11 +49,14 @@ public final class BlockEncoder {
         return decodedBytes;
     }
 
-    private static long decodedBytes(Batch batch, int from, int to) {
+    private static long decodedBytes(List<Column> columns, int from, int to) {
         long bytes = 0;
-        for (Column column : batch.columns()) {
+        for (Column column : columns) {
             bytes += COLUMN_OBJECT_BYTES + (column.nulls() == null ? 0L : to - from);
-            if (!(column instanceof DictionaryColumn coded)) {
+            if (column instanceof NestedColumn nested) {
+                bytes += 4L * (to - from)
+                        + decodedBytes(nested.children(), nested.offsets()[from], nested.offsets()[to]);
+            } else if (!(column instanceof DictionaryColumn coded)) {
                 bytes += column.valueBytes(from, to);
             } else if (keepsCodes(coded, to - from)) {
                 bytes += coded.valueBytes(from, to)

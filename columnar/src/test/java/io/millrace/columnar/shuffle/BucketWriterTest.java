@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
+import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.batch.RandomColumns;
 import io.millrace.columnar.batch.Values;
@@ -86,6 +89,27 @@ class BucketWriterTest {
         assertThat(Values.rows(List.of(DataType.STRING), new Batch(4, second.children()))
                         .toString())
                 .isEqualTo("[[null], [c], [d], [a]]");
+    }
+
+    @Test
+    void aLongStringThatRepeatsInsideAStructMakesNoHugeBlock() throws IOException {
+        int rows = 400;
+        DataType struct = DataType.nested(DataType.Kind.STRUCT, List.of(new Field("text", DataType.STRING)));
+        BytesColumn dictionary = (BytesColumn) Values.column(DataType.STRING, List.of("x".repeat(100_000)));
+        Column texts = new DictionaryColumn(rows, new int[rows], dictionary, null);
+        List<Long> blockBytes = new ArrayList<>();
+        BucketWriter writer = new BucketWriter(
+                List.of(struct),
+                1,
+                1 << 20,
+                (bucket, block, length) ->
+                        blockBytes.add(new BlockDecoder().decode(block).retainedBytes()));
+        writer.add(
+                new Batch(rows, List.of(new NestedColumn(rows, Columns.range(0, rows + 1), List.of(texts), null))),
+                new int[rows]);
+        writer.flush();
+        assertThat(blockBytes).isNotEmpty().allMatch(bytes -> bytes <= Batch.TARGET_BYTES);
+        assertThat(writer.decodedBytes()).isGreaterThan(rows * 100_000L);
     }
 
     @Test

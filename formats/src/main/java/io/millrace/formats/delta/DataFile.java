@@ -3,6 +3,7 @@ package io.millrace.formats.delta;
 import io.delta.kernel.data.Row;
 import java.net.URI;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,11 @@ record DataFile(
     /** Equal for entries that stand for the same rows: deleting some gives the file another deletion vector. */
     String identity() {
         return deleted == null ? path : path + " " + deleted.id();
+    }
+
+    /** Its own, and that of its deletion vector. */
+    Stream<Path> locations() {
+        return deleted == null ? Stream.of(location) : Stream.of(location, new Path(deleted.file()));
     }
 
     DataFile withPath(String newPath) {

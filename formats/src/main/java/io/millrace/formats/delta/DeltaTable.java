@@ -73,6 +73,17 @@ public final class DeltaTable implements Table {
         return all.definition().partitionColumns();
     }
 
+    /** A shallow clone's files are those of another table, which may be on another cluster. */
+    @Override
+    public List<Path> referredFileSystems() {
+        return all.files().stream()
+                .flatMap(DataFile::locations)
+                .map(file -> file.toUri().resolve("/"))
+                .distinct()
+                .map(Path::new)
+                .toList();
+    }
+
     @Override
     public Scan scan(List<Integer> columns, @Nullable Expr filter) throws IOException {
         FileSet kept = all.inPossiblePartitions(filter);

@@ -115,10 +115,7 @@ public final class DeltaVacuum {
     }
 
     private void keep(DataFile file) {
-        keep(file.location());
-        if (file.deleted() != null) {
-            keep(new Path(file.deleted().file()));
-        }
+        file.locations().forEach(this::keep);
     }
 
     private void keep(Path file) {

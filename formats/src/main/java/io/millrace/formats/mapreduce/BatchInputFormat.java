@@ -65,6 +65,8 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
         // Nothing would check guessed bounds after a user's job, so they are found for certain.
         Table table = Tables.open(
                 conf, Stream.of(paths).map(Path::toString).toList(), new ReadOptions(given, true, false, false));
+        TokenCache.obtainTokensForNamenodes(
+                context.getCredentials(), table.referredFileSystems().toArray(Path[]::new), conf);
         List<Integer> columns = load(conf, COLUMNS_KEY, String[].class)
                 .map(names -> Stream.of(names)
                         .map(name -> ColumnNames.find(table.schema(), name, table.name()))
