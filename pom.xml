@@ -43,14 +43,37 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- We compile against the oldest Hadoop that we run on. -->
     <hadoop.oldest.version>3.3.6</hadoop.oldest.version>
+    <hadoop.middle.version>3.4.2</hadoop.middle.version>
     <hadoop.newest.version>3.5.0</hadoop.newest.version>
-    <parquet.version>1.18.2</parquet.version>
+    <!-- Most of these are not managed, since that would also change what Hadoop and Spark bring to the tests. -->
+    <archunit.version>1.4.1</archunit.version>
     <arrow.version>18.3.0</arrow.version>
-    <jackson.version>2.18.6</jackson.version>
-    <slf4j.version>1.7.36</slf4j.version>
+    <asm.version>9.10.1</asm.version>
+    <checker-qual.version>3.10.0</checker-qual.version>
+    <commons-cli.version>1.9.0</commons-cli.version>
+    <commons-logging.version>1.3.0</commons-logging.version>
+    <delta.version>4.4.1</delta.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <ecj.version>3.40.0</ecj.version>
+    <jackson.version>2.18.6</jackson.version>
+    <json-schema-validator.version>1.5.9</json-schema-validator.version>
+    <mockito.version>4.11.0</mockito.version>
+    <netty.version>4.1.141.Final</netty.version>
+    <oozie.version>5.2.1</oozie.version>
+    <parquet.version>1.18.2</parquet.version>
+    <reload4j.version>1.2.22</reload4j.version>
+    <roaringbitmap.version>1.6.10</roaringbitmap.version>
+    <slf4j.version>1.7.36</slf4j.version>
     <spark.version>4.3.0</spark.version>
-    <excluded.test.tags>full</excluded.test.tags>
+    <spark.slf4j.version>2.0.17</spark.slf4j.version>
+    <tpcds.version>1.4</tpcds.version>
+    <tpch.version>1.2</tpch.version>
+    <!-- Tests tagged "slow" wait for verify, and those tagged "full" for the profile of that name. -->
+    <excluded.test.tags>slow | full</excluded.test.tags>
+    <excluded.verify.tags>full</excluded.verify.tags>
+    <slow.tests.phase>integration-test</slow.tests.phase>
+    <forkCount>2</forkCount>
+    <test.jvm.options>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone.flags>
   </properties>
 
@@ -121,7 +144,7 @@
       <dependency>
         <groupId>org.ow2.asm</groupId>
         <artifactId>asm</artifactId>
-        <version>9.10.1</version>
+        <version>${asm.version}</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>
@@ -320,6 +343,15 @@
           <version>3.5.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
@@ -335,10 +367,15 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <excludedGroups>${excluded.test.tags}</excludedGroups>
+            <argLine>${test.jvm.options}</argLine>
+            <excludedGroups>${excluded.verify.tags}</excludedGroups>
             <environmentVariables>
-              <MILLRACE_HOME>${project.build.directory}/millrace-home</MILLRACE_HOME>
+              <MILLRACE_HOME>${project.build.directory}/millrace-home-${surefire.forkNumber}</MILLRACE_HOME>
             </environmentVariables>
+            <systemPropertyVariables>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
+              <millrace.fork>${surefire.forkNumber}</millrace.fork>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -355,14 +392,14 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <excludedGroups>${excluded.test.tags}</excludedGroups>
             <environmentVariables>
-              <MILLRACE_HOME>${project.build.directory}/millrace-home</MILLRACE_HOME>
+              <MILLRACE_HOME>${project.build.directory}/millrace-home-${surefire.forkNumber}</MILLRACE_HOME>
             </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>
           </configuration>
@@ -382,8 +419,25 @@
       </plugins>
     </pluginManagement>
 
-    <!-- Sources and Javadoc are made in the install phase, so that verify does not wait for them. -->
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>slow-tests</id>
+            <phase>${slow.tests.phase}</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>slow</groups>
+              <excludedGroups>${excluded.verify.tags}</excludedGroups>
+              <reportNameSuffix>slow</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Sources and Javadoc are made in the install phase, so that verify does not wait for them. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.4.0</version>
@@ -435,14 +489,29 @@
   </build>
 
   <profiles>
-    <!-- Adds the long suites, which are tagged "full". -->
+    <!-- A test that -Dtest names runs at once, even if it is slow. -->
+    <profile>
+      <id>named</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excluded.test.tags>${excluded.verify.tags}</excluded.test.tags>
+        <slow.tests.phase>none</slow.tests.phase>
+      </properties>
+    </profile>
+    <!-- Adds the long suites. All of a module's tests then share its JVMs. -->
     <profile>
       <id>full</id>
       <properties>
         <excluded.test.tags/>
+        <excluded.verify.tags/>
+        <slow.tests.phase>none</slow.tests.phase>
       </properties>
     </profile>
-    <!-- On unless -Dquick is given, as bin/millrace does when it builds. -->
+    <!-- The static checks of verify, unless -Dquick is given. They make javac four times as slow, so they compile apart. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -450,16 +519,11 @@
           <name>!quick</name>
         </property>
       </activation>
-      <properties>
-        <!-- This passes -Werror. Set it to false to see every warning in one run. -->
-        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <showWarnings>true</showWarnings>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
@@ -479,9 +543,19 @@
               </annotationProcessorPaths>
             </configuration>
             <executions>
+              <!-- The goal "compile" would put its output in the place of the jar. -->
               <execution>
-                <id>default-compile</id>
+                <id>lint-main</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
+                  <skip>false</skip>
+                  <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/lint-main</outputDirectory>
+                  <showWarnings>true</showWarnings>
+                  <failOnWarning>true</failOnWarning>
                   <compilerArgs combine.children="append">
                     <!-- Left out: warnings about the manifests and annotations inside other people's jars. -->
                     <arg>-Xlint:all,-processing,-path,-classfile</arg>
@@ -490,8 +564,15 @@
                 </configuration>
               </execution>
               <execution>
-                <id>default-testCompile</id>
+                <id>lint-tests</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
+                  <outputDirectory>${project.build.directory}/lint-tests</outputDirectory>
+                  <showWarnings>true</showWarnings>
+                  <failOnWarning>true</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
@@ -504,7 +585,7 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>verify</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>

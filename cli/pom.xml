@@ -14,7 +14,6 @@
   <properties>
     <!-- What bin/millrace puts on the classpath, and the source of both packages. -->
     <lib.directory>${project.build.directory}/lib</lib.directory>
-    <reload4j.version>1.2.22</reload4j.version>
     <tarball.skip>false</tarball.skip>
   </properties>
 
@@ -77,7 +76,6 @@
             </goals>
             <configuration>
               <release>8</release>
-              <failOnWarning>false</failOnWarning>
               <showWarnings>false</showWarnings>
               <includes>
                 <include>io/millrace/cli/Main.java</include>
@@ -88,7 +86,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
-        <version>3.5.0</version>
         <executions>
           <!-- Drops jars that are no longer dependencies. A command that is running keeps the files it has open. -->
           <execution>
@@ -162,7 +159,7 @@
                 <artifactItem>
                   <groupId>commons-logging</groupId>
                   <artifactId>commons-logging</artifactId>
-                  <version>1.3.0</version>
+                  <version>${commons-logging.version}</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.slf4j</groupId>
@@ -183,7 +180,7 @@
                 <artifactItem>
                   <groupId>commons-cli</groupId>
                   <artifactId>commons-cli</artifactId>
-                  <version>1.9.0</version>
+                  <version>${commons-cli.version}</version>
                 </artifactItem>
               </artifactItems>
             </configuration>
@@ -193,7 +190,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
           <execution>
             <id>plug-in-jar</id>

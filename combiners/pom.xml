@@ -23,12 +23,12 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-analysis</artifactId>
-      <version>9.10.1</version>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-examples</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.middle.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -41,7 +41,7 @@
     <dependency>
       <groupId>org.eclipse.jdt</groupId>
       <artifactId>ecj</artifactId>
-      <version>3.40.0</version>
+      <version>${ecj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

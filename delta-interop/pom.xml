@@ -25,7 +25,7 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
-        <version>2.0.17</version>
+        <version>${spark.slf4j.version}</version>
       </dependency>
       <!-- The parent manages parquet-hadoop, and Parquet's jars must be of one release. -->
       <dependency>
@@ -65,7 +65,7 @@
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_4.2_2.13</artifactId>
-      <version>4.4.1</version>
+      <version>${delta.version}</version>
     </dependency>
     <!-- The Hadoop that Spark is built with, in place of the inherited oldest one. -->
     <dependency>
@@ -93,7 +93,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>
-            -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=UTC
+            ${test.jvm.options} -Duser.timezone=UTC
             --add-opens=java.base/java.lang=ALL-UNNAMED
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
             --add-opens=java.base/java.lang.reflect=ALL-UNNAMED

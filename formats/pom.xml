@@ -11,10 +11,6 @@
   <artifactId>millrace-formats</artifactId>
   <description>Files as column batches, and publishing output</description>
 
-  <properties>
-    <delta.version>4.4.1</delta.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
@@ -99,7 +95,7 @@
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>
-      <version>1.6.10</version>
+      <version>${roaringbitmap.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
@@ -139,13 +135,13 @@
     <dependency>
       <groupId>ch.qos.reload4j</groupId>
       <artifactId>reload4j</artifactId>
-      <version>1.2.22</version>
+      <version>${reload4j.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.mockito</groupId>
       <artifactId>mockito-core</artifactId>
-      <version>4.11.0</version>
+      <version>${mockito.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -156,7 +152,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Arrow's own vectors, which the tests check against, need java.nio opened. Ours do not. -->
-          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm.options} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -40,7 +40,7 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.10.0</version>
+      <version>${checker-qual.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -51,13 +51,13 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>${tpch.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
-      <version>1.4</version>
+      <version>${tpcds.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -82,7 +82,7 @@
                     <artifactItem>
                       <groupId>org.apache.spark</groupId>
                       <artifactId>spark-sql_2.13</artifactId>
-                      <version>4.3.0</version>
+                      <version>${spark.version}</version>
                       <classifier>tests</classifier>
                       <includes>tpcds/*.sql</includes>
                       <outputDirectory>${project.build.directory}</outputDirectory>

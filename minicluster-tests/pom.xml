@@ -13,7 +13,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <oozie.version>5.2.1</oozie.version>
   </properties>
 
   <dependencies>
@@ -63,7 +62,7 @@
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-hadoop-middle</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.middle.version}</version>
       <type>pom</type>
       <scope>test</scope>
       <exclusions>
@@ -89,7 +88,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-examples</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.middle.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -101,7 +100,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-streaming</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.middle.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -113,7 +112,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
+      <version>${archunit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -203,7 +202,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <!-- Hadoop's daemons log much, and it is wanted only after a failure. -->
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <classpathDependencyExcludes>
@@ -217,7 +215,6 @@
           <systemPropertyVariables>
             <millrace.checkout>${project.basedir}/..</millrace.checkout>
             <millrace.version>${project.version}</millrace.version>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
           </systemPropertyVariables>
         </configuration>
         <executions>

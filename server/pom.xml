@@ -11,10 +11,6 @@
   <artifactId>millrace-server</artifactId>
   <description>Arrow Flight SQL</description>
 
-  <properties>
-    <netty.version>4.1.141.Final</netty.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
@@ -101,7 +97,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm.options} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

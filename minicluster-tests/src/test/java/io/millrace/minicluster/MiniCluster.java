@@ -91,6 +91,8 @@ final class MiniCluster implements AutoCloseable {
         site.set(MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, Hadoop.QUICK_JVM);
         site.set(MRJobConfig.MAPRED_MAP_ADMIN_JAVA_OPTS, Hadoop.QUICK_JVM);
         site.set(MRJobConfig.MAPRED_REDUCE_ADMIN_JAVA_OPTS, Hadoop.QUICK_JVM);
+        // Tests' inputs are small enough to run without a job.
+        site.set("millrace.driver.stage-size", "0");
         // Written as the site's own, without the record of where each value came from.
         StringBuilder xml = new StringBuilder("<configuration>\n");
         for (Map.Entry<String, String> entry : site) {
