@@ -11,11 +11,13 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the types, values and failures of expressions against Spark's, in ANSI mode and UTC. */
+@Tag("slow")
 class SparkMeaningTest {
     private static final List<String> NUMBERS = SampleValues.TYPED.stream()
             .filter(name -> SampleValues.of(name).type().isNumeric())

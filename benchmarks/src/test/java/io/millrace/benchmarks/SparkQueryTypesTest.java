@@ -17,10 +17,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The columns of whole queries have the types that Spark gives them. */
+@Tag("slow")
 class SparkQueryTypesTest {
     private static final List<String> BEYOND_TPCH = List.of(
             "select grouping(n_name), grouping_id(n_name, n_regionkey), count(*) from nation group by cube(n_name, n_regionkey)",

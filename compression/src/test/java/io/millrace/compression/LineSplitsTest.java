@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,6 +23,7 @@ class LineSplitsTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void threeBlocksSplitAtEveryOffset(Format format) throws IOException {
         for (String ending : ENDINGS) {
             byte[] raw = join(LINES, ending);
@@ -73,6 +75,7 @@ class LineSplitsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"SNAPPY", "LZ4"})
+    @Tag("slow")
     void whatHadoopWroteInSmallWritesOrInOneLargeWrite(Format format) throws IOException {
         byte[] raw = Bytes.text(9);
         List<String> lines = new String(raw, UTF_8).lines().toList();

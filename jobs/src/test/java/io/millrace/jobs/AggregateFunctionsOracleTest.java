@@ -9,6 +9,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** DISTINCT, FILTER, and the aggregates beyond sums and extremes. */
@@ -52,6 +53,7 @@ class AggregateFunctionsOracleTest {
     }
 
     @Property(tries = 30, seed = "7")
+    @Tag("slow")
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class AggregateOracleTest {
@@ -24,6 +25,7 @@ class AggregateOracleTest {
     }
 
     @Property(tries = 25, seed = "5")
+    @Tag("slow")
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {

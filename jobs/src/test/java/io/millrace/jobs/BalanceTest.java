@@ -8,10 +8,12 @@ import io.millrace.skewjoin.JoinType;
 import io.millrace.skewjoin.Side;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Samples, plans, routes and joins as a job does, and counts each reducer's rows in and out. */
+@Tag("slow")
 class BalanceTest {
     private static final int ROWS = 600_000;
     private static final int KEYS = 120_000;

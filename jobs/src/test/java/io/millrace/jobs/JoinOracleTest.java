@@ -17,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -59,6 +60,7 @@ class JoinOracleTest {
     }
 
     @Property(tries = 60, seed = "7")
+    @Tag("slow")
     void agreesWhenReducersFetchFromDifferentAttempts(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         try (Oracle oracle = new Oracle()) {

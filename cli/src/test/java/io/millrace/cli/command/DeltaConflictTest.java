@@ -11,9 +11,11 @@ import io.millrace.jobs.Template;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Another writer commits while a run's job is under way. */
+@Tag("slow")
 class DeltaConflictTest extends DeltaFixture {
     private ConvertTemplate writer(String lines, OutputMode mode) {
         return Millrace.convert(conf(), List.of(csv(lines)))

@@ -42,11 +42,13 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Writers that share nothing but the file system set out to commit at the same moment. */
+@Tag("slow")
 class RacingWritersTest {
     private static final int WRITERS = 6;
     private static final Schema SCHEMA = Schema.of(new Field("n", DataType.BIGINT));

@@ -14,9 +14,13 @@ import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class HdfsPublicationTest extends PublicationContract {
     private static MiniDFSCluster cluster;
     private static int folders;
@@ -53,6 +57,15 @@ class HdfsPublicationTest extends PublicationContract {
         }
         assertThat(trashed).isEqualTo(OLD);
         assertThat(names(base)).containsExactly("out");
+    }
+
+    /** Its hundreds of runs take most of a minute here. */
+    @Override
+    @ParameterizedTest
+    @CsvSource({"OVERWRITE,1", "APPEND,1", "OVERWRITE,1000", "APPEND,1000"})
+    @Tag("full")
+    void whicheverStepFailsThePartitionsAreAllOldOrAllNew(OutputMode mode, int failures) throws IOException {
+        super.whicheverStepFailsThePartitionsAreAllOldOrAllNew(mode, failures);
     }
 
     @Test

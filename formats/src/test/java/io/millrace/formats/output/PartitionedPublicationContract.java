@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -179,6 +180,7 @@ abstract class PartitionedPublicationContract extends OutputFixture {
 
     @ParameterizedTest
     @CsvSource({"OVERWRITE,1", "APPEND,1", "OVERWRITE,1000", "APPEND,1000"})
+    @Tag("slow")
     void whicheverStepFailsThePartitionsAreAllOldOrAllNew(OutputMode mode, int failures) throws IOException {
         runPartitions(partitioned(OutputMode.ERROR), "old", FIRST);
         List<String> before = tree();

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,7 @@ class RetryTest extends OutputFixture {
     /** A step may also take effect and still fail, as when the reply is lost. */
     @ParameterizedTest
     @CsvSource({"ERROR,false", "OVERWRITE,false", "APPEND,false", "OVERWRITE,true", "APPEND,true"})
+    @Tag("slow")
     void whereverARunBreaksOffItsRetryPublishesOnce(OutputMode mode, boolean partitioned) throws IOException {
         List<String> old = mode == OutputMode.APPEND ? List.of("part-old") : List.of();
         Set<Boolean> retried = new HashSet<>();

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,7 @@ class DamagedFilesTest {
     /** Without checksums a changed value cannot be noticed, but nothing else may go wrong. */
     @ParameterizedTest
     @CsvSource({"PARQUET_1_0, UNCOMPRESSED", "PARQUET_2_0, UNCOMPRESSED", "PARQUET_1_0, SNAPPY", "PARQUET_2_0, ZSTD"})
+    @Tag("slow")
     void survivesRandomDamageInLittleMemory(WriterVersion version, CompressionCodecName codec) throws IOException {
         Path file = AllTypes.write(
                 folder.resolve("f"),
