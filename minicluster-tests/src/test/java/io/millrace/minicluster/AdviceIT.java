@@ -61,18 +61,18 @@ class AdviceIT {
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(scratch.resolve("whole.gz")))) {
             Files.copy(scratch.resolve("whole/0"), out);
         }
-        String halves = " map-micros=500 " + SPLIT + "=6000";
+        String halves = " map-micros=1000 " + SPLIT + "=6000";
         assertDiagnosedLocally(
-                new Pair("Data skew", "hot reduce-micros=1200", "even reduce-micros=1200"),
-                new Pair("Slow node", "even first-map-micros=4000", "even"),
+                new Pair("Data skew", "hot reduce-micros=2500", "even reduce-micros=2500"),
+                new Pair("Slow node", "even first-map-micros=10000", "even"),
                 new Pair("Too many short tasks", "whole " + SPLIT + "=120", "whole"),
                 new Pair("Small files", "crumbs", "even"),
                 new Pair(
                         "Too few long tasks",
-                        "even reduce-micros=1200 mapreduce.job.reduces=1",
-                        "even reduce-micros=1200"),
+                        "even reduce-micros=2500 mapreduce.job.reduces=1",
+                        "even reduce-micros=2500"),
                 new Pair("Unsplittable input", "whole.gz" + halves, "whole" + halves),
-                new Pair("GC pressure", "even gc-millis=1500", "even"));
+                new Pair("GC pressure", "even gc-millis=3000", "even"));
     }
 
     @Test
@@ -121,23 +121,25 @@ class AdviceIT {
         Files.writeString(scratch.resolve("uneven/large"), "word\n".repeat(450));
         String folder = "/advice/" + scratch.getFileName();
         for (String input : List.of("even", "uneven")) {
-            cluster.hdfs()
-                    .copyFromLocalFile(
-                            new org.apache.hadoop.fs.Path(scratch.resolve(input).toUri()),
-                            new org.apache.hadoop.fs.Path(folder, input));
+            cluster.upload(scratch.resolve(input), new org.apache.hadoop.fs.Path(folder, input));
         }
         String quiet = " mapreduce.map.speculative=false";
+        // A reducer that starts early would take the room of another job's map, or of a copy.
+        String late = " mapreduce.job.reduce.slowstart.completedmaps=1";
         // Masters of one size start in the order of their submission.
         String fillsANode = " mapreduce.job.ubertask.enable=true yarn.app.mapreduce.am.resource.mb=4096";
-        String blocker = "blocker even wait=false map-micros=120000" + fillsANode;
+        String blocker = "blocker even wait=false map-micros=150000" + fillsANode;
         Map<String, String> ids = new HashMap<>();
         for (List<String> jobs : List.of(
                 List.of(
                         "heavy even padding=1000000 " + BUFFER + "=200",
                         "large even mapreduce.map.memory.mb=3072",
-                        "healthy even padding=1000000 " + BUFFER + "=200 mapreduce.map.output.compress=true"),
-                List.of("slow even first-map-micros=300000" + quiet, "copied uneven map-micros=100000"),
-                List.of("uncopied uneven map-micros=100000" + quiet, blocker, blocker, "queued even" + fillsANode))) {
+                        "healthy even padding=1000000 " + BUFFER + "=200 mapreduce.map.output.compress=true" + quiet),
+                List.of(
+                        "uncopied uneven wait=false map-micros=100000" + quiet + late,
+                        "slow even first-map-micros=400000" + quiet + late,
+                        "copied uneven map-micros=100000" + late),
+                List.of(blocker, blocker, "queued even" + fillsANode))) {
             ProcessBuilder command = Hadoop.NEWEST.jar(
                     Programs.drivers(scratch),
                     cluster.confFolder(),

@@ -24,9 +24,7 @@ class CombinerIT {
         Path jar = Programs.drivers(scratch);
         Path words = Files.writeString(scratch.resolve("words"), Programs.words(200));
         String folder = "/combiner/" + scratch.getFileName();
-        cluster.hdfs()
-                .copyFromLocalFile(
-                        new org.apache.hadoop.fs.Path(words.toUri()), new org.apache.hadoop.fs.Path(folder, "words"));
+        cluster.upload(words, new org.apache.hadoop.fs.Path(folder, "words"));
         Child.run(Hadoop.NEWEST.jar(jar, scratch, scratch, PROGRAM, "words", "expected"), scratch)
                 .succeeded();
 

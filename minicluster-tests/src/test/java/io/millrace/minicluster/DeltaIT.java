@@ -11,24 +11,12 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** A Delta table on HDFS, under the oldest Hadoop's libraries and in containers that have no Delta Kernel. */
-@ExtendWith(SharedCluster.class)
-class DeltaIT {
+class DeltaIT extends ClusterFixture {
     private static final String TABLE = "/delta/orders";
     private static final String LOCAL = "-Dmapreduce.framework.name=local";
-
-    private final MiniCluster cluster;
-
-    @TempDir
-    java.nio.file.Path scratch;
-
-    DeltaIT(MiniCluster cluster) {
-        this.cluster = cluster;
-    }
 
     @Test
     void containersClusterAFileWithDeletedRows() throws Exception {
@@ -37,7 +25,7 @@ class DeltaIT {
 
         Outcome optimized = millrace(
                 Hadoop.NEWEST,
-                "-Dmapreduce.job.ubertask.enable=false",
+                REAL_CONTAINERS,
                 "optimize",
                 TABLE,
                 "--zorder",

@@ -74,7 +74,7 @@ class FaultIT {
     private static void upload(String name, String query) throws IOException {
         java.nio.file.Path file = tables.resolve(name + ".parquet");
         Duck.copy(query + " order by hash(i)", file);
-        cluster.hdfs().copyFromLocalFile(new Path(file.toUri()), new Path("/" + name + ".parquet"));
+        cluster.upload(file, new Path("/" + name + ".parquet"));
     }
 
     @AfterAll

@@ -16,28 +16,12 @@ import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A history on HDFS, fed by Millrace's runs and by the files that YARN writes for jobs which never met Millrace. */
-@ExtendWith(SharedCluster.class)
-class HistoryIT {
-    private static final String REAL_CONTAINERS = "-Dmapreduce.job.ubertask.enable=false";
-
-    private final MiniCluster cluster;
-
-    @TempDir
-    java.nio.file.Path scratch;
-
-    private Path folder;
-
-    HistoryIT(MiniCluster cluster) {
-        this.cluster = cluster;
-    }
+class HistoryIT extends ClusterFixture {
 
     @BeforeEach
     void writeInput() throws IOException {
-        folder = new Path("/history", scratch.getFileName().toString());
         try (OutputStream out = cluster.hdfs().create(new Path(folder, "words"))) {
             out.write(Programs.words(200).getBytes(UTF_8));
         }
@@ -142,8 +126,7 @@ class HistoryIT {
     }
 
     private ProcessBuilder command(String... args) throws IOException {
-        ProcessBuilder command =
-                Hadoop.NEWEST.jar(cluster.confFolder(), scratch, "-Dmillrace.history.dir=" + folder + "/kept");
+        ProcessBuilder command = hadoopJar("-Dmillrace.history.dir=" + folder + "/kept");
         Collections.addAll(command.command(), args);
         return command;
     }

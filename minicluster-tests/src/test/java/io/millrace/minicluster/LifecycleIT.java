@@ -11,44 +11,23 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Clients that are killed, that compete, or that run out of room, on YARN. */
-@ExtendWith(SharedCluster.class)
-class LifecycleIT {
-    private static final String ORDERS = "/lifecycle/orders.parquet";
-    private static final String CUSTOMERS = "/lifecycle/customers.parquet";
+class LifecycleIT extends ClusterFixture {
 
     /** The hot key makes 256 million rows of this join, so it cannot finish first. */
     private static final List<String> ENDLESS = List.of("join", ORDERS, ORDERS, "--on", "customer_id");
 
     private static final List<String> JOIN = List.of("join", ORDERS, CUSTOMERS, "--on", "customer_id");
 
-    private static MiniCluster cluster;
-
-    @TempDir
-    java.nio.file.Path scratch;
-
-    private Path parent;
     private Path output;
 
-    @BeforeAll
-    static void uploadExample(MiniCluster shared) throws IOException {
-        cluster = shared;
-        cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(ORDERS));
-        cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), new Path(CUSTOMERS));
-    }
-
     @BeforeEach
-    void makeParentOfOutput() throws IOException {
-        parent = new Path("/results", scratch.getFileName().toString());
-        cluster.hdfs().mkdirs(parent);
-        output = new Path(parent, "out");
+    void nameOutput() {
+        output = new Path(folder, "out");
     }
 
     @Test
@@ -59,11 +38,11 @@ class LifecycleIT {
             Outcome rival = Child.run(command(JOIN, "-o", output), scratch);
             assertThat(rival.status()).isEqualTo(1);
             assertThat(rival.err()).contains("OUTPUT_BUSY");
-            assertThat(cluster.hdfs().listStatus(parent))
+            assertThat(cluster.hdfs().listStatus(folder))
                     .filteredOn(FileStatus::isDirectory)
                     .singleElement()
                     .satisfies(staging -> assertThat(staging.getPermission()).hasToString("rwx------"));
-            Child.await("the first file", () -> !cluster.partFiles(parent).isEmpty());
+            Child.await("the first file", () -> !cluster.partFiles(folder).isEmpty());
             first.process().destroyForcibly().waitFor();
         }
         assertThat(orphan.getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.UNDEFINED);
@@ -79,10 +58,10 @@ class LifecycleIT {
     void aRerunAfterSigtermFindsNothingInItsWay() throws Exception {
         try (Child first = Child.start(command(ENDLESS, "-o", output), scratch)) {
             RMApp application = applicationOf(first);
-            Child.await("the first file", () -> !cluster.partFiles(parent).isEmpty());
+            Child.await("the first file", () -> !cluster.partFiles(folder).isEmpty());
             first.process().destroy();
             assertThat(first.outcome().status()).isEqualTo(143);
-            assertThat(cluster.hdfs().listStatus(parent)).isEmpty();
+            assertThat(cluster.hdfs().listStatus(folder)).isEmpty();
             Child.await("the application's end", application::isAppInCompletedStates);
         }
         Child.run(command(JOIN, "-o", output), scratch).succeeded();
@@ -130,17 +109,17 @@ class LifecycleIT {
 
     private void assertQuotaIsNamed(long names, long bytes, String quota) throws Exception {
         Path earlier = new Path(output, "part-0.parquet");
-        cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), earlier);
-        cluster.hdfs().setQuota(parent, names, bytes);
+        cluster.upload(Built.CUSTOMERS, earlier);
+        cluster.hdfs().setQuota(folder, names, bytes);
 
         Outcome outcome = Child.run(command(JOIN, "-o", output, "--mode=overwrite"), scratch);
 
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(outcome.err())
                 .containsOnlyOnce("IO_ERROR")
-                .contains("The " + quota + " quota", parent + " is exceeded", output + " is unchanged")
+                .contains("The " + quota + " quota", folder + " is exceeded", output + " is unchanged")
                 .doesNotContain("Exception", "\tat ");
-        assertThat(cluster.hdfs().listStatus(parent)).hasSize(1);
+        assertThat(cluster.hdfs().listStatus(folder)).hasSize(1);
         assertThat(cluster.hdfs().listStatus(output)).hasSize(1);
         assertThat(cluster.hdfs().getFileStatus(earlier).getLen()).isEqualTo(Files.size(Built.CUSTOMERS));
     }
@@ -153,12 +132,12 @@ class LifecycleIT {
         }
     }
 
-    private static RMApp applicationOf(Child child) throws Exception {
+    private RMApp applicationOf(Child child) throws Exception {
         child.awaitApplication();
         return cluster.applicationIn(Files.readString(child.err()));
     }
 
-    private static void assertStopped(RMApp orphan, Outcome retry) throws IOException {
+    private void assertStopped(RMApp orphan, Outcome retry) throws IOException {
         assertThat(retry.err()).contains("Stopped " + orphan.getApplicationId());
         assertThat(orphan.getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.KILLED);
         String job = orphan.getApplicationId().toString().replace("application", "job");
@@ -167,7 +146,7 @@ class LifecycleIT {
     }
 
     private void assertHoldsOnlyTheJoin() throws IOException {
-        assertThat(cluster.hdfs().listStatus(parent))
+        assertThat(cluster.hdfs().listStatus(folder))
                 .extracting(file -> file.getPath().getName())
                 .containsExactly("out");
         Built.assertHoldsJoinedRows(cluster.download(output, scratch));
@@ -176,6 +155,6 @@ class LifecycleIT {
     private ProcessBuilder command(List<String> words, Object... more) throws IOException {
         String[] args = Stream.concat(words.stream(), Stream.of(more).map(String::valueOf))
                 .toArray(String[]::new);
-        return Hadoop.NEWEST.jar(cluster.confFolder(), scratch, args);
+        return hadoopJar(args);
     }
 }

@@ -143,6 +143,10 @@ final class MiniCluster implements AutoCloseable {
         return found;
     }
 
+    void upload(java.nio.file.Path local, Path to) throws IOException {
+        hdfs().copyFromLocalFile(new Path(local.toUri()), to);
+    }
+
     java.nio.file.Path download(Path folder, java.nio.file.Path parent) throws IOException {
         java.nio.file.Path copy = parent.resolve(folder.getName());
         hdfs().copyToLocalFile(false, folder, new Path(copy.toUri()), true);

@@ -182,9 +182,7 @@ class OozieIT {
     }
 
     private void upload(Path file, String name) throws IOException {
-        cluster.hdfs()
-                .copyFromLocalFile(
-                        new org.apache.hadoop.fs.Path(file.toUri()), new org.apache.hadoop.fs.Path(data, name));
+        cluster.upload(file, new org.apache.hadoop.fs.Path(data, name));
     }
 
     private Path download(String table) throws IOException {

@@ -4,15 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** A query's independent jobs side by side on YARN, and its small stages in the driver over HDFS. */
-@ExtendWith(SharedCluster.class)
-class QueryStagesIT {
+class QueryStagesIT extends ClusterFixture {
     /** The first branch joins in its reducers, and the second ends in a window. */
     private static final String QUERY = """
             select customer_id, total
@@ -26,32 +22,26 @@ class QueryStagesIT {
 
     @Test
     @Tag("full")
-    void independentJobsRunSideBySide(MiniCluster cluster, @TempDir java.nio.file.Path scratch) throws Exception {
-        assertThat(jobIds(cluster, scratch, "0"))
-                .filteredOn(id -> id.startsWith("job_"))
-                .hasSize(3);
+    void independentJobsRunSideBySide() throws Exception {
+        assertThat(jobIds("0")).filteredOn(id -> id.startsWith("job_")).hasSize(3);
     }
 
     @Test
-    void aSmallQueryNeedsNoJob(MiniCluster cluster, @TempDir java.nio.file.Path scratch) throws Exception {
-        assertThat(jobIds(cluster, scratch, "32m")).containsOnly("driver");
+    void aSmallQueryNeedsNoJob() throws Exception {
+        assertThat(jobIds("32m")).containsOnly("driver");
     }
 
-    private static List<String> jobIds(MiniCluster cluster, java.nio.file.Path scratch, String stageSize)
-            throws Exception {
-        String orders = "/query-stages/" + stageSize + "/orders.parquet";
-        cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(orders));
+    private List<String> jobIds(String stageSize) throws Exception {
         List<String> args = List.of(
                 "-Dmillrace.driver.stage-size=" + stageSize,
                 "sql",
                 QUERY,
                 "--table",
-                "orders=" + orders,
+                "orders=" + ORDERS,
                 "--report",
                 scratch.resolve("run.json").toString());
 
-        Outcome outcome =
-                Child.run(Hadoop.NEWEST.jar(cluster.confFolder(), scratch, args.toArray(String[]::new)), scratch);
+        Outcome outcome = Child.run(hadoopJar(args.toArray(String[]::new)), scratch);
 
         assertThat(outcome.out().lines().skip(1))
                 .as(outcome.err())
@@ -59,9 +49,7 @@ class QueryStagesIT {
                 .containsExactlyInAnyOrderElementsOf(
                         Duck.rows("with orders as (from " + Duck.table(Built.ORDERS) + ") " + QUERY));
         List<String> ids = new ArrayList<>();
-        Programs.report(scratch)
-                .get("stages")
-                .forEach(stage -> ids.add(stage.get("job_id").asText()));
+        report().get("stages").forEach(stage -> ids.add(stage.get("job_id").asText()));
         return ids;
     }
 }

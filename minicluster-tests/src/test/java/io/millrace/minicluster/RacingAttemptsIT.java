@@ -38,9 +38,9 @@ class RacingAttemptsIT {
     @BeforeAll
     static void upload(MiniCluster shared) throws IOException {
         cluster = shared;
-        cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), new Path(CUSTOMERS));
+        cluster.upload(Built.CUSTOMERS, new Path(CUSTOMERS));
         for (String name : List.of("a", "b")) {
-            cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(ORDERS, name + ".parquet"));
+            cluster.upload(Built.ORDERS, new Path(ORDERS, name + ".parquet"));
             try (OutputStream out = cluster.hdfs().create(new Path(WORDS, name + ".txt"))) {
                 out.write(Programs.words(300).getBytes(UTF_8));
             }

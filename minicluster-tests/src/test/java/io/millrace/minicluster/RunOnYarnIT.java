@@ -13,31 +13,15 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** {@code run} on YARN, whose containers have our classes and LZ4 only if we ship them. */
-@ExtendWith(SharedCluster.class)
-class RunOnYarnIT {
-    private static final String REAL_CONTAINERS = "-Dmapreduce.job.ubertask.enable=false";
+class RunOnYarnIT extends ClusterFixture {
     private static final String LZ4 = "org.apache.hadoop.io.compress.Lz4Codec";
     private static final List<String> COMPRESSED =
             List.of("-Dmapreduce.map.output.compress=true", "-Dmapreduce.map.output.compress.codec=" + LZ4);
 
-    private final MiniCluster cluster;
-
-    @TempDir
-    java.nio.file.Path scratch;
-
-    private Path folder;
-
-    RunOnYarnIT(MiniCluster cluster) {
-        this.cluster = cluster;
-    }
-
     @BeforeEach
     void writeInput() throws IOException {
-        folder = new Path("/run", scratch.getFileName().toString());
         Files.writeString(scratch.resolve("words"), Programs.words(200));
         upload("words");
         Programs.drivers(scratch);
@@ -119,7 +103,7 @@ class RunOnYarnIT {
         Outcome outcome = Child.run(command, scratch).succeeded();
 
         assertThat(outcome.out()).contains("tmpjars null");
-        assertThat(Programs.report(scratch).get("stages")).hasSize(2).allSatisfy(Programs::assertOurBufferRan);
+        assertThat(report().get("stages")).hasSize(2).allSatisfy(Programs::assertOurBufferRan);
     }
 
     @Test
@@ -130,7 +114,7 @@ class RunOnYarnIT {
             Outcome outcome = child.outcome();
 
             assertThat(outcome.status()).as(outcome.err()).isEqualTo(143);
-            assertThat(Programs.report(scratch).get("status").asText()).isEqualTo("killed");
+            assertThat(report().get("status").asText()).isEqualTo("killed");
             assertThat(scratch.resolve("went-on")).doesNotExist();
             assertKilled(cluster.applicationIn(outcome.err()));
         }
@@ -142,7 +126,7 @@ class RunOnYarnIT {
 
         RMApp application = cluster.applicationIn(outcome.err());
         assertThat(application.getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.UNDEFINED);
-        assertThat(Programs.report(scratch).get("stages")).hasSize(1);
+        assertThat(report().get("stages")).hasSize(1);
         cluster.kill(application);
         assertKilled(application);
     }
@@ -155,7 +139,7 @@ class RunOnYarnIT {
     }
 
     private JsonNode assertRanInContainers() throws IOException {
-        JsonNode stage = Programs.report(scratch).at("/stages/0");
+        JsonNode stage = report().at("/stages/0");
         Programs.assertOurBufferRan(stage);
         assertThat(stage.at("/counters/TOTAL_LAUNCHED_MAPS").asLong()).isPositive();
         assertThat(stage.get("counters").has("NUM_UBER_SUBMAPS")).isFalse();
@@ -177,10 +161,6 @@ class RunOnYarnIT {
                 .succeeded();
     }
 
-    private void upload(String name) throws IOException {
-        cluster.hdfs().copyFromLocalFile(new Path(scratch.resolve(name).toUri()), new Path(folder, name));
-    }
-
     private ProcessBuilder drivers(String manner) throws IOException {
         return run(
                 "-Dmapreduce.job.ubertask.enable=true",
@@ -192,7 +172,7 @@ class RunOnYarnIT {
     }
 
     private ProcessBuilder run(String... args) throws IOException {
-        ProcessBuilder command = Hadoop.NEWEST.jar(cluster.confFolder(), scratch, "run", "--report", "run.json");
+        ProcessBuilder command = hadoopJar("run", "--report", "run.json");
         Collections.addAll(command.command(), args);
         return command;
     }

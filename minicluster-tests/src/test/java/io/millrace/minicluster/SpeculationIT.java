@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -14,23 +13,11 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.example.Sleeper;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The speculator in a real application master. A straggler here would take minutes, so only a copy ends its task. */
-@ExtendWith(SharedCluster.class)
-class SpeculationIT {
+class SpeculationIT extends ClusterFixture {
     private static final String CRAWLS = "-D" + Sleeper.SLOWDOWN + "=30";
     private static final String OURS = "io.millrace.speculative.SizeAwareSpeculator";
-
-    private final MiniCluster cluster;
-
-    @TempDir
-    Path scratch;
-
-    SpeculationIT(MiniCluster cluster) {
-        this.cluster = cluster;
-    }
 
     @Test
     void copiesTheSlowMapAndNotTheBigOne() throws Exception {
@@ -39,7 +26,7 @@ class SpeculationIT {
 
         assertThat(job.throughMillrace(List.of(CRAWLS)).copies()).isEqualTo(1);
 
-        assertThat(Programs.decisions(Programs.report(scratch))).containsValue(OURS);
+        assertThat(Programs.decisions(report())).containsValue(OURS);
         assertOneCopyWon("map", "times slower than its peers in the map phase");
     }
 
@@ -71,7 +58,7 @@ class SpeculationIT {
 
         assertThat(job.throughMillrace(options).copies()).isZero();
 
-        assertThat(Programs.decisions(Programs.report(scratch))).containsValue(OURS);
+        assertThat(Programs.decisions(report())).containsValue(OURS);
     }
 
     /** That Hadoop comes with an old Commons Math. */
@@ -110,18 +97,11 @@ class SpeculationIT {
 
     @Test
     void copiesTheOnlyTaskOfATemplateWhenItsProcessFreezes() throws Exception {
-        String folder = "/frozen/" + scratch.getFileName();
-        cluster.hdfs()
-                .copyFromLocalFile(
-                        new org.apache.hadoop.fs.Path(Built.ORDERS.toUri()),
-                        new org.apache.hadoop.fs.Path(folder, "in.parquet"));
-        ProcessBuilder command = Hadoop.NEWEST.jar(
-                cluster.confFolder(),
-                scratch,
-                "-Dmapreduce.job.ubertask.enable=false",
+        ProcessBuilder command = hadoopJar(
+                REAL_CONTAINERS,
                 "-Dmillrace.speculation.stall-seconds=8",
                 "convert",
-                folder + "/in.parquet",
+                ORDERS,
                 "-o",
                 folder + "/out",
                 "--report",
@@ -143,12 +123,8 @@ class SpeculationIT {
             }
         }
 
-        assertThat(Programs.report(scratch).at("/stages/0/copies/0/why").asText())
-                .contains("attempt 0 was silent for");
-        cluster.hdfs()
-                .copyToLocalFile(
-                        new org.apache.hadoop.fs.Path(folder, "out"),
-                        new org.apache.hadoop.fs.Path(scratch.resolve("out").toUri()));
+        assertThat(report().at("/stages/0/copies/0/why").asText()).contains("attempt 0 was silent for");
+        cluster.download(new org.apache.hadoop.fs.Path(folder, "out"), scratch);
         String query = "select * from %s order by order_id";
         assertThat(Duck.rows(query.formatted(Duck.table(scratch.resolve("out/*.parquet")))))
                 .isEqualTo(Duck.rows(query.formatted(Duck.table(Built.ORDERS))));
@@ -166,7 +142,7 @@ class SpeculationIT {
     }
 
     private void assertOneCopyWon(String type, String why) throws IOException {
-        JsonNode stage = Programs.report(scratch).at("/stages/0");
+        JsonNode stage = report().at("/stages/0");
         assertThat(stage.at("/copies")).as(stage.toString()).singleElement().satisfies(copy -> {
             assertThat(copy.get("type").asText()).isEqualTo(type);
             assertThat(copy.get("task").asInt()).isZero();

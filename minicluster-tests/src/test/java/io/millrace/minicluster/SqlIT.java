@@ -2,14 +2,10 @@ package io.millrace.minicluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** {@code hadoop jar millrace.jar sql} on YARN, over HDFS. */
-@ExtendWith(SharedCluster.class)
-class SqlIT {
+class SqlIT extends ClusterFixture {
     private static final String QUERY = """
             with spent as (select customer_id, sum(amount) as total from orders where status <> %s group by customer_id)
             select region, count(*) as customers, max(total) as most, rank() over (order by max(total) desc) as place
@@ -19,21 +15,17 @@ class SqlIT {
             order by place, region""";
 
     @Test
-    void runsAQueryOfSeveralStages(MiniCluster cluster, @TempDir java.nio.file.Path scratch) throws Exception {
-        cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path("/sql/orders.parquet"));
-        cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), new Path("/sql/customers.parquet"));
-        ProcessBuilder command = Hadoop.NEWEST.jar(
-                cluster.confFolder(),
-                scratch,
+    void runsAQueryOfSeveralStages() throws Exception {
+        ProcessBuilder command = hadoopJar(
                 "-Dmillrace.driver.stage-size=0",
                 "sql",
                 QUERY.formatted(":status"),
                 "--param",
                 "status=paid",
                 "--table",
-                "orders=/sql/orders.parquet",
+                "orders=" + ORDERS,
                 "--table",
-                "customers=/sql/customers.parquet",
+                "customers=" + CUSTOMERS,
                 "--report",
                 scratch.resolve("run.json").toString());
 
@@ -46,7 +38,7 @@ class SqlIT {
                 .isNotEmpty()
                 .containsExactlyElementsOf(
                         Duck.rows(tables + QUERY.formatted("'paid'").substring("with ".length())));
-        assertThat(Programs.report(scratch).get("stages").findValuesAsText("job_id"))
+        assertThat(report().get("stages").findValuesAsText("job_id"))
                 .filteredOn(id -> id.matches("job_\\d+_\\d+"))
                 .hasSizeGreaterThan(1);
     }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.millrace.compression.SplittableSnappyCodec;
 import io.millrace.core.MillraceException;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -20,40 +19,18 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
 /** {@code hadoop jar millrace.jar} on YARN, over HDFS. */
-@ExtendWith(SharedCluster.class)
-class YarnIT {
-    private static final String ORDERS = "/example/orders.parquet";
-    private static final String CUSTOMERS = "/example/customers.parquet";
-    private static final String REAL_CONTAINERS = "-Dmapreduce.job.ubertask.enable=false";
+class YarnIT extends ClusterFixture {
 
-    private static MiniCluster cluster;
-
-    @TempDir
-    java.nio.file.Path scratch;
-
-    private Path parent;
     private String output;
 
-    @BeforeAll
-    static void uploadExample(MiniCluster shared) throws IOException {
-        cluster = shared;
-        cluster.hdfs().copyFromLocalFile(new Path(Built.ORDERS.toUri()), new Path(ORDERS));
-        cluster.hdfs().copyFromLocalFile(new Path(Built.CUSTOMERS.toUri()), new Path(CUSTOMERS));
-    }
-
     @BeforeEach
-    void makeParentOfOutput() throws IOException {
-        parent = new Path("/results", scratch.getFileName().toString());
-        cluster.hdfs().mkdirs(parent);
-        output = parent + "/out";
+    void nameOutput() {
+        output = folder + "/out";
     }
 
     @Test
@@ -87,23 +64,19 @@ class YarnIT {
     /** Each job's tasks need other libraries, which only shipping can give them. */
     @Test
     void readsAndWritesEveryFormatInContainers() throws Exception {
-        cluster.hdfs()
-                .copyFromLocalFile(
-                        new Path(Files.writeString(scratch.resolve("in.jsonl"), """
+        cluster.upload(Files.writeString(scratch.resolve("in.jsonl"), """
                         {"shop": "a", "item": {"id": 1}}
                         {"shop": "a", "item": {"id": 2}}
                         broken
                         {"shop": "b", "item": {"id": 2}}
-                        """)
-                                .toUri()),
-                        new Path(parent, "in.jsonl"));
+                        """), new Path(folder, "in.jsonl"));
         List<String> steps = List.of(
                 "convert|@in.jsonl|--max-bad-records|1|--partition-by|shop|-o|@items.arrow",
                 "aggregate|@items.arrow|--by|shop|--agg|approx_count_distinct(item.id) as items|-o|@shops.csv|--codec|zstd",
                 "sort|@shops.csv|--by|items");
         Outcome last = null;
         for (String step : steps) {
-            last = Child.run(hadoopJar(step.replace("@", parent + "/").split("\\|", -1)), scratch);
+            last = Child.run(hadoopJar(step.replace("@", folder + "/").split("\\|", -1)), scratch);
             last.succeeded();
         }
 
@@ -133,12 +106,10 @@ class YarnIT {
                         scratch)
                 .succeeded();
 
-        assertThat(cluster.hdfs().listStatus(parent))
+        assertThat(cluster.hdfs().listStatus(folder))
                 .extracting(file -> file.getPath().getName())
                 .containsExactly("out");
-        cluster.hdfs()
-                .copyToLocalFile(
-                        false, new Path(output), new Path(scratch.resolve("out").toUri()), true);
+        cluster.download(new Path(output), scratch);
         assertThat(scratch.resolve("out/_SUCCESS")).exists();
         Built.assertHoldsJoinedRows(scratch.resolve("out"));
         List<Long> reducerRows = new ArrayList<>();
@@ -160,16 +131,16 @@ class YarnIT {
                 IntStream.range(0, 200_000)
                         .mapToObj(row -> row == 0 ? "k" : "key-" + row)
                         .toList());
-        cluster.hdfs().copyFromLocalFile(new Path(keys.toUri()), new Path(parent, "keys.csv"));
+        cluster.upload(keys, new Path(folder, "keys.csv"));
         List<String> containers = new ArrayList<>();
         for (String memory : List.of("300k", "300m")) {
             Child.run(
                             hadoopJar(
                                     REAL_CONTAINERS,
                                     "-Dmillrace.task.memory=" + memory,
-                                    "-Dmillrace.history.dir=" + parent + "/history",
+                                    "-Dmillrace.history.dir=" + folder + "/history",
                                     "aggregate",
-                                    parent + "/keys.csv",
+                                    folder + "/keys.csv",
                                     "--by",
                                     "k",
                                     "--agg",
@@ -230,7 +201,7 @@ class YarnIT {
 
     @Test
     void splitsHadoopsOwnSnappyFileInAnUnchangedWordCount() throws Exception {
-        Path input = new Path(parent, "words.snappy");
+        Path input = new Path(folder, "words.snappy");
         WordCount.writeInput(cluster.hdfs(), input, 120_000);
         assertThat(cluster.hdfs().getFileBlockLocations(input, 0, Long.MAX_VALUE))
                 .hasSize(3);
@@ -242,8 +213,8 @@ class YarnIT {
                 Map.of("io.compression.codecs", SplittableSnappyCodec.class.getName(), "tmpjars", jars);
 
         WordCount stock = WordCount.run(
-                cluster, input, new Path(parent, "stock"), Map.of("mapreduce.job.ubertask.enable", "true"));
-        WordCount split = WordCount.run(cluster, input, new Path(parent, "split"), optIn);
+                cluster, input, new Path(folder, "stock"), Map.of("mapreduce.job.ubertask.enable", "true"));
+        WordCount split = WordCount.run(cluster, input, new Path(folder, "split"), optIn);
 
         assertThat(stock.maps()).isEqualTo(1);
         assertThat(split).isEqualTo(new WordCount(3, 120_000, stock.output()));
@@ -251,7 +222,7 @@ class YarnIT {
 
     @Test
     void aCodecNamesTheFileOnHdfsThatIsCutShort() throws Exception {
-        Path file = new Path(parent, "cut.snappy");
+        Path file = new Path(folder, "cut.snappy");
         try (OutputStream out = cluster.hdfs().create(file)) {
             out.write(new byte[] {0, 0, 0, 9, 0, 0});
         }
@@ -265,15 +236,7 @@ class YarnIT {
         RMApp application = cluster.applicationIn(outcome.err());
         Child.await("the application's end", application::isAppInCompletedStates);
         assertThat(statuses).contains(application.getFinalApplicationStatus());
-        assertThat(cluster.hdfs().listStatus(parent)).isEmpty();
+        assertThat(cluster.hdfs().listStatus(folder)).isEmpty();
         assertThat(scratch.resolve("tmp")).isEmptyDirectory();
-    }
-
-    private ProcessBuilder hadoopJar(String... args) throws IOException {
-        return Hadoop.NEWEST.jar(cluster.confFolder(), scratch, args);
-    }
-
-    private JsonNode report() throws IOException {
-        return Programs.report(scratch);
     }
 }
