@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
@@ -41,7 +40,7 @@ public final class BlockHosts {
 
     /** The hosts with the most of these bytes, best first. */
     public List<String> holding(List<Extent> extents) throws IOException {
-        Map<String, Long> bytesByHost = new TreeMap<>();
+        Map<String, Long> bytesByHost = new HashMap<>();
         for (Extent extent : extents) {
             for (BlockLocation block : requireNonNull(blocksByFile.get(extent.file()))) {
                 long end = Math.min(extent.to(), block.getOffset() + block.getLength());
@@ -53,8 +52,13 @@ public final class BlockHosts {
                 }
             }
         }
+        return best(bytesByHost);
+    }
+
+    /** The few hosts with the most bytes. Their names break ties. */
+    static List<String> best(Map<String, Long> bytesByHost) {
         return bytesByHost.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
                 .limit(HOSTS_PER_SPLIT)
                 .map(Map.Entry::getKey)
                 .toList();

@@ -2,9 +2,6 @@ package io.millrace.formats;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
-import io.millrace.columnar.batch.BytesColumn;
-import io.millrace.columnar.batch.Columns;
-import io.millrace.columnar.batch.DictionaryColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -101,13 +98,7 @@ final class PartitionSampler {
                     return;
                 }
                 int size = Math.min(missing, batch.size());
-                // A few rows must not keep the whole dictionary of their chunk alive.
-                batches.add(new Batch(
-                        size,
-                        batch.gather(Columns.range(0, size), 0, size).columns().stream()
-                                .map(column ->
-                                        column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column)
-                                .toList()));
+                batches.add(batch.slice(0, size).compacted());
                 missing -= size;
             }
         }

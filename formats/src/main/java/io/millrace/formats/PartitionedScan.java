@@ -17,6 +17,8 @@ final class PartitionedScan implements Scan {
 
     record Part(Scan scan, PartitionRows rows) {}
 
+    private record Piece(Split split, double work) {}
+
     /** Plans the same read without regard to partitions. */
     interface Whole {
         Scan scan() throws IOException;
@@ -87,38 +89,19 @@ final class PartitionedScan implements Scan {
     public List<Split> splits(long targetBytes) throws IOException {
         long count = Math.max(1, Math.round((double) storedBytes / Math.max(1, targetBytes)));
         long pieceBytes = count == 1 ? Long.MAX_VALUE : Math.max(1, targetBytes / PIECES_PER_SPLIT);
-        List<List<Split>> cut = Parallel.map(parts, threads, part -> part.scan().splits(pieceBytes));
-        double totalWork = 0;
-        for (List<Split> ofPart : cut) {
-            for (Split split : ofPart) {
-                totalWork += work(split, ofPart.size());
-            }
-        }
-        List<Split> splits = new ArrayList<>();
-        List<PartitionedSplit.Piece> share = new ArrayList<>();
-        double workBefore = 0;
-        long shareNumber = 0;
-        for (int part = 0; part < parts.size(); part++) {
-            for (Split split : cut.get(part)) {
-                double work = work(split, cut.get(part).size());
-                long number = (long) ((workBefore + work / 2) / totalWork * count);
-                if (number != shareNumber && !share.isEmpty()) {
-                    splits.add(new PartitionedSplit(share));
-                    share.clear();
-                }
-                shareNumber = number;
-                workBefore += work;
-                share.add(new PartitionedSplit.Piece(split, parts.get(part).rows()));
-            }
-        }
-        if (!share.isEmpty()) {
-            splits.add(new PartitionedSplit(share));
-        }
-        return splits;
+        List<Piece> pieces = new ArrayList<>();
+        Parallel.map(parts, threads, part -> cut(part, pieceBytes)).forEach(pieces::addAll);
+        return Shares.deal(pieces, Piece::work, count).stream()
+                .<Split>map(share ->
+                        new ChainedSplit(share.stream().map(Piece::split).toList()))
+                .toList();
     }
 
-    private static double work(Split piece, int piecesOfPartition) {
-        return piece.storedBytes() + (double) OPENING_BYTES / piecesOfPartition;
+    private static List<Piece> cut(Part part, long pieceBytes) throws IOException {
+        List<Split> splits = part.rows().fromSplits(part.scan().splits(pieceBytes));
+        return splits.stream()
+                .map(split -> new Piece(split, split.storedBytes() + (double) OPENING_BYTES / splits.size()))
+                .toList();
     }
 
     @Override

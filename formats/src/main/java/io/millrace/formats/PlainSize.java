@@ -3,7 +3,6 @@ package io.millrace.formats;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import java.io.IOException;
@@ -33,7 +32,7 @@ public final class PlainSize {
             inParts(batch, from, middle, sink);
             inParts(batch, middle, to, sink);
         } else {
-            sink.accept(to - from == batch.size() ? batch : batch.gather(Columns.range(from, to), 0, to - from));
+            sink.accept(batch.slice(from, to));
         }
     }
 

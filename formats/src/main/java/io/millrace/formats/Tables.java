@@ -10,7 +10,7 @@ import io.millrace.formats.delta.DeltaFolder;
 import io.millrace.formats.delta.DeltaTable;
 import io.millrace.formats.json.JsonTable;
 import io.millrace.formats.parquet.read.ParquetTable;
-import io.millrace.formats.text.TextTable;
+import io.millrace.formats.text.LineTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,7 +89,7 @@ public final class Tables {
             case CSV -> CsvTable.open(conf, name, files, options);
             case JSONL -> JsonTable.open(conf, name, files, options);
             case ARROW -> ArrowTable.open(conf, name, files, options);
-            case TEXT -> TextTable.open(conf, name, files, options);
+            case TEXT -> LineTable.openPlain(conf, name, files, options);
             case DELTA -> throw new IllegalArgumentException("only its log can list the files of " + name);
         };
     }

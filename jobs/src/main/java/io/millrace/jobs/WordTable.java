@@ -1,7 +1,6 @@
 package io.millrace.jobs;
 
 import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.expr.Expr;
@@ -10,6 +9,7 @@ import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.Derivation;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
@@ -17,7 +17,6 @@ import io.millrace.formats.Table;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** The words of a table of text, one a row. A word is a run of anything but ASCII white space. */
@@ -57,7 +56,7 @@ final class WordTable implements Table {
 
     @Override
     public Scan scan(List<Integer> columns, @Nullable Expr filter) throws IOException {
-        return new WordScan(text.scan(List.of(0), null), List.copyOf(columns));
+        return new WordScan(text.scan(List.of(0), null), new WordRows(List.copyOf(columns)));
     }
 
     static Batch words(Batch lines) {
@@ -90,7 +89,7 @@ final class WordTable implements Table {
         return new Batch(words, List.of(new BytesColumn(words, out, offsets, null)));
     }
 
-    private record WordScan(Scan lines, List<Integer> columns) implements Scan {
+    private record WordScan(Scan lines, WordRows words) implements Scan {
         @Override
         public long rows() {
             return lines.decodedBytes(0) / GUESSED_WORD_BYTES;
@@ -113,16 +112,12 @@ final class WordTable implements Table {
 
         @Override
         public List<Split> splits(long targetBytes) throws IOException {
-            return lines.splits(targetBytes).stream()
-                    .<Split>map(split -> new WordSplit(split, columns))
-                    .toList();
+            return words.fromSplits(lines.splits(targetBytes));
         }
 
         @Override
         public List<Batch> sample(int rows) throws IOException {
-            return lines.sample(rows / 10 + 1).stream()
-                    .map(batch -> words(batch).select(columns))
-                    .toList();
+            return words.fromAll(lines.sample(rows / 10 + 1), ReadLog.STRICT);
         }
 
         @Override
@@ -131,47 +126,18 @@ final class WordTable implements Table {
         }
     }
 
-    private record WordSplit(Split lines, List<Integer> columns) implements Split {
+    private record WordRows(List<Integer> columns) implements Derivation {
         @Override
-        public long storedBytes() {
-            return lines.storedBytes();
-        }
-
-        @Override
-        public List<String> hosts() {
-            return lines.hosts();
-        }
-
-        @Override
-        public void confirmGuess(Configuration conf) throws IOException {
-            lines.confirmGuess(conf);
-        }
-
-        @Override
-        public BatchReader open(Configuration conf, ReadLog log) throws IOException {
-            BatchReader reader = lines.open(conf, log);
-            return new BatchReader() {
-                @Override
-                public @Nullable Batch next() throws IOException {
-                    for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-                        Batch words = words(batch);
-                        log.reshaped(batch.size(), words.size());
-                        if (words.size() > 0) {
-                            return words.select(columns);
-                        }
+        public Rows from(Rows lines, ReadLog log) {
+            return () -> {
+                for (Batch batch = lines.next(); batch != null; batch = lines.next()) {
+                    Batch words = words(batch);
+                    log.reshaped(batch.size(), words.size());
+                    if (words.size() > 0) {
+                        return words.select(columns);
                     }
-                    return null;
                 }
-
-                @Override
-                public double progress() {
-                    return reader.progress();
-                }
-
-                @Override
-                public void close() throws IOException {
-                    reader.close();
-                }
+                return null;
             };
         }
     }

@@ -8,7 +8,6 @@ import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import io.millrace.formats.text.LineTable;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +16,13 @@ final class JsonScan implements Scan {
     private static final int ROWS_FOR_SIZES = 64;
 
     private final Scan lines;
-    private final Slot record;
-    private final List<Integer> columns;
+    private final JsonRows parsed;
     private final ReadLog sampleLog;
     private double @Nullable [] sharesOfText;
 
-    JsonScan(Scan lines, Slot record, List<Integer> columns, ReadOptions options) {
+    JsonScan(Scan lines, JsonRows parsed, ReadOptions options) {
         this.lines = lines;
-        this.record = record;
-        this.columns = columns;
+        this.parsed = parsed;
         sampleLog = options.skipsBadRecords() ? bad -> {} : ReadLog.STRICT;
     }
 
@@ -62,8 +59,8 @@ final class JsonScan implements Scan {
         for (Batch batch : sampled) {
             textBytes += batch.column(LineTable.LINE).valueBytes(0, batch.size());
         }
-        double[] shares = new double[columns.size()];
-        for (Batch batch : parse(sampled)) {
+        double[] shares = new double[parsed.columns().size()];
+        for (Batch batch : parsed.fromAll(sampled, sampleLog)) {
             for (int column = 0; column < shares.length; column++) {
                 shares[column] += batch.column(column).valueBytes(0, batch.size()) / textBytes;
             }
@@ -73,33 +70,17 @@ final class JsonScan implements Scan {
 
     @Override
     public String describe() {
-        return "JSON Lines, " + columns.size() + " of " + record.children().size() + " columns, read as "
-                + lines.describe();
+        return "JSON Lines, " + parsed.columns().size() + " of "
+                + parsed.record().children().size() + " columns, read as " + lines.describe();
     }
 
     @Override
     public List<Split> splits(long targetBytes) throws IOException {
-        List<Split> splits = new ArrayList<>();
-        for (Split split : lines.splits(targetBytes)) {
-            splits.add(new JsonSplit(split, record, columns));
-        }
-        return splits;
+        return parsed.fromSplits(lines.splits(targetBytes));
     }
 
     @Override
     public List<Batch> sample(int rows) throws IOException {
-        return parse(lines.sample(rows));
-    }
-
-    private List<Batch> parse(List<Batch> sampled) throws IOException {
-        RowParser parser = new RowParser(record, columns, sampleLog);
-        List<Batch> batches = new ArrayList<>();
-        for (Batch some : sampled) {
-            parser.feed(some);
-            for (Batch batch = parser.next(); batch != null; batch = parser.next()) {
-                batches.add(batch);
-            }
-        }
-        return batches;
+        return parsed.fromAll(lines.sample(rows), sampleLog);
     }
 }

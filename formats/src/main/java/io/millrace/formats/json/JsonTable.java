@@ -50,6 +50,7 @@ public final class JsonTable implements FileTable {
 
     @Override
     public Scan scan(List<Integer> columns, @Nullable Expr filter) throws IOException {
-        return new JsonScan(lines.scan(Records.LINE_COLUMNS, null), record, List.copyOf(columns), options);
+        return new JsonScan(
+                lines.scan(Records.LINE_COLUMNS, null), new JsonRows(record, List.copyOf(columns)), options);
     }
 }

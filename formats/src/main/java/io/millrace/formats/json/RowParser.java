@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.NestedColumn;
+import io.millrace.formats.Derivation;
 import io.millrace.formats.ReadLog;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns batches of lines into batches of rows. */
-final class RowParser implements Records.Handler {
+final class RowParser implements Derivation.Rows, Records.Handler {
     /** A missing key takes room too, so short lines can make wide rows. */
     private static final long TARGET_FIELDS = 1 << 19;
 
@@ -28,13 +29,15 @@ final class RowParser implements Records.Handler {
 
     private final StructBuilder rows;
     private final int[] builderOfColumn;
+    private final Derivation.Rows lines;
     private final ReadLog log;
     private final int[] lineOfRow = new int[Batch.TARGET_ROWS];
     private @Nullable Records records;
     private int size;
     private long fields;
 
-    RowParser(Slot record, List<Integer> columns, ReadLog log) {
+    RowParser(Slot record, List<Integer> columns, Derivation.Rows lines, ReadLog log) {
+        this.lines = lines;
         this.log = log;
         List<Integer> distinct = List.copyOf(new TreeSet<>(columns));
         builderOfColumn = new int[columns.size()];
@@ -42,16 +45,10 @@ final class RowParser implements Records.Handler {
         rows = new StructBuilder(this, record, "", distinct);
     }
 
-    /** Call it first, and whenever {@link #next()} has given null. */
-    void feed(Batch lines) {
-        records = new Records(lines, log);
-    }
-
-    /** Null once the lines are used up. */
-    @Nullable
-    Batch next() throws IOException {
-        while (records != null) {
-            Records source = records;
+    @Override
+    public @Nullable Batch next() throws IOException {
+        while (hasLines()) {
+            Records source = records();
             size = 0;
             fields = 0;
             while (records != null && size < lineOfRow.length && fields < TARGET_FIELDS) {
@@ -67,6 +64,14 @@ final class RowParser implements Records.Handler {
             }
         }
         return null;
+    }
+
+    private boolean hasLines() throws IOException {
+        if (records == null) {
+            Batch more = lines.next();
+            records = more == null ? null : new Records(more, log);
+        }
+        return records != null;
     }
 
     @Override

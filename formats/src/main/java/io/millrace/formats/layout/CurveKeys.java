@@ -1,13 +1,10 @@
 package io.millrace.formats.layout;
 
 import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.sort.ZOrder;
 import io.millrace.formats.Completion;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -27,11 +24,9 @@ record CurveKeys(ZOrder order, int firstFile, long[] cuts) implements Completion
     }
 
     static Batch extended(Batch batch, long[]... more) {
-        List<Column> columns = new ArrayList<>(batch.columns());
-        for (long[] values : more) {
-            columns.add(new LongColumn(batch.size(), values, null));
-        }
-        return new Batch(batch.size(), columns);
+        return batch.with(Arrays.stream(more)
+                .map(values -> new LongColumn(batch.size(), values, null))
+                .toList());
     }
 
     int fileOf(long place) {

@@ -11,10 +11,11 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.ChainedSplit;
 import io.millrace.formats.ColumnNames;
 import io.millrace.formats.Completion;
+import io.millrace.formats.DerivedSplit;
 import io.millrace.formats.PartitionNames;
-import io.millrace.formats.PartitionedSplit;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import io.millrace.formats.Table;
@@ -47,7 +48,7 @@ public final class Rewrite implements Table {
     private final Schema data;
     private final List<Scan> scans = new ArrayList<>();
     private final List<Integer> partitionOfFile = new ArrayList<>();
-    private final List<PartitionedSplit.Piece> wholeFiles = new ArrayList<>();
+    private final List<Split> wholeFiles = new ArrayList<>();
     private final List<Curve> curves = new ArrayList<>();
 
     /**
@@ -109,7 +110,7 @@ public final class Rewrite implements Table {
     private void pack(long targetBytes) throws IOException {
         for (int partition = 0; partition < scans.size(); partition++) {
             for (Split share : scans.get(partition).splits(targetBytes)) {
-                wholeFiles.add(new PartitionedSplit.Piece(share, new FileNumber(partitionOfFile.size())));
+                wholeFiles.add(new DerivedSplit(share, new FileNumber(partitionOfFile.size())));
                 partitionOfFile.add(partition);
             }
         }
@@ -202,27 +203,26 @@ public final class Rewrite implements Table {
 
         @Override
         public List<Split> splits(long targetBytes) throws IOException {
-            List<PartitionedSplit.Piece> pieces = new ArrayList<>(wholeFiles);
+            List<Split> pieces = new ArrayList<>(wholeFiles);
             for (int partition = 0; partition < curves.size(); partition++) {
-                for (Split share : scans.get(partition).splits(targetBytes)) {
-                    pieces.add(new PartitionedSplit.Piece(
-                            share, curves.get(partition).keys()));
-                }
+                pieces.addAll(curves.get(partition)
+                        .keys()
+                        .fromSplits(scans.get(partition).splits(targetBytes)));
             }
             List<Split> splits = new ArrayList<>();
             int first = 0;
             long bytes = 0;
             for (int piece = 0; piece < pieces.size(); piece++) {
-                long more = pieces.get(piece).files().storedBytes();
+                long more = pieces.get(piece).storedBytes();
                 if (piece > first && bytes + more > SPLIT_TOLERANCE * targetBytes) {
-                    splits.add(new PartitionedSplit(pieces.subList(first, piece)));
+                    splits.add(new ChainedSplit(pieces.subList(first, piece)));
                     first = piece;
                     bytes = 0;
                 }
                 bytes += more;
             }
             if (first < pieces.size()) {
-                splits.add(new PartitionedSplit(pieces.subList(first, pieces.size())));
+                splits.add(new ChainedSplit(pieces.subList(first, pieces.size())));
             }
             return splits;
         }

@@ -6,7 +6,6 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.batch.WideColumn;
@@ -77,14 +76,10 @@ public final class PartitionedSink implements BatchSink {
         int[] starts = runStarts(keys);
         List<String> folders = folders(keys.gather(starts, 0, starts.length));
         Batch data = batch.select(dataColumns);
-        if (starts.length == 1) {
-            fileOf(folders.get(0)).accept(data);
-            return;
-        }
-        int[] rows = Columns.range(0, batch.size());
+
         for (int run = 0; run < starts.length; run++) {
             int end = run + 1 < starts.length ? starts[run + 1] : batch.size();
-            fileOf(folders.get(run)).accept(data.gather(rows, starts[run], end));
+            fileOf(folders.get(run)).accept(data.slice(starts[run], end));
         }
     }
 

@@ -24,7 +24,7 @@ public final class LineTable implements FileTable {
     public static final int FILE = 1;
     public static final int POSITION = 2;
 
-    static final Schema SCHEMA = Schema.of(
+    private static final Schema SCHEMA = Schema.of(
             new Field("line", DataType.STRING),
             new Field("file", DataType.STRING),
             new Field("position", DataType.BIGINT));
@@ -36,7 +36,7 @@ public final class LineTable implements FileTable {
     private final ReadOptions options;
 
     /** The schema is {@link #SCHEMA} or its first columns. */
-    LineTable(Configuration conf, String name, Schema schema, List<TextFile> files, ReadOptions options) {
+    private LineTable(Configuration conf, String name, Schema schema, List<TextFile> files, ReadOptions options) {
         this.conf = conf;
         this.name = name;
         this.schema = schema;
@@ -47,6 +47,12 @@ public final class LineTable implements FileTable {
     public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
             throws IOException {
         return new LineTable(conf, name, SCHEMA, TextFile.of(conf, files, options), options);
+    }
+
+    /** Plain text as users see it, with the one column {@code line}. */
+    public static FileTable openPlain(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
+            throws IOException {
+        return new LineTable(conf, name, SCHEMA.select(List.of(LINE)), TextFile.of(conf, files, options), options);
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.millrace.formats.text;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.ReadLog;
@@ -112,7 +111,7 @@ final class TextSampler {
                     return 1;
                 }
                 int taken = (int) Math.min(left, batch.size());
-                batches.add(taken == batch.size() ? batch : batch.gather(Columns.range(0, taken), 0, taken));
+                batches.add(batch.slice(0, taken));
                 left -= taken;
             }
         } catch (MillraceException failure) {

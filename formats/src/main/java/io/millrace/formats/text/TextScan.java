@@ -7,6 +7,7 @@ import io.millrace.formats.BlockHosts;
 import io.millrace.formats.Parallel;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Scan;
+import io.millrace.formats.Shares;
 import io.millrace.formats.Split;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -114,25 +115,9 @@ public final class TextScan implements Scan {
                 .toList();
     }
 
-    /** Deals runs of parts into as few shares as the target allows, so that they are about equally much work. */
+    /** As few shares as the target allows. */
     private static List<List<TextSplit.Part>> combine(List<TextSplit.Part> parts, long targetBytes) {
-        long bytes =
-                parts.stream().mapToLong(part -> part.piece().storedBytes()).sum();
-        double workPerShare =
-                (double) (bytes + OPENING_BYTES * parts.size()) / (Math.max(0, bytes - 1) / targetBytes + 1);
-        List<List<TextSplit.Part>> shares = new ArrayList<>();
-        long passed = 0;
-        long current = -1;
-        for (TextSplit.Part part : parts) {
-            long work = part.piece().storedBytes() + OPENING_BYTES;
-            long share = (long) ((passed + work / 2.0) / workPerShare);
-            if (share != current) {
-                shares.add(new ArrayList<>());
-                current = share;
-            }
-            shares.get(shares.size() - 1).add(part);
-            passed += work;
-        }
-        return shares;
+        long bytes = parts.stream().mapToLong(TextSplit.Part::storedBytes).sum();
+        return Shares.deal(parts, part -> part.storedBytes() + OPENING_BYTES, Math.max(0, bytes - 1) / targetBytes + 1);
     }
 }

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.Table;
+import io.millrace.formats.text.LineTable;
 import io.millrace.formats.text.TextFixture;
-import io.millrace.formats.text.TextTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +117,7 @@ class SharedTextTest {
 
     @Test
     void readsMobyDick() throws IOException {
-        Table book = TextTable.open(
+        Table book = LineTable.openPlain(
                 TextFixture.CONF, "book", List.of(status(DATA.resolve("real/moby-dick/moby-dick.txt"))), options());
         List<List<Object>> lines = TextFixture.rows(book, 65_536, ReadLog.STRICT);
         Stream<String> words = lines.stream()

@@ -42,7 +42,7 @@ class LineTableTest {
     Path folder;
 
     private static Table text(FileStatus file, String... options) throws IOException {
-        return TextTable.open(CONF, "text", List.of(file), options(options));
+        return LineTable.openPlain(CONF, "text", List.of(file), options(options));
     }
 
     private static List<Object> lines(Table table, long splitBytes) throws IOException {

@@ -1,14 +1,12 @@
 package io.millrace.jobs.stage;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
+import io.millrace.formats.ChainedReader;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.Split;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 
 /** Some whole files of an earlier stage, for one map. */
 public record BlockSplit(List<BlockFile> files) implements Split {
@@ -44,43 +42,6 @@ public record BlockSplit(List<BlockFile> files) implements Split {
 
     @Override
     public BatchReader open(Configuration conf, ReadLog log) {
-        return new BatchReader() {
-            private final long totalBytes = Math.max(1, storedBytes());
-            private long finishedBytes;
-            private int finished;
-            private @Nullable BatchReader current;
-
-            @Override
-            public @Nullable Batch next() throws IOException {
-                while (finished < files.size()) {
-                    if (current == null) {
-                        current = files.get(finished).open(conf);
-                    }
-                    Batch batch = current.next();
-                    if (batch != null) {
-                        return batch;
-                    }
-                    close();
-                    finishedBytes += files.get(finished++).length();
-                }
-                return null;
-            }
-
-            @Override
-            public double progress() {
-                double begun = current == null
-                        ? 0
-                        : current.progress() * files.get(finished).length();
-                return (finishedBytes + begun) / totalBytes;
-            }
-
-            @Override
-            public void close() throws IOException {
-                if (current != null) {
-                    current.close();
-                    current = null;
-                }
-            }
-        };
+        return new ChainedReader<>(files, BlockFile::length, file -> file.open(conf));
     }
 }
