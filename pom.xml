@@ -374,7 +374,7 @@
             </environmentVariables>
             <systemPropertyVariables>
               <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
-              <millrace.fork>${surefire.forkNumber}</millrace.fork>
+              <millrace.cluster>cluster-${surefire.forkNumber}</millrace.cluster>
             </systemPropertyVariables>
           </configuration>
         </plugin>

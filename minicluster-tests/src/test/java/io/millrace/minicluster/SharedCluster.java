@@ -21,7 +21,7 @@ final class SharedCluster extends TypeBasedParameterResolver<MiniCluster> {
         settings.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 10);
         settings.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
         settings.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 250);
-        String folder = "minicluster-tests/target/cluster-" + System.getProperty("millrace.fork", "1");
+        String folder = "minicluster-tests/target/" + System.getProperty("millrace.cluster", "cluster");
         try {
             return new MiniCluster(Built.CHECKOUT.resolve(folder), settings, 1, 2);
         } catch (Exception e) {
