@@ -43,58 +43,6 @@ public record RunRecord(
         stages = List.copyOf(stages);
     }
 
-    /** The record of a run by this process's user, without a plan. */
-    public RunRecord(
-            String id,
-            String name,
-            Status status,
-            Instant started,
-            long millis,
-            Map<String, String> tags,
-            @Nullable String output,
-            long rowsWritten,
-            long rowsRejected,
-            List<String> partitionsWritten,
-            List<Decision> decisions,
-            List<Stage> stages,
-            @Nullable String error) {
-        this(
-                id,
-                name,
-                status,
-                started,
-                millis,
-                tags,
-                output,
-                rowsWritten,
-                rowsRejected,
-                partitionsWritten,
-                decisions,
-                stages,
-                error,
-                System.getProperty("user.name"),
-                null);
-    }
-
-    public RunRecord withPlan(@Nullable PlanFacts newPlan) {
-        return new RunRecord(
-                id,
-                name,
-                status,
-                started,
-                millis,
-                tags,
-                output,
-                rowsWritten,
-                rowsRejected,
-                partitionsWritten,
-                decisions,
-                stages,
-                error,
-                user,
-                newPlan);
-    }
-
     public RunRecord withStages(List<Stage> newStages) {
         return new RunRecord(
                 id,

@@ -115,9 +115,14 @@ public final class History {
     }
 
     private EarlierRuns.Earlier latest(String signature) throws IOException {
-        LatestJobs.Place place = new LatestJobs(folder, RECORDS).find(signature);
+        LatestJobs jobs = new LatestJobs(folder, RECORDS);
+        LatestJobs.Place place = jobs.find(signature);
+        Optional<String> refused = jobs.refusedRun(signature);
         RunRecord run = read(place.runId(), Set.of("attempts", "decisions"));
-        return new EarlierRuns.Earlier(run.id(), run.stages().get(place.stage()));
+        return new EarlierRuns.Earlier(
+                run.id(),
+                run.stages().get(place.stage()),
+                refused.isPresent() && folder.has(recordFile(refused.get())));
     }
 
     private static void startDaemon(Runnable work) {

@@ -69,6 +69,10 @@ final class PrivateFolder {
         return fs.exists(new Path(root, name));
     }
 
+    void delete(String name) throws IOException {
+        fs.delete(new Path(root, name), false);
+    }
+
     InputStream open(String name) throws IOException {
         return fs instanceof NioRawLocalFileSystem
                 ? new FileInputStream(new File(root.toUri().getPath(), name))

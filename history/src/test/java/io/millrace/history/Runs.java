@@ -33,6 +33,8 @@ public final class Runs {
                 List.of(),
                 List.of(),
                 List.of(),
+                null,
+                System.getProperty("user.name"),
                 null);
     }
 

@@ -84,10 +84,6 @@ final class Inputs {
         return table;
     }
 
-    ReadOptions options() {
-        return choices.options();
-    }
-
     /** Those opened so far. */
     List<Table> tables() {
         return List.copyOf(tables);

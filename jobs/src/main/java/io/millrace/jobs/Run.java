@@ -264,22 +264,23 @@ final class Run {
         Map<String, String> tags = new TreeMap<>(labels.tags());
         tags.replaceAll(secrets::value);
         RunRecord record = new RunRecord(
-                        id,
-                        secrets.scrub(labels.name()),
-                        status,
-                        started,
-                        Duration.between(started, Instant.now()).toMillis(),
-                        tags,
-                        output,
-                        outcome.rows(),
-                        outcome.rejected(),
-                        outcome.partitions(),
-                        Stream.concat(profileValues.decisions().stream(), decisions.stream())
-                                .map(secrets::scrub)
-                                .toList(),
-                        stages,
-                        error)
-                .withPlan(planLog.facts(conf, secrets::scrub));
+                id,
+                secrets.scrub(labels.name()),
+                status,
+                started,
+                Duration.between(started, Instant.now()).toMillis(),
+                tags,
+                output,
+                outcome.rows(),
+                outcome.rejected(),
+                outcome.partitions(),
+                Stream.concat(profileValues.decisions().stream(), decisions.stream())
+                        .map(secrets::scrub)
+                        .toList(),
+                stages,
+                error,
+                System.getProperty("user.name"),
+                planLog.facts(conf, secrets::scrub));
         record = History.record(conf, record, request.listener()::warning);
         request.listener().finished(record);
         return record;

@@ -7,10 +7,12 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.RunRecord;
 import io.millrace.history.History;
+import io.millrace.skewjoin.JoinType;
 import io.millrace.tuning.Profile;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -72,8 +74,9 @@ class LearnedSizesTest {
                         .counter("SPILLED_ROWS"))
                 .isPositive();
 
-        oracle.conf.unset("millrace.task.memory");
         oracle.conf.set("mapreduce.framework.name", "yarn");
+        assertThat(counts(monday).explain()).doesNotContain("mapreduce.reduce.memory.mb");
+        oracle.conf.unset("millrace.task.memory");
         assertThat(counts(monday).explain())
                 .contains("mapreduce.reduce.memory.mb = 2048: learned", "656.0 MiB a reducer");
 
@@ -92,6 +95,48 @@ class LearnedSizesTest {
                 .contains("stage-1.history");
         assertThat(counts(monday).where("day = date '2027-01-01' and v < 1").explain())
                 .doesNotContain("stage-1.history");
+    }
+
+    @Test
+    void aRunThatShuffledNothingTeachesNothing() {
+        counts(monday)
+                .where("cast(day as string) = '2027-03-01'")
+                .output(oracle.newOutput())
+                .run();
+
+        assertThat(counts(monday).where("cast(day as string) = '2027-01-02'").explain())
+                .doesNotContain("stage-1.history");
+    }
+
+    @Test
+    void aBroadcastSideIsPartOfTheStage() throws Exception {
+        String names = oracle.table("names", "i as v, 'name ' || i as name", 7);
+        Function<String, RunRecord> run = kept -> Millrace.join(oracle.conf, monday, names)
+                .on("v")
+                .rightWhere(kept)
+                .strategy(JoinStrategy.BROADCAST)
+                .by("k")
+                .aggregate("count(*)")
+                .output(oracle.newOutput())
+                .run();
+
+        assertThat(decision(run.apply("name = 'name 1'"), 2, "history")).isEmpty();
+        assertThat(decision(run.apply("name <> 'name 1'"), 2, "history")).isEmpty();
+        assertThat(decision(run.apply("name = 'name 1'"), 2, "history")).isPresent();
+    }
+
+    @Test
+    void aJoinIsNotSizedByItsCopyCheck() throws Exception {
+        String left = oracle.table("a", "if(i < 10000, '7', md5(i::varchar)) as k, i", 60_000);
+        String right = oracle.table("b", "'7' as k, [1, 2, 3, 4, -5][i + 1] as j", 5);
+        JoinTemplate join = Millrace.join(oracle.conf, left, right)
+                .on("l.k = r.k and i <= j and i >= j")
+                .type(JoinType.FULL)
+                .strategy(JoinStrategy.SKEW)
+                .reducers(4);
+
+        assertThat(join.output(oracle.newOutput()).run().stages().get(0).name()).isEqualTo("check the copied rows");
+        assertThat(join.output(oracle.newOutput()).explain()).doesNotContain("stage-1.history");
     }
 
     @Test
@@ -136,8 +181,12 @@ class LearnedSizesTest {
     }
 
     private static Optional<Decision> decision(RunRecord run, String setting) {
+        return decision(run, 1, setting);
+    }
+
+    private static Optional<Decision> decision(RunRecord run, int stage, String setting) {
         return run.decisions().stream()
-                .filter(each -> each.setting().equals("stage-1." + setting))
+                .filter(each -> each.setting().equals("stage-" + stage + "." + setting))
                 .findFirst();
     }
 }

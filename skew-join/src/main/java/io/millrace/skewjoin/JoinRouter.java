@@ -68,7 +68,6 @@ public final class JoinRouter implements BatchSink {
     @Override
     public void finish() throws IOException {
         writer.flush();
-        metrics.add(Metric.SHUFFLED_ROWS, writer.rows());
     }
 
     /** The numbers of the rows whose key has a grid that passes the test. */

@@ -18,8 +18,18 @@ public interface EarlierRuns {
     /** Below this, a job's counters say more of its fixed costs than of its data. */
     long LEAST_INPUT_BYTES = ByteSize.MIB;
 
-    /** One job of a run that succeeded. */
-    record Earlier(String runId, RunRecord.Stage stage) {}
+    /** The setting of the decision that names the earlier run. */
+    String DECISION = "history";
+
+    /** How the reason for a learned container starts. */
+    String CONTAINER_REASON = "learned from the memory that ";
+
+    /**
+     * One job of a run that succeeded.
+     *
+     * @param containerWasRefused whether the job has ever ended without a task after it was given a learned container
+     */
+    record Earlier(String runId, RunRecord.Stage stage, boolean containerWasRefused) {}
 
     /** The last job that had this {@link #signature}. It answers quickly, and never throws. */
     Optional<Earlier> find(String signature);

@@ -6,6 +6,7 @@ import io.millrace.core.RunRecord;
 /** The memory that a task needs, by what its counters say. Advice and {@code auto} size by the same rules. */
 public final class Footprint {
     public static final long MOST_BUFFER_MB = 1024;
+    public static final long CONTAINER_STEP_MB = 512;
 
     /** The rest of the heap is the job's own, whose needs are unknown. */
     private static final double BUFFER_SHARE = 0.4;
@@ -16,7 +17,6 @@ public final class Footprint {
     private static final double BUFFER_HEADROOM = 1.4;
 
     private static final double CONTAINER_HEADROOM = 1.5;
-    private static final long CONTAINER_STEP_MB = 512;
     private static final long LEAST_CONTAINER_MB = 1024;
     private static final double MOST_GC_SHARE = 0.2;
 

@@ -9,7 +9,13 @@ import java.util.stream.Stream;
 import org.apache.hadoop.mapred.JobConf;
 
 /** An earlier run's counters, scaled to today's input. */
-record Forecast(String runId, RunRecord.Stage stage, JobSetup setup, long inputBytesThen, InputSize input) {
+record Forecast(
+        String runId,
+        RunRecord.Stage stage,
+        boolean containerWasRefused,
+        JobSetup setup,
+        long inputBytesThen,
+        InputSize input) {
     static Optional<Forecast> of(EarlierRuns runs, JobConf job, InputSize input) {
         if (!input.complete()) {
             return Optional.empty();
@@ -30,7 +36,7 @@ record Forecast(String runId, RunRecord.Stage stage, JobSetup setup, long inputB
         long bytes = files != null && files.complete() ? files.bytes() : stage.counter("BYTES_READ");
         return bytes < EarlierRuns.LEAST_INPUT_BYTES
                 ? Optional.empty()
-                : Optional.of(new Forecast(earlier.runId(), stage, setup, bytes, input));
+                : Optional.of(new Forecast(earlier.runId(), stage, earlier.containerWasRefused(), setup, bytes, input));
     }
 
     double growth() {
@@ -56,10 +62,10 @@ record Forecast(String runId, RunRecord.Stage stage, JobSetup setup, long inputB
                 Math.round(share * stage.counter("MAP_OUTPUT_RECORDS")));
     }
 
-    /** Empty if the earlier tasks had no containers of their own. {@code load} is a task's work relative to theirs. */
+    /** Empty if the earlier tasks had no containers of their own, or YARN has refused a learned one. {@code load} is a task's work relative to theirs. */
     OptionalLong containerMegabytes(RunRecord.Phase phase, double load) {
         long peak = stage.counter(phase + "_PHYSICAL_MEMORY_BYTES_MAX");
-        if (peak == 0 || stage.counter("TOTAL_LAUNCHED_UBERTASKS") > 0) {
+        if (containerWasRefused || peak == 0 || stage.counter("TOTAL_LAUNCHED_UBERTASKS") > 0) {
             return OptionalLong.empty();
         }
         long container = setup.containerMegabytes(phase);

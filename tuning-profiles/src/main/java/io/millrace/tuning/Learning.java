@@ -13,6 +13,8 @@ final class Learning {
     private static final long REDUCER_BYTES = ByteSize.GIB;
     private static final long LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
     private static final long MOST_REDUCERS = 2000;
+    /** Some jobs collect garbage all the time, whatever their heap. */
+    private static final int MOST_GROWTH = 4;
 
     private final Profile profile;
     private final Choices choices;
@@ -38,7 +40,7 @@ final class Learning {
         }
         Forecast forecast = found.get();
         choices.note(
-                "history",
+                EarlierRuns.DECISION,
                 forecast.runId(),
                 "the same job ran before, on %s; scaled to today's %s, expect %s of map output"
                         .formatted(
@@ -68,10 +70,13 @@ final class Learning {
     /** A smaller container could fail a job whose data has changed, so that is left to {@code resize}. */
     private void growContainers() {
         for (TaskKeys task : TaskKeys.values()) {
-            long megabytes = forecast.containerMegabytes(RunRecord.Phase.valueOf(task.name()), 1)
-                    .orElse(0);
-            if (Math.min(megabytes, mostContainerMegabytes(profile, conf, task)) > conf.getMemoryRequired(task.type)) {
-                container(task, megabytes);
+            RunRecord.Phase phase = RunRecord.Phase.valueOf(task.name());
+            long usual = conf.getMemoryRequired(task.type);
+            long needed = forecast.containerMegabytes(phase, 1).orElse(0);
+            if (Math.min(needed, mostContainerMegabytes(profile, conf, task)) > usual) {
+                // Trimming what was just enough would bring the pressure back every other run.
+                long kept = Math.max(needed, forecast.setup().containerMegabytes(phase));
+                container(task, Math.min(kept, MOST_GROWTH * usual));
             }
         }
     }
@@ -106,7 +111,7 @@ final class Learning {
             choices.choose(
                     task.containerKey,
                     Math.min(megabytes, most),
-                    "learned from the memory that tasks used in run " + forecast.runId());
+                    EarlierRuns.CONTAINER_REASON + "tasks used in run " + forecast.runId());
         }
     }
 }

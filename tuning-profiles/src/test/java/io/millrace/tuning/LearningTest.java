@@ -32,6 +32,8 @@ class LearningTest {
             "MAP_PHYSICAL_MEMORY_BYTES_MAX", 300 * MIB,
             "REDUCE_PHYSICAL_MEMORY_BYTES_MAX", 400 * MIB,
             "MILLIS_MAPS", 10_000L));
+    private Map<String, String> settingsThen = Map.of();
+    private boolean refused;
 
     @Test
     void autoSizesBuffersAndTheCodecAndLeavesAHealthyJobsReducersAndContainers() throws IOException {
@@ -85,6 +87,21 @@ class LearningTest {
     }
 
     @Test
+    void grownContainersNeitherRatchetNorSwing() throws IOException {
+        settingsThen = Map.of(MRJobConfig.MAP_MEMORY_MB, "4096", MRJobConfig.REDUCE_MEMORY_MB, "4096");
+        counters.put("REDUCE_PHYSICAL_MEMORY_BYTES_MAX", 1000 * MIB);
+        assertThat(tune("extends: auto", job(4)).settings())
+                .containsEntry(MRJobConfig.REDUCE_MEMORY_MB, "4096")
+                .doesNotContainKey(MRJobConfig.MAP_MEMORY_MB);
+
+        counters.put("GC_TIME_MILLIS", 5000L);
+        assertThat(tune("extends: auto", job(4)).settings()).containsEntry(MRJobConfig.REDUCE_MEMORY_MB, "4096");
+
+        refused = true;
+        assertThat(tune("extends: auto", job(4)).settings()).doesNotContainKey(MRJobConfig.REDUCE_MEMORY_MB);
+    }
+
+    @Test
     void offAndStockDoNotLook() throws IOException {
         for (Profile profile : List.of(profile("learning: off"), Profile.STOCK)) {
             Tuner.tune(profile, job(2), signature -> {
@@ -113,8 +130,9 @@ class LearningTest {
                         new RunRecord.Task(RunRecord.Phase.MAP, 0, 1, 1, 1),
                         new RunRecord.Task(RunRecord.Phase.REDUCE, 0, 1, 1, 1)),
                 List.of(),
-                new JobSetup(0, 0, Map.of(), null));
-        return Tuner.tune(profile(profile), job, signature -> Optional.of(new EarlierRuns.Earlier("before", stage)));
+                new JobSetup(0, 0, settingsThen, null));
+        return Tuner.tune(
+                profile(profile), job, signature -> Optional.of(new EarlierRuns.Earlier("before", stage, refused)));
     }
 
     private JobConf job(long inputMegabytes) throws IOException {

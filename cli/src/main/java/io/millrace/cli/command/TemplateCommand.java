@@ -169,6 +169,8 @@ abstract class TemplateCommand extends InputCommand {
                 List.of(),
                 List.of(),
                 List.of(),
-                failure.getMessage());
+                failure.getMessage(),
+                System.getProperty("user.name"),
+                null);
     }
 }

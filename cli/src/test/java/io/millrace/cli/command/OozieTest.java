@@ -58,6 +58,8 @@ class OozieTest {
                 names,
                 List.of(),
                 List.of(),
+                null,
+                null,
                 null));
         assertThat(bytes.length).isLessThanOrEqualTo(2048);
         Properties values = new Properties();

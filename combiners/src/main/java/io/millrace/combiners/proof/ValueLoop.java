@@ -68,10 +68,6 @@ final class ValueLoop {
         return firstTurn;
     }
 
-    int head() {
-        return head;
-    }
-
     /** A later turn, from a state at the head. */
     List<Trace> turn(Trace from) {
         List<Trace> traces = walkTurn(from);

@@ -1,7 +1,7 @@
 package io.millrace.history.advice;
 
 /** What a finding is about. */
-public enum Fault {
+enum Fault {
     SPILLS("Repeated spills"),
     MERGE_PASSES("Repeated merge passes"),
     MISSING_COMBINER("Missing combiner"),

@@ -10,7 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** The shuffle of a small stage in the driver: its blocks stay in memory, and are put in order as Hadoop would. */
-public final class HeldShuffle {
+final class HeldShuffle {
     private final long limitBytes;
     private final List<Block> blocks = new ArrayList<>();
     private long bytes;

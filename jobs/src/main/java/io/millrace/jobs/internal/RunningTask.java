@@ -128,7 +128,10 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
                 },
                 metrics);
         map(split, counted(router), afterBatch);
-        writers.forEach(done -> metrics.add(Metric.SHUFFLED_BYTES, done.decodedBytes()));
+        for (BucketWriter done : writers) {
+            metrics.add(Metric.SHUFFLED_ROWS, done.rows());
+            metrics.add(Metric.SHUFFLED_BYTES, done.decodedBytes());
+        }
     }
 
     /** Works through the buckets one at a time, and pushes their results through the stage's last steps. */

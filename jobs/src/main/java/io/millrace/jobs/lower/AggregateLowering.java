@@ -12,7 +12,6 @@ import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.AggregateShuffle.Phase;
 import io.millrace.jobs.stage.Step;
-import io.millrace.skewjoin.KeySample;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +73,7 @@ final class AggregateLowering {
             return everyRow.withRows(Math.min(everyRow.rows(), cardinalities.rows(node) * sizing.likelyTasks(input)));
         }
         return sizing.isReducerCountInDoubt(everyRow.bytes()) && KeySampler.canSample(input)
-                ? everyRow.withRows(rowsLeftByCombining(sampler.sample(input, keys), lanes.keyTypes()))
+                ? everyRow.withRows(sampler.sample(input, keys).distinctKeysAtMost(lanes.keyTypes()))
                 : everyRow;
     }
 
@@ -92,12 +91,5 @@ final class AggregateLowering {
                 new AggregateShuffle(spec, phase, reducers, buckets, lanes.count()),
                 choice.reason(),
                 Estimate.guess(spec.keys().isEmpty() ? buckets : rows.rows(), outputTypes));
-    }
-
-    /** The share of a sample's rows whose key was new bounds the share that a map, which sees far more, passes on. */
-    private static double rowsLeftByCombining(KeySample sample, List<DataType> keyTypes) {
-        KeyTable distinct = new KeyTable(keyTypes, 0);
-        sample.keys().forEach(distinct::add);
-        return distinct.size() * sample.rowsPerSampledRow();
     }
 }

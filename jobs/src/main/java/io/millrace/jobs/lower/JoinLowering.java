@@ -94,7 +94,11 @@ final class JoinLowering {
         runner.decided(new Decision(STRATEGY, "broadcast", sizeAgainstLimit(side, tableBytes, limit)));
         return probe.then(
                         new Step.BroadcastJoin(
-                                spec, side, table.result().orElseThrow().files(), false),
+                                spec,
+                                side,
+                                table.result().orElseThrow().files(),
+                                false,
+                                table.onlyInput().source().identity()),
                         output)
                 .holding(tableBytes)
                 .joined();

@@ -1,6 +1,8 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.core.JobSetup;
+import io.millrace.core.Metric;
+import io.millrace.jobs.stage.CopyCheckShuffle;
 import io.millrace.jobs.stage.Step;
 import io.millrace.tuning.EarlierRuns;
 import java.util.List;
@@ -30,7 +32,10 @@ public final class Precedents {
 
     /** What a stage's record must hold for a later run to find it and scale it. Empty if it has nothing to teach. */
     static Map<String, String> marks(Flow flow) {
-        return flow.shuffle() == null || flow.storedBytes() < EarlierRuns.LEAST_INPUT_BYTES
+        // A copy check has its join's maps, and sends only the hot rows.
+        return flow.shuffle() == null
+                        || flow.shuffle() instanceof CopyCheckShuffle
+                        || flow.storedBytes() < EarlierRuns.LEAST_INPUT_BYTES
                 ? Map.of()
                 : Map.of(
                         JobSetup.STAGE_SIGNATURE, signature(List.of(flow)),
@@ -44,16 +49,27 @@ public final class Precedents {
 
     Optional<Precedent> of(List<Flow> sides) {
         long storedBytes = sides.stream().mapToLong(Flow::storedBytes).sum();
-        if (storedBytes < EarlierRuns.LEAST_INPUT_BYTES || sides.stream().anyMatch(Flow::readsEstimate)) {
+        if (storedBytes < EarlierRuns.LEAST_INPUT_BYTES
+                || sides.stream().anyMatch(side -> side.readsEstimate() || isPruned(side))) {
             return Optional.empty();
         }
         return found.computeIfAbsent(signature(sides), runs::find)
+                // A night without rows says nothing of the next.
+                .filter(earlier -> earlier.stage().counter(Metric.SHUFFLED_ROWS.name()) > 0)
                 .flatMap(earlier -> Optional.ofNullable(earlier.stage().setup())
-                        .map(setup -> new Precedent(earlier.runId(), earlier.stage(), setup, storedBytes)));
+                        .map(setup -> new Precedent(earlier, setup, storedBytes)));
     }
 
     long mostContainerMegabytes() {
         return mostContainerMegabytes;
+    }
+
+    /** What a runtime filter keeps depends on today's keys, and the plan has measured that. */
+    private static boolean isPruned(Flow flow) {
+        return flow.inputs().stream()
+                .flatMap(input -> input.steps().stream())
+                .anyMatch(step ->
+                        step instanceof Step.Prune || (step instanceof Step.BroadcastJoin join && join.approximate()));
     }
 
     private static String signature(List<Flow> sides) {
@@ -65,6 +81,9 @@ public final class Precedents {
 
     /** A nightly job's dates change. Any other constant may keep very different rows. */
     private static String identity(List<Step> steps) {
-        return DATE.matcher(steps.toString()).replaceAll("date");
+        return DATE.matcher(steps.toString()).replaceAll("date")
+                + steps.stream()
+                        .map(step -> step instanceof Step.BroadcastJoin join ? join.lineage() : "")
+                        .collect(Collectors.joining());
     }
 }

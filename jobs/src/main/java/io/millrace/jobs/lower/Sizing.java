@@ -8,6 +8,7 @@ import io.millrace.core.MillraceException;
 import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.Step;
+import io.millrace.tuning.EarlierRuns;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -71,7 +72,10 @@ final class Sizing {
     /** The megabytes of a reducer's container, if it should have more than usual. */
     Optional<Choice> largerContainer(Flow flow) {
         Shuffle shuffle = flow.shuffle();
-        if (shuffle == null || machines.local()) {
+        // A given budget would not follow its container.
+        if (shuffle == null
+                || machines.local()
+                || Settings.TASK_MEMORY.get(conf).isPresent()) {
             return Optional.empty();
         }
         long usual = usualContainerMegabytes();
@@ -80,7 +84,8 @@ final class Sizing {
                         Math.min(
                                 precedents.mostContainerMegabytes(),
                                 known.reduceContainerMegabytes(shuffle.reducers(), usual)),
-                        "learned from the memory that reducers needed in run " + known.runId()))
+                        EarlierRuns.CONTAINER_REASON + "reducers needed in run "
+                                + known.earlier().runId()))
                 .filter(choice -> choice.value() > usual);
     }
 

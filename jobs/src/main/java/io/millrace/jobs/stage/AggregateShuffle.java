@@ -8,7 +8,6 @@ import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.type.DataType;
 import io.millrace.combiners.Aggregation;
 import io.millrace.combiners.Lanes;
-import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import java.io.IOException;
 import java.util.List;
@@ -49,20 +48,7 @@ public record AggregateShuffle(Aggregation.Spec spec, Phase phase, int reducers,
     public BatchSink openRouter(
             int input, int splitIndex, Function<List<DataType>, BucketWriter> writers, Metrics metrics) {
         Lanes lanes = phase.lanes(spec);
-        Function<Batch, int[]> router = lanes.router(buckets, phase == Phase.SPREAD_GROUPS);
-        BucketWriter writer = writers.apply(lanes.types());
-        return new BatchSink() {
-            @Override
-            public void accept(Batch rows) throws IOException {
-                writer.add(rows, router.apply(rows));
-            }
-
-            @Override
-            public void finish() throws IOException {
-                writer.flush();
-                metrics.add(Metric.SHUFFLED_ROWS, writer.rows());
-            }
-        };
+        return new Router(lanes.router(buckets, phase == Phase.SPREAD_GROUPS), writers.apply(lanes.types()));
     }
 
     @Override

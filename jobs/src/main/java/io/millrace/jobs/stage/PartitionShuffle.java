@@ -31,7 +31,7 @@ public record PartitionShuffle(
     public BatchSink openRouter(
             int input, int splitIndex, Function<List<DataType>, BucketWriter> writers, Metrics metrics) {
         KeyHasher hasher = new KeyHasher(partition.stream().map(types::get).toList(), 0, bucketCount);
-        return new Router(batch -> hasher.buckets(batch.select(partition)), writers.apply(types), metrics);
+        return new Router(batch -> hasher.buckets(batch.select(partition)), writers.apply(types));
     }
 
     @Override

@@ -31,7 +31,7 @@ public record RangeShuffle(List<DataType> types, List<SortKey> keys, EncodedRows
             int input, int splitIndex, Function<List<DataType>, BucketWriter> writers, Metrics metrics) {
         RangeRouter ranges = new RangeRouter(
                 keys, bounds.decode(keys.stream().map(SortKey::type).toList()), splitIndex);
-        return new Router(ranges::buckets, writers.apply(types), metrics);
+        return new Router(ranges::buckets, writers.apply(types));
     }
 
     @Override

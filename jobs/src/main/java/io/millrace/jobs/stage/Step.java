@@ -126,8 +126,10 @@ public sealed interface Step extends Serializable {
      * Joins with a side that every task holds whole. That side is never a preserved one.
      *
      * @param approximate makes it a semi join that may let other rows through too: the files hold a Bloom filter
+     * @param lineage stands for what made that side's rows, and is the same in a later run
      */
-    record BroadcastJoin(JoinSpec spec, Side buildSide, List<BlockFile> files, boolean approximate) implements Step {
+    record BroadcastJoin(JoinSpec spec, Side buildSide, List<BlockFile> files, boolean approximate, String lineage)
+            implements Step {
         public BroadcastJoin {
             files = List.copyOf(files);
         }
@@ -137,7 +139,7 @@ public sealed interface Step extends Serializable {
             List<Integer> columns =
                     IntStream.range(0, input.types().size()).boxed().toList();
             return new BroadcastJoin(
-                    new JoinSpec(JoinType.SEMI, input, BloomFilter.WORDS, null, columns), Side.RIGHT, files, true);
+                    new JoinSpec(JoinType.SEMI, input, BloomFilter.WORDS, null, columns), Side.RIGHT, files, true, "");
         }
 
         @Override

@@ -25,8 +25,7 @@ public record TopShuffle(Top top, int reducers, int bucketCount) implements Shuf
     public BatchSink openRouter(
             int input, int splitIndex, Function<List<DataType>, BucketWriter> writers, Metrics metrics) {
         KeyHasher hasher = new KeyHasher(top.groupTypes(), 0, bucketCount);
-        return new Router(
-                batch -> hasher.buckets(batch.select(top.groupColumns())), writers.apply(top.types()), metrics);
+        return new Router(batch -> hasher.buckets(batch.select(top.groupColumns())), writers.apply(top.types()));
     }
 
     @Override

@@ -150,7 +150,9 @@ public final class JarRun {
                 List.of(),
                 submissions.decisions(),
                 stages,
-                shownError);
+                shownError,
+                System.getProperty("user.name"),
+                null);
         return new Outcome(record, exitStatus, shownFailure);
     }
 }
