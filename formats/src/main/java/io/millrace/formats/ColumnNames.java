@@ -3,7 +3,6 @@ package io.millrace.formats;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
-import java.util.List;
 
 /** Finds the columns that users name outside SQL. */
 public final class ColumnNames {
@@ -15,15 +14,11 @@ public final class ColumnNames {
      * @param owner what has the schema, to start a message with
      */
     public static int find(Schema schema, String name, String owner) {
-        List<String> names = schema.names();
-        int column = names.indexOf(name);
-        for (int i = 0; column < 0 && i < names.size(); i++) {
-            column = names.get(i).equalsIgnoreCase(name) ? i : -1;
-        }
+        int column = schema.indexOf(name);
         if (column < 0) {
             throw new MillraceException(
                     ErrorCode.UNKNOWN_COLUMN,
-                    owner + " has no column \"" + name + "\". Use one of " + String.join(", ", names) + ".");
+                    owner + " has no column \"" + name + "\". Use one of " + String.join(", ", schema.names()) + ".");
         }
         return column;
     }

@@ -6,9 +6,8 @@ import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.expr.RowFilter;
-import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.expr.UsedColumns;
 import io.millrace.core.MillraceException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -51,11 +50,9 @@ public final class PartitionPruning {
     }
 
     private static Batch asRows(Map<Integer, Column> values, int partitions) {
-        Column unused = Columns.allNull(DataType.NULL, partitions);
         int width = values.isEmpty() ? 0 : Collections.max(values.keySet()) + 1;
-        List<Column> columns = new ArrayList<>(Collections.nCopies(width, unused));
-        values.forEach(columns::set);
-        return new Batch(partitions, columns);
+        return UsedColumns.spread(
+                new Batch(partitions, List.copyOf(values.values())), List.copyOf(values.keySet()), width);
     }
 
     private static boolean mayMatch(RowFilter test, Batch partition) {

@@ -1,6 +1,5 @@
 package io.millrace.formats;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
@@ -25,7 +24,7 @@ public final class PartitionValues {
             Expr zero = Expressions.cast(new Expr.Literal(0L, DataType.INT), type);
             value = Expressions.call("+", List.of(value, zero));
         }
-        Column text = evaluate(Expressions.cast(value, DataType.STRING), values);
+        Column text = Projection.evaluate(Expressions.cast(value, DataType.STRING), values);
         List<@Nullable String> spelt = new ArrayList<>(text.size());
         for (int row = 0; row < text.size(); row++) {
             spelt.add((String) Values.get(DataType.STRING, text, row));
@@ -35,7 +34,7 @@ public final class PartitionValues {
 
     /** Gives null for a text that is no value of the type. */
     public static Column parse(DataType type, List<@Nullable String> texts) {
-        return evaluate(
+        return Projection.evaluate(
                 Expressions.tryCast(new Expr.ColumnRef(0, "partition", DataType.STRING), type),
                 Values.column(DataType.STRING, texts));
     }
@@ -88,11 +87,5 @@ public final class PartitionValues {
 
     private static boolean keeps(DataType type, List<@Nullable String> texts) {
         return spell(type, parse(type, texts)).equals(texts);
-    }
-
-    private static Column evaluate(Expr expression, Column input) {
-        return new Projection(List.of(expression))
-                .apply(new Batch(input.size(), List.of(input)))
-                .column(0);
     }
 }

@@ -1,6 +1,5 @@
 package io.millrace.formats;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.LongColumn;
@@ -11,7 +10,6 @@ import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.expr.Projection;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
-import io.millrace.columnar.type.Schema;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +22,7 @@ public final class Widening {
     private Widening() {}
 
     /** As {@code equals}, whose first call on a record costs a cold JVM tens of milliseconds. */
-    public static boolean isSame(DataType a, DataType b) {
+    static boolean isSame(DataType a, DataType b) {
         return a.isNested()
                 ? a.equals(b)
                 : a.kind() == b.kind() && a.precision() == b.precision() && a.scale() == b.scale();
@@ -76,15 +74,13 @@ public final class Widening {
             return true;
         }
         // Parquet's writers often leave out what tells these apart.
-        if ((stored.isBytes() && declared.isBytes()) || (isTimestamp(stored) && isTimestamp(declared))) {
+        if ((stored.isBytes() && declared.isBytes()) || (stored.isTimestamp() && declared.isTimestamp())) {
             return true;
         }
         DataType common = commonType(stored, declared);
-        return common == null ? stored.kind() == DataType.Kind.DATE && isTimestamp(declared) : isSame(common, declared);
-    }
-
-    private static boolean isTimestamp(DataType type) {
-        return type.kind() == DataType.Kind.TIMESTAMP || type.kind() == DataType.Kind.TIMESTAMP_NTZ;
+        return common == null
+                ? stored.kind() == DataType.Kind.DATE && declared.isTimestamp()
+                : isSame(common, declared);
     }
 
     private static @Nullable DataType commonNested(DataType a, DataType b) {
@@ -109,13 +105,13 @@ public final class Widening {
     }
 
     private static boolean hasSameNames(DataType a, DataType b) {
-        return new Schema(a.children()).names().equals(new Schema(b.children()).names());
+        return a.childNames().equals(b.childNames());
     }
 
     /** Whether some fields differ only in case, so that names cannot tell which of another struct's they are. */
     private static boolean hasLookalikes(DataType type) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        names.addAll(new Schema(type.children()).names());
+        names.addAll(type.childNames());
         return names.size() < type.children().size();
     }
 
@@ -143,11 +139,9 @@ public final class Widening {
         if (column instanceof NestedColumn nested) {
             return applyToChildren(nested, from, to);
         }
-        if (from.kind() == DataType.Kind.DATE && isTimestamp(to)) {
+        if (from.kind() == DataType.Kind.DATE && to.isTimestamp()) {
             Expr midnight = Expressions.cast(new Expr.ColumnRef(0, "date", from), to);
-            return new Projection(List.of(midnight))
-                    .apply(new Batch(column.size(), List.of(column)))
-                    .column(0);
+            return Projection.evaluate(midnight, column);
         }
         if (from.isIntegral() && to.isFloating()) {
             long[] integers = ((LongColumn) column).values();

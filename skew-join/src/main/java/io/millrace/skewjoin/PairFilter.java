@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.RowFilter;
+import io.millrace.columnar.expr.UsedColumns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

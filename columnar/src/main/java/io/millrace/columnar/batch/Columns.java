@@ -55,18 +55,21 @@ public final class Columns {
     public static boolean @Nullable [] anyNull(List<Column> columns) {
         boolean[] any = null;
         for (Column column : columns) {
-            boolean[] nulls = column.nulls();
-            if (nulls != null && any == null) {
-                any = nulls;
-            } else if (nulls != null && any != null) {
-                boolean[] merged = new boolean[column.size()];
-                for (int row = 0; row < merged.length; row++) {
-                    merged[row] = any[row] || nulls[row];
-                }
-                any = merged;
-            }
+            any = eitherNull(any, column.nulls(), column.size());
         }
         return any;
+    }
+
+    /** The union of two sets of null flags, which may be one of them. */
+    public static boolean @Nullable [] eitherNull(boolean @Nullable [] a, boolean @Nullable [] b, int size) {
+        if (a == null || b == null) {
+            return a == null ? b : a;
+        }
+        boolean[] either = new boolean[size];
+        for (int row = 0; row < size; row++) {
+            either[row] = a[row] || b[row];
+        }
+        return either;
     }
 
     /** The rows of one or more columns of one type, end to end. Dictionary codes survive if all parts have them. */

@@ -26,7 +26,7 @@ final class Casts implements Kernel {
             return from.isBytes() ? in.column(0) : Spelling.toText(in);
         }
         if (from.isBytes()) {
-            return TypeRules.isTemporal(to) ? new DateTimeParser().parse(in) : new ValueParser().parse(in);
+            return to.isTemporal() ? new DateTimeParser().parse(in) : new ValueParser().parse(in);
         }
         return switch (to.kind()) {
             case BOOLEAN -> toBoolean(in);
@@ -168,7 +168,7 @@ final class Casts implements Kernel {
 
     private static Column toTimestamp(Operands in) {
         DataType from = in.type(0);
-        if (TypeRules.isTimestamp(from)) {
+        if (from.isTimestamp()) {
             return in.column(0);
         }
         if (from.isDecimal()) {

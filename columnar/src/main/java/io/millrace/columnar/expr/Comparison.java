@@ -3,6 +3,7 @@ package io.millrace.columnar.expr;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.LongOrder;
 import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import java.util.List;
@@ -64,8 +65,7 @@ final class Comparison implements Kernel {
         }
         long[] keys = new long[column.size()];
         for (int row = 0; row < keys.length; row++) {
-            long bits = Double.doubleToLongBits(column.doubleAt(row) + 0.0);
-            keys[row] = bits ^ ((bits >> 63) >>> 1);
+            keys[row] = LongOrder.ofDouble(column.values()[row]);
         }
         return keys;
     }
@@ -88,7 +88,7 @@ final class Comparison implements Kernel {
             long[] a = orderKeys(type, narrowLeft);
             long[] b = orderKeys(type, narrowRight);
             for (int row = 0; row < signs.length; row++) {
-                signs[row] = isLess(b[row], a[row]) - isLess(a[row], b[row]);
+                signs[row] = LongOrder.isLess(b[row], a[row]) - LongOrder.isLess(a[row], b[row]);
             }
         } else {
             WideColumn a = WideColumn.widen(left);
@@ -98,11 +98,5 @@ final class Comparison implements Kernel {
             }
         }
         return signs;
-    }
-
-    /** 1 or 0, without a branch that data in no order would mispredict. */
-    static long isLess(long a, long b) {
-        long difference = a - b;
-        return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
 import io.millrace.core.MillraceException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,7 +33,7 @@ final class KernelCall extends Node {
             int argument = lastFirst ? columns.length - 1 - i : i;
             columns[argument] = valueOf(argument, frame, nulls);
             if (strict) {
-                nulls = union(nulls, columns[argument].nulls(), frame.size());
+                nulls = Columns.eitherNull(nulls, columns[argument].nulls(), frame.size());
             }
         }
         return kernel.apply(new Operands(call, columns, frame.size(), nulls));
@@ -54,16 +55,5 @@ final class KernelCall extends Node {
             value.put(rows, frame.subset(rows, rows.length).valueOf(node));
             return value.build();
         }
-    }
-
-    private static boolean @Nullable [] union(boolean @Nullable [] a, boolean @Nullable [] b, int size) {
-        if (a == null || b == null) {
-            return a == null ? b : a;
-        }
-        boolean[] either = new boolean[size];
-        for (int row = 0; row < size; row++) {
-            either[row] = a[row] || b[row];
-        }
-        return either;
     }
 }

@@ -77,8 +77,8 @@ final class Operators {
         if (call.type(1).kind() == Kind.DATE && isDayCount(call.type(0)) && operator.equals("+")) {
             return Signatures.resolve(new Invocation("date_add", List.of(call.get(1), call.get(0))));
         }
-        if (TypeRules.isTemporal(call.type(0)) || TypeRules.isTemporal(call.type(1))) {
-            DataType time = TypeRules.isTemporal(call.type(0)) ? call.type(0) : call.type(1);
+        if (call.type(0).isTemporal() || call.type(1).isTemporal()) {
+            DataType time = call.type(0).isTemporal() ? call.type(0) : call.type(1);
             if (operator.equals("+")
                     && (call.type(0).kind() == Kind.NULL || call.type(1).kind() == Kind.NULL)) {
                 return new Expr.Literal(null, time.kind() == Kind.DATE ? DataType.TIMESTAMP : time);

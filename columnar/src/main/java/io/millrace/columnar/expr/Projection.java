@@ -23,4 +23,11 @@ public final class Projection {
         }
         return new Batch(batch.size(), columns);
     }
+
+    /** Evaluates, once, an expression whose only column is the first. */
+    public static Column evaluate(Expr expression, Column input) {
+        return new Projection(List.of(expression))
+                .apply(new Batch(input.size(), List.of(input)))
+                .column(0);
+    }
 }

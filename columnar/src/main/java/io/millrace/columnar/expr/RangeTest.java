@@ -2,6 +2,7 @@ package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.LongOrder;
 import io.millrace.columnar.batch.Values;
 import java.util.List;
 
@@ -63,7 +64,7 @@ final class RangeTest extends Node {
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             rows[kept] = row;
-            kept += nulls != null && nulls[row] ? 0 : (int) Comparison.isLess(limit, values[row] - shift) ^ inside;
+            kept += nulls != null && nulls[row] ? 0 : (int) LongOrder.isLess(limit, values[row] - shift) ^ inside;
         }
         return kept;
     }

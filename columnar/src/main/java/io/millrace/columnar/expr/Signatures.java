@@ -193,13 +193,13 @@ final class Signatures {
 
         return switch (parameter) {
             case "string" -> DataType.STRING;
-            case "moment" -> TypeRules.isTemporal(given) ? given : DataType.STRING;
+            case "moment" -> given.isTemporal() ? given : DataType.STRING;
             case "binary" -> untyped || given.kind() == Kind.BINARY ? DataType.BINARY : null;
             case "number" -> given.isNumeric() ? given : untyped ? DataType.DOUBLE : null;
             case "days" -> untyped || (given.isIntegral() && given.kind() != Kind.BIGINT) ? DataType.INT : null;
             case "instant" ->
-                TypeRules.isTimestamp(given) ? given : untyped || given.kind() == Kind.DATE ? DataType.TIMESTAMP : null;
-            case "date", "timestamp" -> untyped || TypeRules.isTemporal(given) ? named(parameter) : null;
+                given.isTimestamp() ? given : untyped || given.kind() == Kind.DATE ? DataType.TIMESTAMP : null;
+            case "date", "timestamp" -> untyped || given.isTemporal() ? named(parameter) : null;
             default -> untyped || given.isNumeric() ? named(parameter) : null;
         };
     }

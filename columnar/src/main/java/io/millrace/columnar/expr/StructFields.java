@@ -5,7 +5,6 @@ import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
-import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.util.List;
@@ -27,7 +26,7 @@ final class StructFields {
     }
 
     private static int find(Expr struct, String name) {
-        List<String> names = new Schema(struct.type().children()).names();
+        List<String> names = struct.type().childNames();
         boolean exact = names.contains(name);
         int found = -1;
         for (int field = 0; field < names.size(); field++) {
@@ -55,7 +54,7 @@ final class StructFields {
         if (present.length == 0) {
             return Columns.allNull(in.resultType(), in.size());
         }
-        int field = new Schema(in.type(0).children()).names().indexOf(in.text(1).string(0));
+        int field = in.type(0).childNames().indexOf(in.text(1).string(0));
         Column values = structs.children().get(field);
         if (present.length == in.size()) {
             return values;

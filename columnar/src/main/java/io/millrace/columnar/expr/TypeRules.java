@@ -12,14 +12,6 @@ final class TypeRules {
 
     private TypeRules() {}
 
-    static boolean isTimestamp(DataType type) {
-        return type.kind() == Kind.TIMESTAMP || type.kind() == Kind.TIMESTAMP_NTZ;
-    }
-
-    static boolean isTemporal(DataType type) {
-        return type.kind() == Kind.DATE || isTimestamp(type);
-    }
-
     static boolean canCast(DataType from, DataType to) {
         if (from.kind() == Kind.NULL || to.kind() == Kind.STRING) {
             return true;
@@ -28,8 +20,8 @@ final class TypeRules {
         return switch (to.kind()) {
             case BINARY -> text;
             case BOOLEAN -> text || from.isNumeric();
-            case DATE, TIMESTAMP_NTZ -> text || isTemporal(from);
-            case TIMESTAMP -> text || isTemporal(from) || from.isNumeric();
+            case DATE, TIMESTAMP_NTZ -> text || from.isTemporal();
+            case TIMESTAMP -> text || from.isTemporal() || from.isNumeric();
             default ->
                 to.isNumeric()
                         && (text || from.isNumeric() || from.kind() == Kind.BOOLEAN || from.kind() == Kind.TIMESTAMP);
@@ -49,7 +41,7 @@ final class TypeRules {
         if (from.isIntegral() && to.isIntegral()) {
             return bits(from) <= bits(to);
         }
-        return isTemporal(from) && isTimestamp(to);
+        return from.isTemporal() && to.isTimestamp();
     }
 
     static Optional<DataType> common(List<DataType> types) {
@@ -77,7 +69,7 @@ final class TypeRules {
             }
             return other.isNested() ? null : other;
         }
-        if (isTemporal(a) && isTemporal(b)) {
+        if (a.isTemporal() && b.isTemporal()) {
             return a.kind() == Kind.TIMESTAMP || b.kind() == Kind.TIMESTAMP
                     ? DataType.TIMESTAMP
                     : DataType.TIMESTAMP_NTZ;

@@ -28,7 +28,7 @@ public final class BytesIndex {
         slots = new int[Hashing.slotCount(expectedSize)];
     }
 
-    public int size() {
+    int size() {
         return size;
     }
 
@@ -53,7 +53,7 @@ public final class BytesIndex {
     }
 
     /** As {@link #add(BytesColumn, int[])}, but an unknown value gets -1. */
-    public void find(BytesColumn column, int[] ids) {
+    void find(BytesColumn column, int[] ids) {
         int[] starts = column.offsets();
         int[] hashOfRow = guess(column, ids);
         for (int row = 0; row < hashOfRow.length; row++) {

@@ -58,7 +58,7 @@ public final class LongIndex {
     }
 
     /** As {@link #add(long[], int, int[])}, but an unknown value gets -1. */
-    public void find(long[] batch, int count, int[] ids) {
+    void find(long[] batch, int count, int[] ids) {
         if (dense) {
             guess(batch, count, ids);
             return;
@@ -89,7 +89,7 @@ public final class LongIndex {
         return presence;
     }
 
-    public int add(long value) {
+    int add(long value) {
         long slot = dense ? value - denseBase : probe(value);
         boolean addressable = slot >= 0 && slot < slots.length;
         if (addressable && slots[(int) slot] != 0) {

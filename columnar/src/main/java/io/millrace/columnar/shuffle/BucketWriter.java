@@ -55,7 +55,7 @@ public final class BucketWriter {
     }
 
     /** The rows flushed to one bucket so far. */
-    public long rows(int bucket) {
+    long rows(int bucket) {
         return rowsOfBucket[bucket];
     }
 

@@ -118,7 +118,7 @@ public final class SpillSpace implements Closeable {
         }
 
         /** Pushes every row into the sink, without finishing it. */
-        public void readInto(BatchSink sink) throws IOException {
+        void readInto(BatchSink sink) throws IOException {
             try (BatchReader reader = open()) {
                 reader.drainTo(batch -> {
                     progress.progress();

@@ -2,6 +2,7 @@ package io.millrace.columnar.sort;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
+import io.millrace.columnar.batch.LongOrder;
 import java.util.Arrays;
 import java.util.List;
 
@@ -82,14 +83,9 @@ public final class RangeRouter {
     private int boundsBelow(long rank) {
         int base = 0;
         for (int length = boundRanks.length; length > 1; length -= length / 2) {
-            base += (int) (isLess(boundRanks[base + length / 2 - 1], rank) * (length / 2));
+            base += (int) (LongOrder.isLess(boundRanks[base + length / 2 - 1], rank) * (length / 2));
         }
-        return base + (int) isLess(boundRanks[base], rank);
-    }
-
-    private static long isLess(long a, long b) {
-        long difference = a - b;
-        return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
+        return base + (int) LongOrder.isLess(boundRanks[base], rank);
     }
 
     private int breakTie(Batch keys, int row, int firstTied, boolean deals) {

@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.LongOrder;
 import io.millrace.columnar.batch.WideColumn;
 
 /** Values as longs whose signed order is the values' own, as far as 64 bits can tell. */
@@ -14,11 +15,6 @@ final class Ranks {
     static final int STRING_BYTES = 7;
 
     private Ranks() {}
-
-    static long ofDouble(long bits) {
-        long canonical = Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0.0);
-        return canonical ^ ((canonical >> 63) & Long.MAX_VALUE);
-    }
 
     /** The rank of a string's bytes from {@code skipped} on. */
     static long ofString(BytesColumn strings, int entry, int skipped) {
@@ -42,7 +38,7 @@ final class Ranks {
         if (column instanceof LongColumn longs) {
             boolean floating = key.type().isFloating();
             for (int row = 0; row < ranks.length; row++) {
-                ranks[row] = floating ? ofDouble(longs.values()[row]) : longs.values()[row];
+                ranks[row] = floating ? LongOrder.ofDouble(longs.values()[row]) : longs.values()[row];
             }
         } else if (column instanceof WideColumn wide) {
             for (int row = 0; row < ranks.length; row++) {

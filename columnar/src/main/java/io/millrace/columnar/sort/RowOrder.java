@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.LongOrder;
 import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
@@ -53,7 +54,7 @@ public final class RowOrder {
         if (a instanceof LongColumn first && b instanceof LongColumn second) {
             long x = first.values()[aRow];
             long y = second.values()[bRow];
-            return type.isFloating() ? Long.compare(Ranks.ofDouble(x), Ranks.ofDouble(y)) : Long.compare(x, y);
+            return type.isFloating() ? Long.compare(LongOrder.ofDouble(x), LongOrder.ofDouble(y)) : Long.compare(x, y);
         }
         if (type.isBytes()) {
             BytesColumn first = Ranks.entries(a);

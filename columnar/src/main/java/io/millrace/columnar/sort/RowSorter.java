@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a batch's rows by radix, a level at a time: each level orders the runs that the one before left tied. Stable. */
-public final class RowSorter {
+final class RowSorter {
     /** The row numbers and ranks, twice each, and a level of packed keys. */
     static final int BYTES_PER_ROW = 32;
 
@@ -38,7 +38,7 @@ public final class RowSorter {
     }
 
     /** The row numbers, in sorted order. */
-    public static int[] order(List<SortKey> keys, Batch batch) {
+    static int[] order(List<SortKey> keys, Batch batch) {
         RowSorter sorter = new RowSorter(SortLevels.of(keys, batch), batch.size());
         sorter.push(0, batch.size(), 0, 0);
         while (sorter.pendingSize > 0) {

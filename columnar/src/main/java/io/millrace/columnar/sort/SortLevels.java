@@ -5,6 +5,7 @@ import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.LongOrder;
 import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ final class SortLevels {
             long[] ranks = longs.values();
             if (key.type().isFloating()) {
                 ranks = new long[rows];
-                Arrays.setAll(ranks, row -> Ranks.ofDouble(longs.values()[row]));
+                Arrays.setAll(ranks, row -> LongOrder.ofDouble(longs.values()[row]));
             }
             pack(ranks, flip, nulls);
         } else if (column instanceof DictionaryColumn coded

@@ -22,7 +22,7 @@ public record Top(List<DataType> types, List<Integer> groupColumns, List<SortKey
     }
 
     /** The heap that selecting among these rows takes at its peak. */
-    public long peakBytes(long rows, long rowBytes) {
+    long peakBytes(long rows, long rowBytes) {
         return ExternalSorter.peakBytes(rows, rowBytes) + rowBytes + rows * KeyTable.bytesPerKey(groupTypes());
     }
 }

@@ -101,8 +101,23 @@ public record DataType(Kind kind, int precision, int scale, List<Field> children
         return kind == Kind.STRING || kind == Kind.BINARY;
     }
 
+    /** With or without a zone. */
+    public boolean isTimestamp() {
+        return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
+    }
+
+    /** A date or either kind of timestamp. */
+    public boolean isTemporal() {
+        return kind == Kind.DATE || isTimestamp();
+    }
+
     public boolean isNested() {
         return kind == Kind.LIST || kind == Kind.MAP || kind == Kind.STRUCT;
+    }
+
+    /** The names of the {@link #children()}. */
+    public List<String> childNames() {
+        return children.stream().map(Field::name).toList();
     }
 
     /** The type as SQL spells it. */

@@ -30,6 +30,21 @@ public record Schema(List<Field> fields) implements Serializable {
         return fields.stream().map(Field::name).toList();
     }
 
+    /** The position of the column with just this name, or else of the first that differs in letter case alone, or -1. */
+    public int indexOf(String name) {
+        List<String> names = names();
+        int column = names.indexOf(name);
+        for (int i = 0; column < 0 && i < names.size(); i++) {
+            column = names.get(i).equalsIgnoreCase(name) ? i : -1;
+        }
+        return column;
+    }
+
+    /** The type of a whole row. */
+    public DataType asStruct() {
+        return DataType.nested(DataType.Kind.STRUCT, fields);
+    }
+
     public Schema select(List<Integer> columns) {
         return new Schema(columns.stream().map(fields::get).toList());
     }

@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.HalfFloats;
 import io.millrace.formats.arrow.StoredField.Layout;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,8 @@ final class Numbers {
         } else if (field.layout() == Layout.FLOATING) {
             for (int row = 0; row < size; row++) {
                 int bits = (int) values[row];
-                values[row] = Double.doubleToRawLongBits(width == 2 ? half(bits) : Float.intBitsToFloat(bits));
+                values[row] = Double.doubleToRawLongBits(
+                        width == 2 ? HalfFloats.toFloat((short) bits) : Float.intBitsToFloat(bits));
             }
         } else if (field.layout() == Layout.TIME) {
             changeUnit(field, values, nulls);
@@ -49,15 +51,6 @@ final class Numbers {
             values[row] = width == 4 ? bytes.getInt(4 * row) : width == 2 ? bytes.getShort(2 * row) : bytes.get(row);
         }
         return values;
-    }
-
-    /** Moved into a float's place, a half's bits spell its value over 2^112, subnormals included. */
-    private static float half(int bits) {
-        int moved = (bits & 0x7FFF) << 13;
-        float magnitude = (bits & 0x7C00) == 0x7C00
-                ? Float.intBitsToFloat(moved | 0x7F80_0000)
-                : Float.intBitsToFloat(moved) * 0x1p112f;
-        return bits < 0 ? -magnitude : magnitude;
     }
 
     private static Column decimals(StoredField field, ByteBuffer bytes, int size, boolean @Nullable [] nulls) {

@@ -74,7 +74,7 @@ public final class DiskCache {
     }
 
     /** Makes the user's folder, and fails unless it is private to this account. */
-    public void prepare() throws IOException {
+    void prepare() throws IOException {
         Files.createDirectories(requireNonNull(folder.getParent()));
         Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
         int owner = (int) Files.getAttribute(folder, "unix:uid", LinkOption.NOFOLLOW_LINKS);

@@ -2,6 +2,7 @@ package io.millrace.formats.csv;
 
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
+import io.millrace.formats.text.InferredNumbers;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 final class Evidence {
     /** Fractions that are longer than this, and vary in length, are measurements rather than amounts. */
     private static final int LONGEST_AMOUNT_SCALE = 9;
-
-    /** Whole digits kept free in a narrow decimal, for larger values than were seen. */
-    private static final int SPARE_DIGITS = 3;
 
     /** The values that are numbers with one decimal mark. */
     private static final class Numbers {
@@ -40,15 +38,13 @@ final class Evidence {
         DataType type() {
             boolean measured = scale > LONGEST_AMOUNT_SCALE
                     && leastScale < scale
-                    && significant <= NumberText.DOUBLE_DIGITS
+                    && significant <= InferredNumbers.DOUBLE_DIGITS
                     && !longInteger;
             if (floating || measured || whole + scale > DataType.MAX_PRECISION) {
                 return longInteger ? DataType.STRING : DataType.DOUBLE;
             }
-            boolean narrow = whole + scale + SPARE_DIGITS <= DataType.MAX_LONG_PRECISION;
-            return exceedsLong
-                    ? DataType.decimal(narrow ? DataType.MAX_LONG_PRECISION : DataType.MAX_PRECISION, scale)
-                    : DataType.BIGINT;
+
+            return exceedsLong ? InferredNumbers.decimal(whole, scale) : DataType.BIGINT;
         }
     }
 
@@ -142,11 +138,7 @@ final class Evidence {
     }
 
     private boolean isDates() {
-        return given != null
-                ? given.equals(DataType.DATE)
-                        || given.equals(DataType.TIMESTAMP)
-                        || given.equals(DataType.TIMESTAMP_NTZ)
-                : hasValues() && Math.max(dayFirst, monthFirst) == values;
+        return given != null ? given.isTemporal() : hasValues() && Math.max(dayFirst, monthFirst) == values;
     }
 
     /** Positive if this column shows that numbers have a decimal point, negative for a comma, else 0. */
@@ -188,7 +180,7 @@ final class Evidence {
                 given != null || !hasUnquoted,
                 decimalMark,
                 numbers.grouped || (given != null && spellings.decimalMarks().length() == 1),
-                Math.max(NumberText.DOUBLE_DIGITS, numbers.significant),
+                Math.max(InferredNumbers.DOUBLE_DIGITS, numbers.significant),
                 order,
                 isText() ? null : ambiguity);
     }

@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.text.InferredNumbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.stream.LongStream;
@@ -54,7 +55,7 @@ final class NumberParser extends ColumnParser {
             case SMALLINT -> 4;
             case INT -> 9;
             case BIGINT -> DataType.MAX_LONG_PRECISION;
-            case DOUBLE -> NumberText.EXACT_DOUBLE_DIGITS;
+            case DOUBLE -> InferredNumbers.EXACT_DOUBLE_DIGITS;
             case DECIMAL -> Math.min(type.precision(), DataType.MAX_LONG_PRECISION) - type.scale();
             default -> 0;
         };
@@ -103,7 +104,7 @@ final class NumberParser extends ColumnParser {
         }
         if (floating) {
             double value = quotient(digits, fraction);
-            return digits < POWERS_OF_TEN[NumberText.DOUBLE_DIGITS]
+            return digits < POWERS_OF_TEN[InferredNumbers.DOUBLE_DIGITS]
                     ? Double.doubleToRawLongBits(negative ? -value : value)
                     : UNUSUAL;
         }

@@ -1,6 +1,7 @@
 package io.millrace.formats.csv;
 
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.text.InferredNumbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -9,11 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a number as people and programs spell it, and tells its form. Reused from field to field. */
 final class NumberText {
-    /** A double holds every whole number of this many digits. */
-    static final int EXACT_DOUBLE_DIGITS = 15;
-
-    /** Enough digits to tell any two doubles apart. */
-    static final int DOUBLE_DIGITS = 17;
 
     private static final int MAX_LENGTH = 400;
     private static final int LEAST_PHONE_DIGITS = 8;
@@ -141,7 +137,7 @@ final class NumberText {
 
     /** Whether this is a whole number that a double would round, as an id is. */
     boolean isLongInteger() {
-        return !floating && scale == 0 && whole > EXACT_DOUBLE_DIGITS;
+        return !floating && scale == 0 && whole > InferredNumbers.EXACT_DOUBLE_DIGITS;
     }
 
     boolean fitsLong() {

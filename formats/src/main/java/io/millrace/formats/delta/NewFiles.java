@@ -1,6 +1,5 @@
 package io.millrace.formats.delta;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
@@ -68,9 +67,7 @@ final class NewFiles {
     private static List<@Nullable String> forLog(
             DeclaredColumn column, DataType written, List<@Nullable String> texts) {
         Expr cast = Expressions.cast(new Expr.ColumnRef(0, column.name(), written), column.type());
-        Column values = new Projection(List.of(cast))
-                .apply(new Batch(texts.size(), List.of(PartitionValues.parse(written, texts))))
-                .column(0);
+        Column values = Projection.evaluate(cast, PartitionValues.parse(written, texts));
         List<@Nullable String> spelt = PartitionValues.spell(column.type(), values);
         for (int row = 0; row < spelt.size(); row++) {
             if (values.isNull(row) && column.required()) {

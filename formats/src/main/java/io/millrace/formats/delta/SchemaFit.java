@@ -22,7 +22,7 @@ final class SchemaFit {
     private boolean narrows;
 
     SchemaFit(Schema result, Schema table) {
-        compare("", row(result), row(table), true);
+        compare("", result.asStruct(), table.asStruct(), true);
     }
 
     /** Delta cannot tell such columns apart. */
@@ -37,10 +37,6 @@ final class SchemaFit {
             }
             checkNames(field.type().children());
         }
-    }
-
-    private static DataType row(Schema schema) {
-        return DataType.nested(DataType.Kind.STRUCT, schema.fields());
     }
 
     private void compare(String prefix, DataType result, DataType table, boolean isTop) {

@@ -1,14 +1,10 @@
 package io.millrace.formats.json;
 
+import io.millrace.formats.text.InferredNumbers;
 import java.math.BigDecimal;
 
 /** What it takes to hold one number exactly. It is reused from number to number. */
 final class Digits {
-    /** Any integer of this many digits is a double. */
-    private static final int EXACT_IN_DOUBLE = 15;
-
-    /** Programs print doubles with up to this many. */
-    private static final int PRINTED_OF_DOUBLE = 17;
 
     /** Before the point, without leading zeros. */
     int whole;
@@ -42,8 +38,8 @@ final class Digits {
         scale = Math.max(0, end - point - 1);
         neededScale = Math.max(0, last - point);
         int significant = last - first + (first < point && point < last ? 0 : 1);
-        fitsDouble =
-                significant <= (point == end ? EXACT_IN_DOUBLE : PRINTED_OF_DOUBLE) && length < Double.MAX_EXPONENT / 4;
+        fitsDouble = significant <= (point == end ? InferredNumbers.EXACT_DOUBLE_DIGITS : InferredNumbers.DOUBLE_DIGITS)
+                && length < Double.MAX_EXPONENT / 4;
         return true;
     }
 

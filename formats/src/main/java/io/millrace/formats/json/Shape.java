@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.text.InferredNumbers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,9 +22,6 @@ final class Shape {
 
     /** More digits after the point are the mark of printed doubles. */
     private static final int MAX_FIXED_SCALE = 14;
-
-    /** Kept free in a narrow decimal, for larger values than were seen. */
-    private static final int SPARE_DIGITS = 3;
 
     /** One spelling of a key. */
     private record Member(Shape shape, Spellings spellings) {}
@@ -216,9 +214,8 @@ final class Shape {
         if (!fitsDecimal) {
             return Slot.inferred(DataType.STRING, Forms.ANY);
         }
-        boolean fitsLong = whole + scale + SPARE_DIGITS <= DataType.MAX_LONG_PRECISION;
-        return Slot.inferred(
-                DataType.decimal(fitsLong ? DataType.MAX_LONG_PRECISION : DataType.MAX_PRECISION, scale), finite);
+
+        return Slot.inferred(InferredNumbers.decimal(whole, scale), finite);
     }
 
     private Slot objectSlot() {

@@ -39,7 +39,7 @@ record Slot(DataType type, int forms, boolean isInferred, List<Slot> children) i
 
     /** This record with the given columns in place of the inferred ones. If all are given, so is their order. */
     Slot withGiven(Schema given) {
-        List<String> names = new ArrayList<>(new Schema(type.children()).names());
+        List<String> names = new ArrayList<>(type.childNames());
         List<Slot> slots = new ArrayList<>(children);
         List<Slot> givenSlots = new ArrayList<>();
         for (Field field : given.fields()) {

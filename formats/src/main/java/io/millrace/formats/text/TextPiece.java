@@ -23,7 +23,7 @@ public record TextPiece(TextFile file, int ordinal, int count, long firstRecord)
         return cut(ordinal);
     }
 
-    public long end() {
+    long end() {
         return cut(ordinal + 1);
     }
 

@@ -23,7 +23,7 @@ public final class TextWindow implements Closeable {
     /** The result of a search that needs more text. */
     public static final int INCOMPLETE = -1;
 
-    public static final String NOT_UTF8 =
+    private static final String NOT_UTF8 =
             "these bytes are not UTF-8. Name the file's encoding with --encoding, such as windows-1252 or UTF-16.";
 
     private static final int PADDING = 24;

@@ -30,9 +30,8 @@ final class DeclaredWriter implements BatchSink {
     DeclaredWriter(OutputStream out, Schema source, WriteOptions write, long memoryBytes) {
         this.source = source;
         this.declared = write.declared();
-        DataType declaredRow = DataType.nested(
-                DataType.Kind.STRUCT, DeclaredColumn.schema(declared).fields());
-        DataType sourceRow = DataType.nested(DataType.Kind.STRUCT, source.fields());
+        DataType declaredRow = DeclaredColumn.schema(declared).asStruct();
+        DataType sourceRow = source.asStruct();
         positions = new int[declared.size()];
         List<Expr> values = new ArrayList<>();
         for (int column = 0; column < source.size(); column++) {

@@ -2,9 +2,9 @@ package io.millrace.jobs.plan;
 
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
+import io.millrace.columnar.expr.UsedColumns;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
-import io.millrace.skewjoin.UsedColumns;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;

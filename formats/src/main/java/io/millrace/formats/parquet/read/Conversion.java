@@ -9,6 +9,7 @@ import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.HalfFloats;
 import io.millrace.formats.Widening;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -112,15 +113,8 @@ final class Conversion {
     private static Column fromHalfFloats(BytesColumn column) {
         long[] doubles = new long[column.size()];
         for (int row = 0; row < doubles.length; row++) {
-            int bits = Bytes.getInt(column.bytes(), column.offsets()[row]);
-            int exponent = (bits >> 10) & 31;
-            int fraction = bits & 1023;
-            double magnitude = switch (exponent) {
-                case 0 -> Math.scalb((double) fraction, -24);
-                case 31 -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
-                default -> Math.scalb(1024.0 + fraction, exponent - 25);
-            };
-            doubles[row] = Double.doubleToLongBits((bits & 0x8000) == 0 ? magnitude : -magnitude);
+            short bits = (short) Bytes.getInt(column.bytes(), column.offsets()[row]);
+            doubles[row] = Double.doubleToLongBits(HalfFloats.toFloat(bits));
         }
         return new LongColumn(doubles.length, doubles, column.nulls());
     }

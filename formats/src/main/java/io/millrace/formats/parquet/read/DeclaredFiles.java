@@ -104,8 +104,8 @@ public final class DeclaredFiles {
     }
 
     private int[] match(Schema stored, Path file) {
-        DataType declaredRow = DataType.nested(DataType.Kind.STRUCT, schema.fields());
-        DataType storedRow = DataType.nested(DataType.Kind.STRUCT, stored.fields());
+        DataType declaredRow = schema.asStruct();
+        DataType storedRow = stored.asStruct();
         int[] inFile = new int[schema.size()];
         for (int column = 0; column < inFile.length; column++) {
             inFile[column] = Widening.counterpart(declaredRow, column, storedRow);

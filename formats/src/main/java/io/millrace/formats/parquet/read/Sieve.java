@@ -1,16 +1,15 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.RowFilter;
+import io.millrace.columnar.expr.UsedColumns;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,22 +32,12 @@ record Sieve(Expr filter, List<Integer> tableColumns, List<Integer> scannedColum
     /** Absent unless the scan reads all the filter's columns, and more. */
     static @Nullable Sieve of(Expr filter, List<Integer> scanned) {
         Set<Integer> read = new TreeSet<>();
-        addColumns(filter, read);
+        UsedColumns.add(filter, read);
         if (read.isEmpty() || read.size() == scanned.size() || !scanned.containsAll(read)) {
             return null;
         }
         return new Sieve(
                 filter, List.copyOf(read), read.stream().map(scanned::indexOf).toList());
-    }
-
-    private static void addColumns(Expr expr, Set<Integer> columns) {
-        if (expr instanceof Expr.ColumnRef column) {
-            columns.add(column.index());
-        } else if (expr instanceof Expr.Call call) {
-            for (Expr argument : call.arguments()) {
-                addColumns(argument, columns);
-            }
-        }
     }
 
     /** The piece without most of the rows that fail. The result depends on the piece alone. */
@@ -96,14 +85,11 @@ record Sieve(Expr filter, List<Integer> tableColumns, List<Integer> scannedColum
     }
 
     private int[] select(RowFilter test, Batch batch) {
-        // The filter finds its columns by their places in the table, and looks at no other place.
+
         int places = tableColumns.get(tableColumns.size() - 1) + 1;
-        List<Column> placed = new ArrayList<>(Collections.nCopies(places, batch.column(0)));
-        for (int column = 0; column < tableColumns.size(); column++) {
-            placed.set(tableColumns.get(column), batch.column(column));
-        }
+
         try {
-            return test.select(new Batch(batch.size(), placed));
+            return test.select(UsedColumns.spread(batch, tableColumns, places));
         } catch (MillraceException forTheCallerToMeet) {
             return Columns.range(0, batch.size());
         }

@@ -1,9 +1,8 @@
-package io.millrace.skewjoin;
+package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
-import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
