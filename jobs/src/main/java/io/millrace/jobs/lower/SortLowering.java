@@ -6,6 +6,7 @@ import io.millrace.columnar.sort.RangeRouter;
 import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.sort.Top;
 import io.millrace.columnar.type.DataType;
+import io.millrace.core.ByteSize;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.RangeShuffle;
 import io.millrace.jobs.stage.Step;
@@ -17,6 +18,7 @@ import java.util.List;
 /** Lowers a total order to a shuffle by ranges, and the first rows of each group to a shuffle by hash. */
 final class SortLowering {
     private static final long ONE_MAP_ROWS = 1_000_000;
+    private static final long SAMPLE_BYTES = 32 * ByteSize.MIB;
 
     private final Sizing sizing;
     private final KeySampler sampler;
@@ -64,13 +66,13 @@ final class SortLowering {
         if (reducers(input).value() * bucketsPerReducer(input, 1) > 1) {
             List<Integer> columns = keys.stream().map(SortKey::column).toList();
             if (KeySampler.canSample(input)) {
-                KeySample sampled = sampler.sample(input, columns);
+                KeySample sampled = sampler.reader(input, columns).orElseThrow().sample(rowsToSample(input, columns));
                 input = input.withRows(sampled.estimatedRows());
                 sample = sampled.keys();
             } else {
                 input = stages.stored(input);
                 sample = new BlockRows(sampler.conf(), input.result().orElseThrow(), columns)
-                        .sample(sampler.rowsWanted(1));
+                        .sample(rowsToSample(input, columns));
             }
         }
         Sizing.Choice choice = reducers(input);
@@ -82,6 +84,15 @@ final class SortLowering {
                 new RangeShuffle(types, keys, bounds, reducers, buckets),
                 choice.reason(),
                 input.estimate());
+    }
+
+    /** Enough for every reducer's range to be about as full, unless the keys are too long for the driver to hold. */
+    private int rowsToSample(Flow input, List<Integer> columns) {
+        double keyBytes = columns.stream()
+                .mapToDouble(input.estimate().columnBytes()::get)
+                .sum();
+        int wanted = sampler.rowsWanted((int) reducers(input).value());
+        return (int) Math.max(sampler.rowsWanted(1), Math.min(wanted, SAMPLE_BYTES / Math.max(1, keyBytes)));
     }
 
     private Flow top(Top top, Flow input) throws IOException {

@@ -88,7 +88,8 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
             FileVersion version,
             FileMetaData metadata,
             long dataEnd,
-            AtomicReference<FileSchema> latest) {
+            AtomicReference<FileSchema> latest)
+            throws IOException {
         Writer writer = Writer.of(metadata);
         FileSchema schema = latest.get();
         if (schema == null || !schema.describes(required(metadata.getSchema()), writer)) {
@@ -112,7 +113,7 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
                 checkChunk(summary.chunk(), group.getNum_rows(), dataEnd);
                 chunks.add(summary);
             }
-            groups.add(new Group(group.getNum_rows(), chunks));
+            groups.add(new Group(group.getNum_rows(), new PackedChunks(leaves, chunks)));
         }
         return new ParquetFile(status, version, schema, groups);
     }

@@ -111,7 +111,7 @@ final class ParquetScan implements Scan {
 
     @Override
     public List<Batch> sample(int rows) throws IOException {
-        return sample(rows, Sampler.RUNS);
+        return sample(rows, Sampler.runsFor(rows));
     }
 
     List<Batch> sample(int rows, int runs) throws IOException {

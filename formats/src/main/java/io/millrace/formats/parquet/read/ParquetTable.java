@@ -158,7 +158,7 @@ public final class ParquetTable implements FileTable {
                 chunks.add(summary.chunk());
                 decodedBytes[i] += summary.decodedBytes();
             }
-            scanned[i] = new ColumnChunks(shape, chunks);
+            scanned[i] = new ColumnChunks(shape, List.copyOf(chunks));
         }
         return new ParquetScan.Part(new Piece(version, group.rows(), scanned, rows, deletions), decodedBytes);
     }

@@ -1,9 +1,10 @@
 package io.millrace.formats.parquet.read;
 
+import static io.millrace.formats.parquet.read.Varints.next;
+import static io.millrace.formats.parquet.read.Varints.put;
 import static java.util.Objects.requireNonNull;
 
 import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -16,7 +17,6 @@ import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.DataOutputBuffer;
-import org.apache.hadoop.io.WritableUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The serial form of pieces: their distinct shapes and deleted rows as objects, and all else as one array of bytes. */
@@ -55,24 +55,13 @@ final class PieceList {
                 }
                 put(out, requireNonNull(shapeNumbers.get(column.shape())));
                 for (Chunk chunk : column.leaves()) {
-                    put(out, chunk.values(), chunk.start(), chunk.storedBytes(), chunk.uncompressedBytes());
-                    put(
-                            out,
-                            chunk.offsetIndexStart(),
-                            chunk.offsetIndexLength(),
-                            chunk.codec().ordinal());
+                    chunk.write(out);
                 }
             }
         }
         target.writeObject(shapes.toArray(new Shape[0]));
         target.writeObject(deleted.toArray(new DeletedRows[0]));
         target.writeObject(Arrays.copyOf(out.getData(), out.getLength()));
-    }
-
-    private static void put(DataOutput out, long... numbers) throws IOException {
-        for (long number : numbers) {
-            WritableUtils.writeVLong(out, number);
-        }
     }
 
     static List<Piece> read(ObjectInputStream source, int columnCount) throws IOException, ClassNotFoundException {
@@ -105,20 +94,8 @@ final class PieceList {
     private static ColumnChunks readChunks(DataInput in, Shape shape) throws IOException {
         List<Chunk> chunks = new ArrayList<>(1);
         for (StoredColumn leaf : shape.leaves()) {
-            chunks.add(new Chunk(
-                    leaf,
-                    next(in),
-                    next(in),
-                    next(in),
-                    next(in),
-                    next(in),
-                    (int) next(in),
-                    Codec.values()[(int) next(in)]));
+            chunks.add(Chunk.read(leaf, in));
         }
         return new ColumnChunks(shape, chunks);
-    }
-
-    private static long next(DataInput in) throws IOException {
-        return WritableUtils.readVLong(in);
     }
 }

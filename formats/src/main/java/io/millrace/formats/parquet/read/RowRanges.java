@@ -69,7 +69,9 @@ record RowRanges(long[] bounds) {
 
     RowRanges intersection(RowRanges other) {
         Builder shared = new Builder();
-        for (int mine = 0, theirs = 0; mine < count() && theirs < other.count(); ) {
+        // A sample's thousands of ranges meet every row group of a table.
+        int first = other.count() == 0 ? 0 : rangesBefore(other.from(0));
+        for (int mine = first, theirs = 0; mine < count() && theirs < other.count(); ) {
             shared.add(Math.max(from(mine), other.from(theirs)), Math.min(to(mine), other.to(theirs)));
             if (to(mine) < other.to(theirs)) {
                 mine++;
@@ -78,6 +80,11 @@ record RowRanges(long[] bounds) {
             }
         }
         return shared.build();
+    }
+
+    private int rangesBefore(long row) {
+        int found = Arrays.binarySearch(bounds, row);
+        return (found >= 0 ? found : -found - 1) / 2;
     }
 
     /** Numbers these rows consecutively from {@code firstNumber}, and keeps those whose number is in a given set. */

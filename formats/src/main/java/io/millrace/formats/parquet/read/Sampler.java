@@ -20,12 +20,17 @@ import org.apache.hadoop.conf.Configuration;
  * place, wrapping at its end. So every row has the same chance, and data that repeats with some period cannot hide.
  */
 final class Sampler {
-    /** Each run costs about one page of each column. */
-    static final int RUNS = 320;
+    private static final int MIN_RUNS = 320;
+    private static final int RUN_ROWS = 320;
 
     private static final long SEED = 0x5EED;
 
     private Sampler() {}
+
+    /** Each run costs about one page of each column. Of sorted data, longer runs would show no more than short ones. */
+    static int runsFor(int rows) {
+        return Math.max(MIN_RUNS, rows / RUN_ROWS);
+    }
 
     static List<Batch> sample(Configuration conf, List<DataType> types, List<Piece> pieces, int rows, int runs)
             throws IOException {
