@@ -18,8 +18,8 @@ class ScaleCaseTest {
 
         try (Connection connection = DuckDb.connect();
                 Statement statement = connection.createStatement();
-                ResultSet totals = statement.executeQuery(
-                        "select count(*), min(n), max(n) from (" + scaled.oracle().orElseThrow() + ")")) {
+                ResultSet totals = statement.executeQuery("select count(*), min(n), max(n) from ("
+                        + scaled.oracle().orElseThrow() + ")")) {
             totals.next();
             assertThat(totals.getInt(1)).isEqualTo(scaled.count() / 10);
             assertThat(totals.getInt(2)).isEqualTo(totals.getInt(3)).isEqualTo(1250);

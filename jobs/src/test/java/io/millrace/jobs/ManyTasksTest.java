@@ -15,7 +15,11 @@ class ManyTasksTest {
         try (Oracle oracle = new Oracle()) {
             List<String> input = List.of(oracle.table("t", "i", 6_000_000));
 
-            RunRecord run = Millrace.sort(oracle.conf, input).by("i").reducers(400).output(oracle.newOutput()).run();
+            RunRecord run = Millrace.sort(oracle.conf, input)
+                    .by("i")
+                    .reducers(400)
+                    .output(oracle.newOutput())
+                    .run();
 
             LongSummaryStatistics loads = run.stages().get(0).tasks().stream()
                     .filter(task -> task.type() == RunRecord.Phase.REDUCE)

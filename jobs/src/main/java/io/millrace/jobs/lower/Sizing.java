@@ -23,7 +23,13 @@ final class Sizing {
     private static final long MIN_LOCAL_SPLIT_BYTES = ByteSize.MIB;
     private static final long CLUSTER_REDUCER_BYTES = ByteSize.GIB;
     private static final long MIN_LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
-    private static final int MAX_REDUCERS = 2000;
+
+    /** A stage on a cluster that would need more maps or reducers than this gets larger ones. */
+    private static final int MANY_TASKS = 2000;
+
+    /** Each needs a bucket, and with more buckets a map's blocks would hold a few rows each. */
+    private static final int MAX_REDUCERS = 10_000;
+
     private static final int MAX_CLUSTER_MAPS = 1_000_000;
 
     /** The local runner keeps a copy of the configuration for every task. */
@@ -108,9 +114,22 @@ final class Sizing {
                     clamp(bytes / MIN_LOCAL_REDUCER_BYTES, machines.slots()),
                     "up to " + size + " to reduce, on " + machines.slots() + " local slots");
         }
+        long each = Math.max(taskBytes(bytes, CLUSTER_REDUCER_BYTES), (long) (bytes / MAX_REDUCERS));
         return new Choice(
-                clamp(bytes / CLUSTER_REDUCER_BYTES, MAX_REDUCERS),
-                "about " + size + " to reduce, at " + ByteSize.format(CLUSTER_REDUCER_BYTES) + " each");
+                clamp(bytes / each, MAX_REDUCERS),
+                "about " + size + " to reduce, at " + ByteSize.format(each) + " each");
+    }
+
+    /**
+     * One task's share of these bytes on a cluster. Every reducer fetches from every map, so beyond {@link #MANY_TASKS}
+     * both grow by the square root of the data, and a fetch gets no smaller.
+     */
+    private static long taskBytes(double bytes, long usualBytes) {
+        return (long) (usualBytes * Math.max(1, Math.sqrt(bytes / usualBytes / MANY_TASKS)));
+    }
+
+    private static long clusterSplitBytes(Flow flow) {
+        return taskBytes((double) flow.storedBytes(), CLUSTER_SPLIT_BYTES);
     }
 
     /** Enough buckets that each one's table is small, given the heap that all the tables would take together. */
@@ -127,7 +146,7 @@ final class Sizing {
         }
         return machines.local()
                 ? machines.slots()
-                : clamp((double) flow.storedBytes() / CLUSTER_SPLIT_BYTES, MAX_CLUSTER_MAPS);
+                : clamp((double) flow.storedBytes() / clusterSplitBytes(flow), MAX_CLUSTER_MAPS);
     }
 
     int bucketsToSort(Estimate rows, int reducers) {
@@ -140,7 +159,7 @@ final class Sizing {
             return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size or the profile");
         }
         if (!machines.local() && !placement.inDriver()) {
-            return new Choice(CLUSTER_SPLIT_BYTES, "every container starts a JVM, so tasks are few and large");
+            return new Choice(clusterSplitBytes(flow), "every container starts a JVM, so tasks are few and large");
         }
         double largest = MAX_LOCAL_SPLIT_BYTES;
         if (flow.shuffle() != null && !(flow.shuffle() instanceof AggregateShuffle)) {

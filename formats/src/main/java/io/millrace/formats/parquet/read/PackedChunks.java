@@ -16,7 +16,7 @@ import org.apache.hadoop.io.DataOutputBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The summaries of a row group's chunks as one array of bytes, in a quarter of the heap that they take as objects. The
+ * The summaries of a row group's chunks as one array of bytes, in a third of the heap that they take as objects. The
  * driver holds them for every column of a table, and a scan asks for few.
  */
 final class PackedChunks extends AbstractList<ChunkSummary> implements RandomAccess {
