@@ -202,6 +202,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>${test.jvm.options} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <!-- Hadoop's daemons log much, and it is wanted only after a failure. -->
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <classpathDependencyExcludes>

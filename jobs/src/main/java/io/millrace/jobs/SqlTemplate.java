@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -34,6 +35,7 @@ public final class SqlTemplate extends Template<SqlTemplate> {
     private List<@Nullable Object> positional = List.of();
     private String source = "the query";
     private String schema = DEFAULT_SCHEMA;
+    private Consumer<SqlDescription> planListener = description -> {};
     private boolean catalogOnly;
     private boolean doubleQuotedNames;
 
@@ -99,6 +101,12 @@ public final class SqlTemplate extends Template<SqlTemplate> {
         return this;
     }
 
+    /** Tells what {@link #describe} would from a run's own plan, before any job starts, and again if it plans anew. */
+    public SqlTemplate onPlan(Consumer<SqlDescription> listener) {
+        planListener = listener;
+        return this;
+    }
+
     /** Checks the query and runs nothing. Parameters need no values yet. */
     public SqlDescription describe() {
         try {
@@ -117,7 +125,9 @@ public final class SqlTemplate extends Template<SqlTemplate> {
 
     @Override
     PlanNode plan(Inputs inputs) throws IOException {
-        return QueryPlanner.sql(query(), new Names(inputs));
+        QueryPlanner.Planned planned = QueryPlanner.sql(query(), new Names(inputs));
+        planListener.accept(planned.description());
+        return planned.plan();
     }
 
     private SqlQuery query() {

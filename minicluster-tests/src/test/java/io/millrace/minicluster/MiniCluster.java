@@ -7,6 +7,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -111,6 +112,10 @@ final class MiniCluster implements AutoCloseable {
 
     DistributedFileSystem hdfs() throws IOException {
         return dfs.getFileSystem();
+    }
+
+    Collection<RMApp> applications() {
+        return yarn.getResourceManager().getRMContext().getRMApps().values();
     }
 
     /** The first application that a command announced. */

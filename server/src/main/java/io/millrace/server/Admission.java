@@ -2,6 +2,8 @@ package io.millrace.server;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.ListenableFutureTask;
 import io.grpc.Context;
 import java.time.Duration;
 import java.util.Optional;
@@ -9,7 +11,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -35,7 +36,7 @@ final class Admission {
         workers = new ThreadPoolExecutor(maxRunning, maxRunning, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
     }
 
-    <T> Future<T> start(Callable<T> work) {
+    <T> ListenableFuture<T> start(Callable<T> work) {
         if (!places.tryAcquire()) {
             throw Statuses.pastLimit("The server is full: " + maxRunning + " queries run and " + maxQueued
                     + " wait. Try again later, or raise --max-queries or --max-queued.");
@@ -43,20 +44,19 @@ final class Admission {
         AtomicBoolean admitted = new AtomicBoolean(true);
         Runnable leave = () -> places.release(admitted.getAndSet(false) ? 1 : 0);
         // The place is free before the client hears of the end, so that its next query finds it.
-        FutureTask<T> task =
-                new FutureTask<>(() -> {
-                    try {
-                        return work.call();
-                    } finally {
-                        leave.run();
-                    }
-                }) {
-                    @Override
-                    protected void done() {
-                        workers.remove(this);
-                        leave.run();
-                    }
-                };
+        ListenableFutureTask<T> task = ListenableFutureTask.create(() -> {
+            try {
+                return work.call();
+            } finally {
+                leave.run();
+            }
+        });
+        task.addListener(
+                () -> {
+                    workers.remove(task);
+                    leave.run();
+                },
+                Runnable::run);
         workers.execute(task);
         return task;
     }

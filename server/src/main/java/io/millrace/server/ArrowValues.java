@@ -33,12 +33,8 @@ final class ArrowValues {
 
     /** As the files of a result have it. */
     static Schema schema(io.millrace.columnar.type.Schema columns) {
-        return schema(emptyFile(columns));
-    }
-
-    static Schema schema(byte[] file) {
         try {
-            return Fetch.readSchema(Fetch.Part.of(file));
+            return Fetch.readSchema(Fetch.Part.of(emptyFile(columns)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

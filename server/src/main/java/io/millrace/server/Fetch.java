@@ -87,6 +87,8 @@ final class Fetch {
     }
 
     void start() {
+        // gRPC then keeps a batch's buffers until they are sent. That is safe as each batch has its own.
+        client.setUseZeroCopy(true);
         client.setOnCancelHandler(() -> end("A client left after"));
         client.setOnReadyHandler(this::send);
         send();
@@ -104,7 +106,7 @@ final class Fetch {
                     client.completed();
                 }
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             end("A fetch failed after");
             client.error(Statuses.of(e));
         }

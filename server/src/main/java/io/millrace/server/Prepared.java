@@ -3,6 +3,7 @@ package io.millrace.server;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
+import io.millrace.jobs.SqlDescription;
 import java.time.Duration;
 import java.util.List;
 import org.apache.arrow.flight.CallStatus;
@@ -12,10 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class Prepared {
     private static final long MEMORY_BYTES = 128 << 20;
     private static final int OVERHEAD_BYTES = 16 << 10;
+    private static final long COLUMN_BYTES = 128;
 
-    private record Entry(Query query, long parameterBytes) {
+    /** The description is from the time of preparing, when parameters had no values. */
+    record Entry(Query query, SqlDescription description, long parameterBytes) {
         int weight() {
-            return (int) (OVERHEAD_BYTES + 2 * (query.text().length() + parameterBytes));
+            return (int) (OVERHEAD_BYTES
+                    + COLUMN_BYTES * description.result().size()
+                    + 2 * (query.text().length() + parameterBytes));
         }
     }
 
@@ -25,24 +30,25 @@ final class Prepared {
             .weigher((ByteString handle, Entry entry) -> entry.weight())
             .build();
 
-    ByteString add(Query query) {
+    ByteString add(Query query, SqlDescription description) {
         ByteString handle = ByteString.copyFromUtf8(Token.unguessable());
-        statements.put(handle, new Entry(query, 0));
+        statements.put(handle, new Entry(query, description, 0));
         return handle;
     }
 
-    Query get(ByteString handle) {
+    Entry get(ByteString handle) {
         Entry entry = statements.getIfPresent(handle);
         if (entry == null) {
             throw CallStatus.NOT_FOUND
                     .withDescription("This prepared statement is closed or has expired. Prepare it again.")
                     .toRuntimeException();
         }
-        return entry.query();
+        return entry;
     }
 
     void bind(ByteString handle, List<@Nullable Object> values, long bytes) {
-        statements.asMap().replace(handle, new Entry(get(handle).with(values), bytes));
+        Entry entry = get(handle);
+        statements.asMap().replace(handle, new Entry(entry.query().with(values), entry.description(), bytes));
     }
 
     void close(ByteString handle) {

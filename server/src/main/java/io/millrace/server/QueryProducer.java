@@ -1,17 +1,17 @@
 package io.millrace.server;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.SettableFuture;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import io.millrace.core.ByteSize;
-import io.millrace.core.MillraceException;
-import io.millrace.formats.FileFormat;
-import io.millrace.formats.arrow.ArrowBatchWriter;
 import io.millrace.jobs.SqlDescription;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
@@ -38,6 +38,7 @@ final class QueryProducer extends MetadataProducer {
     private static final String READ_ONLY = "This server is read-only. Send a query.";
 
     private final Results results;
+    private final Tickets tickets;
     private final Duration patience;
     private final Prepared prepared = new Prepared();
     private final Semaphore fetches = new Semaphore(MAX_FETCHES);
@@ -46,48 +47,61 @@ final class QueryProducer extends MetadataProducer {
             Tables tables,
             Admission admission,
             Results results,
+            Tickets tickets,
             Duration patience,
             BufferAllocator allocator,
             Consumer<String> log) {
         super(tables, admission, allocator, log);
         this.results = results;
+        this.tickets = tickets;
         this.patience = patience;
     }
 
     @Override
     public FlightInfo getFlightInfoStatement(
             FlightSql.CommandStatementQuery request, CallContext call, FlightDescriptor descriptor) {
-        return execute(Query.of(request.getQuery(), call), descriptor);
+        return execute(Query.of(request.getQuery(), call), null, descriptor);
     }
 
     @Override
     public FlightInfo getFlightInfoPreparedStatement(
             FlightSql.CommandPreparedStatementQuery request, CallContext call, FlightDescriptor descriptor) {
-        return execute(prepared.get(request.getPreparedStatementHandle()), descriptor);
+        Prepared.Entry statement = prepared.get(request.getPreparedStatementHandle());
+        return execute(statement.query(), statement.description(), descriptor);
     }
 
-    private FlightInfo execute(Query query, FlightDescriptor descriptor) {
-        Future<Results.Offer> running = admission.start(() -> results.keep(folder -> tables.template(query)
-                .format(FileFormat.ARROW)
-                .outputOption(ArrowBatchWriter.MAX_FILE_SIZE, Integer.toString(Results.MAX_FILE_BYTES))
-                .output(folder)
-                .run()
-                .rowsWritten()));
+    /** {@code earlier} lets a slow query be promised while it still waits for its turn, and so has no plan. */
+    private FlightInfo execute(Query query, @Nullable SqlDescription earlier, FlightDescriptor descriptor) {
+        SettableFuture<SqlDescription> planned = SettableFuture.create();
+        ListenableFuture<Offer> running =
+                admission.start(() -> results.keep(folder -> tables.run(query, folder, planned::set)));
+        // A query that ends without a plan passes its failure on.
+        running.addListener(
+                () -> planned.setFuture(Futures.transform(running, Offer::description, Runnable::run)), Runnable::run);
         try {
-            Results.Offer offer = Admission.await(running, patience)
+            Offer offer = Admission.await(running, patience)
                     .orElseGet(() -> results.promise(
-                            running,
-                            ArrowValues.emptyFile(tables.describe(query).result())));
-            return FlightInfo.builder(offer.schema(), descriptor, offer.endpoints())
-                    .setRecords(offer.rows())
-                    .setBytes(offer.bytes())
-                    .setOrdered(offer.endpoints().size() > 1
-                            && tables.describe(query).ordered())
-                    .build();
-        } catch (MillraceException e) {
+                            running, earlier == null || planned.isDone() ? Admission.await(planned) : earlier));
+            return info(offer, descriptor);
+        } catch (RuntimeException e) {
             running.cancel(true);
             throw Statuses.of(e);
         }
+    }
+
+    private FlightInfo info(Offer offer, FlightDescriptor descriptor) {
+        // Flight says of an endpoint without a time of expiry that it may be good for one fetch only.
+        Instant expiry = results.isLasting(offer.id()) ? offer.id().expiry() : null;
+        List<FlightEndpoint> endpoints = offer.claims().stream()
+                .map(claim -> FlightEndpoint.builder(tickets.issue(claim))
+                        .setExpirationTime(expiry)
+                        .build())
+                .toList();
+        return FlightInfo.builder(ArrowValues.schema(offer.description().result()), descriptor, endpoints)
+                .setRecords(offer.rows())
+                .setBytes(offer.bytes())
+                .setOrdered(endpoints.size() > 1 && offer.description().ordered())
+                .build();
     }
 
     @Override
@@ -99,7 +113,7 @@ final class QueryProducer extends MetadataProducer {
     @Override
     public SchemaResult getSchemaPreparedStatement(
             FlightSql.CommandPreparedStatementQuery request, CallContext call, FlightDescriptor descriptor) {
-        return describe(prepared.get(request.getPreparedStatementHandle()));
+        return describe(prepared.get(request.getPreparedStatementHandle()).query());
     }
 
     private SchemaResult describe(Query query) {
@@ -111,15 +125,13 @@ final class QueryProducer extends MetadataProducer {
     public void createPreparedStatement(
             FlightSql.ActionCreatePreparedStatementRequest request, CallContext call, StreamListener<Result> client) {
         Query query = Query.of(request.getQuery(), call);
-        FlightSql.ActionCreatePreparedStatementResult.Builder reply = admission.run(() -> {
-            SqlDescription description = tables.describe(query);
-            return FlightSql.ActionCreatePreparedStatementResult.newBuilder()
-                    .setDatasetSchema(serialised(ArrowValues.schema(description.result())))
-                    .setParameterSchema(serialised(ArrowValues.parameters(description.parameters())));
-        });
-        client.onNext(new Result(
-                Any.pack(reply.setPreparedStatementHandle(prepared.add(query)).build())
-                        .toByteArray()));
+        SqlDescription description = admission.run(() -> tables.describe(query));
+        FlightSql.ActionCreatePreparedStatementResult reply = FlightSql.ActionCreatePreparedStatementResult.newBuilder()
+                .setDatasetSchema(serialised(ArrowValues.schema(description.result())))
+                .setParameterSchema(serialised(ArrowValues.parameters(description.parameters())))
+                .setPreparedStatementHandle(prepared.add(query, description))
+                .build();
+        client.onNext(new Result(Any.pack(reply).toByteArray()));
         client.onCompleted();
     }
 
@@ -176,7 +188,7 @@ final class QueryProducer extends MetadataProducer {
         }
         List<Fetch.Part> parts;
         try {
-            parts = results.claim(ticket.getStatementHandle());
+            parts = results.files(tickets.check(ticket.getStatementHandle()));
         } catch (IOException | RuntimeException e) {
             fetches.release();
             throw Statuses.of(e);
@@ -189,7 +201,7 @@ final class QueryProducer extends MetadataProducer {
             CancelFlightInfoRequest request, CallContext call, StreamListener<CancelStatus> client) {
         try {
             for (FlightEndpoint endpoint : request.getInfo().getEndpoints()) {
-                results.discard(endpoint);
+                results.discard(tickets.check(Tickets.handleOf(endpoint)).result());
             }
         } catch (IOException e) {
             throw Statuses.of(e);

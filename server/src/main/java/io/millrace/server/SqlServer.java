@@ -19,6 +19,9 @@ import org.apache.hadoop.conf.Configuration;
 /** Answers Arrow Flight SQL with read-only queries over the tables of a catalog. */
 public final class SqlServer implements AutoCloseable {
     private static final int MAX_MESSAGE_BYTES = 2 * Query.MAX_BYTES;
+    /** A fetch reads its next batch once less than this waits to be sent. Flight's default is 10 MB. */
+    private static final int UNSENT_BYTES = 512 << 10;
+
     private static final int SHUTDOWN_SECONDS = 2;
 
     private final BufferAllocator allocator;
@@ -42,12 +45,14 @@ public final class SqlServer implements AutoCloseable {
         Token token = Token.load(options.tokenFile());
         BufferAllocator allocator = new RootAllocator();
         Admission admission = new Admission(options.maxQueries(), options.maxQueued());
-        Results results = Results.open(conf, options, new Tickets(token), log);
-        QueryProducer producer = new QueryProducer(tables, admission, results, options.patience(), allocator, log);
+        Results results = Results.open(new ResultFolders(conf, options.results()), options.retention(), log);
+        QueryProducer producer =
+                new QueryProducer(tables, admission, results, new Tickets(token), options.patience(), allocator, log);
         try {
             FlightServer.Builder builder = FlightServer.builder(allocator, location, producer)
                     .headerAuthenticator(token)
                     .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                    .backpressureThreshold(UNSENT_BYTES)
                     // Frees the queries and fetches of a client that vanished without closing its connection.
                     .transportHint("grpc.builderConsumer", (Consumer<NettyServerBuilder>)
                             grpc -> grpc.keepAliveTime(1, TimeUnit.MINUTES));

@@ -2,6 +2,8 @@ package io.millrace.server;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.formats.Catalog;
+import io.millrace.formats.FileFormat;
+import io.millrace.formats.arrow.ArrowBatchWriter;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.SqlDescription;
 import io.millrace.jobs.SqlTemplate;
@@ -9,12 +11,17 @@ import io.millrace.tuning.Profile;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of the catalog, which is read again for each call, and queries over them. */
 final class Tables {
     static final String DEFAULT_SCHEMA = "default";
+    private static final int MAX_FILE_BYTES = 20_000_000;
 
     /** A table, and its key in the catalog. */
     record Name(String schema, String table, String key) {
@@ -49,7 +56,21 @@ final class Tables {
         return template(query).describe();
     }
 
-    SqlTemplate template(Query query) {
+    /** Writes the result as Arrow files. {@code onPlan} hears of each plan before its jobs start. */
+    Results.Written run(Query query, Path folder, Consumer<SqlDescription> onPlan) {
+        // A wrong guess at a text file's types makes a second plan.
+        AtomicReference<@Nullable SqlDescription> last = new AtomicReference<>();
+        long rows = template(query)
+                .onPlan(onPlan.andThen(last::set))
+                .format(FileFormat.ARROW)
+                .outputOption(ArrowBatchWriter.MAX_FILE_SIZE, Integer.toString(MAX_FILE_BYTES))
+                .output(folder)
+                .run()
+                .rowsWritten();
+        return new Results.Written(Objects.requireNonNull(last.get()), rows);
+    }
+
+    private SqlTemplate template(Query query) {
         SqlTemplate template = Millrace.sql(conf, query.text())
                 .catalog(catalog)
                 .catalogOnly()

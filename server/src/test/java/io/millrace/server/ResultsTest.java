@@ -12,16 +12,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.CallOptions;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
+import org.apache.arrow.flight.CancelStatus;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStatusCode;
+import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -156,6 +160,78 @@ class ResultsTest extends ServerFixture {
             assertRefused(
                     FlightStatusCode.NOT_FOUND,
                     () -> fetch(client, info.getEndpoints().get(0)));
+        }
+    }
+
+    @Test
+    void cancelsAPromisedQueryThatHasFailed() throws Exception {
+        patience = Duration.ZERO;
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute("select cast(text as bigint) from numbers", bearer());
+            assertRefused(
+                    FlightStatusCode.INVALID_ARGUMENT,
+                    () -> fetch(client, info.getEndpoints().get(0)));
+
+            assertThat(client.cancelFlightInfo(new CancelFlightInfoRequest(info), bearer())
+                            .getStatus())
+                    .isEqualTo(CancelStatus.CANCELLED);
+            assertRefused(FlightStatusCode.INVALID_ARGUMENT, () -> client.execute("select nothing", bearer()));
+        }
+    }
+
+    @Test
+    void promisesAPreparedQueryThatWaitsForItsTurn() throws Exception {
+        patience = Duration.ZERO;
+        maxQueries = 1;
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightSqlClient.PreparedStatement statement =
+                    client.prepare("select n from numbers where n < 3 order by n", bearer());
+            FlightInfo blocker = client.execute(ENDLESS, bearer());
+
+            FlightInfo info = statement.execute(bearer());
+
+            assertThat(info.getOrdered()).isTrue();
+            client.cancelFlightInfo(new CancelFlightInfoRequest(blocker), bearer());
+            assertThat(fetch(client, info.getEndpoints().get(0))).containsExactly(0, 1, 2);
+            assertThat(fetch(client, info.getEndpoints().get(1))).isEmpty();
+        }
+    }
+
+    /** gRPC sends from a batch's own buffers, so one that was freed too soon would arrive as another fetch's rows. */
+    @Test
+    void keepsWhatStalledFetchesHaveYetToSendWholeAndSmall() throws Exception {
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute("select n, cast(n as string) as digits, text from numbers", bearer());
+            Ticket ticket = info.getEndpoints().get(0).getTicket();
+            try (FlightSqlClient other = flight();
+                    FlightStream stalled = other.getStream(ticket, bearer());
+                    FlightStream dropped = other.getStream(ticket, bearer())) {
+                assertThat(dropped.next()).isTrue();
+                for (FlightEndpoint endpoint : info.getEndpoints()) {
+                    fetch(client, endpoint);
+                }
+                assertThat(server.bufferedBytes()).isLessThan(10 << 20);
+                dropped.cancel("gone", null);
+
+                long rows = 0;
+                while (stalled.next()) {
+                    VectorSchemaRoot batch = stalled.getRoot();
+                    assertThat(IntStream.range(0, batch.getRowCount())
+                                    .filter(row -> !batch.getVector(0)
+                                            .getObject(row)
+                                            .toString()
+                                            .equals(batch.getVector(1)
+                                                    .getObject(row)
+                                                    .toString())))
+                            .isEmpty();
+                    rows += batch.getRowCount();
+                }
+                assertThat(rows).isGreaterThan(100_000);
+            }
+            await(() -> server.bufferedBytes() == 0);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.jobs.sql;
 
+import io.millrace.columnar.type.Field;
 import io.millrace.jobs.SqlDescription;
 import io.millrace.jobs.plan.PlanNode;
 import java.util.ArrayList;
@@ -53,14 +54,12 @@ final class Queries {
         return unique;
     }
 
-    PlanNode plan() {
-        return new Algebra(bound, statement.tables(), fragments).plan();
-    }
-
-    SqlDescription describe() {
-        PlanNode plan = plan();
-        return new SqlDescription(
-                plan.schema(), statement.parameters().fields(statement.parser().lifted()), isOrdered(plan));
+    QueryPlanner.Planned plan() {
+        PlanNode plan = new Algebra(bound, statement.tables(), fragments).plan();
+        List<Field> parameters =
+                statement.parameters().fields(statement.parser().lifted());
+        return new QueryPlanner.Planned(
+                new PlanNode.Query(plan), new SqlDescription(plan.schema(), parameters, isOrdered(plan)));
     }
 
     private static boolean isOrdered(PlanNode node) {

@@ -32,6 +32,9 @@ public final class QueryPlanner {
 
     private static boolean warm;
 
+    /** A whole query's plan, and what it says of the result. */
+    public record Planned(PlanNode plan, SqlDescription description) {}
+
     private QueryPlanner() {}
 
     /** Filters, groups and projects one table. Without keys or aggregates, it does not group. */
@@ -87,16 +90,18 @@ public final class QueryPlanner {
     }
 
     /** Plans a whole query, whose parameters all have values. */
-    public static PlanNode sql(SqlQuery query, TableNames tables) {
-        warmUp();
-        return new PlanNode.Query(
-                located(fragments -> new Queries(query, tables, new Parameters(query, true), fragments).plan()));
+    public static Planned sql(SqlQuery query, TableNames tables) {
+        return planned(query, tables, new Parameters(query, true));
     }
 
     /** Checks a whole query, whose parameters need no values. */
     public static SqlDescription describe(SqlQuery query, TableNames tables) {
+        return planned(query, tables, new Parameters(query, false)).description();
+    }
+
+    private static Planned planned(SqlQuery query, TableNames tables, Parameters parameters) {
         warmUp();
-        return located(fragments -> new Queries(query, tables, new Parameters(query, false), fragments).describe());
+        return located(fragments -> new Queries(query, tables, parameters, fragments).plan());
     }
 
     /** A condition over the whole schema of a table. {@code option} is what errors call the text. */

@@ -24,17 +24,18 @@ class QueryShapeTest {
 
     private static PlanNode plan(String query) {
         return QueryPlanner.sql(
-                new SqlQuery(query, "the query", Map.of(), List.of(), false, null, null), new TableNames() {
-                    @Override
-                    public Optional<Table> open(String name) {
-                        return Optional.ofNullable(TABLES.get(name));
-                    }
+                        new SqlQuery(query, "the query", Map.of(), List.of(), false, null, null), new TableNames() {
+                            @Override
+                            public Optional<Table> open(String name) {
+                                return Optional.ofNullable(TABLES.get(name));
+                            }
 
-                    @Override
-                    public List<String> names() {
-                        return List.of();
-                    }
-                });
+                            @Override
+                            public List<String> names() {
+                                return List.of();
+                            }
+                        })
+                .plan();
     }
 
     /** The joins and reads, from the top down. */
