@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.millrace.compression.SplittableCodecs;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.LocalChecksums;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,8 +13,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
@@ -56,9 +55,8 @@ final class FileHead {
 
     /** The start of a file's content, decompressed if its name asks for that. */
     static FileHead read(Configuration conf, Path path) throws IOException {
-        FileSystem wrapped = path.getFileSystem(conf);
-        FileSystem fileSystem = wrapped instanceof LocalFileSystem local ? local.getRaw() : wrapped;
-        try (FSDataInputStream in = fileSystem.open(path)) {
+
+        try (FSDataInputStream in = LocalChecksums.bypassedFor(path, conf).open(path)) {
             FileHead stored = new FileHead(path, in);
             // Names like x.parquet.gz and x.orc.snappy tell of the compression inside the file.
             Optional<CompressionCodec> codec = SplittableCodecs.forFile(path, conf);

@@ -1,13 +1,8 @@
 package io.millrace.formats;
 
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.expr.Expr;
-import io.millrace.columnar.type.DataType;
-import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
-import io.millrace.core.ErrorCode;
-import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,18 +12,42 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Files in Hive-style folders. The columns in the folders' names follow those of the files. */
+/** Files in partitions, whose values prune a scan and are added to its rows. */
 public final class PartitionedTable implements Table {
+    /** What gave the partitions' values. */
+    enum Origin {
+        /** A file's own column of the same name must agree. */
+        FOLDERS,
+        /** A file's own column of the same name does not count. */
+        LOG
+    }
+
     private final Configuration conf;
     private final int threads;
     private final FileTable files;
     private final List<Partitions.Partition> partitions;
     private final Schema schema;
     /** For each partition column, by its position in the schema, the value of each partition. */
-    private final Map<Integer, Column> values = new LinkedHashMap<>();
+    private final Map<Integer, Column> values;
 
-    /** Whether a log gave the values, so that a file's own column of that name does not count. */
-    private final boolean isLogged;
+    private final Origin origin;
+
+    PartitionedTable(
+            Configuration conf,
+            int threads,
+            FileTable files,
+            List<Partitions.Partition> partitions,
+            Schema schema,
+            Map<Integer, Column> values,
+            Origin origin) {
+        this.conf = conf;
+        this.threads = threads;
+        this.files = files;
+        this.partitions = partitions;
+        this.schema = schema;
+        this.values = new LinkedHashMap<>(values);
+        this.origin = origin;
+    }
 
     /**
      * A table whose log gives the partitions. The files' schema has a place for each partition column.
@@ -36,68 +55,16 @@ public final class PartitionedTable implements Table {
      * @param members the files of each partition, by their positions
      * @param values the value of each partition, by the column's position
      */
-    public PartitionedTable(
+    public static Table logged(
             Configuration conf,
             int threads,
             FileTable files,
             List<List<Integer>> members,
             Map<Integer, Column> values) {
-        this.conf = conf;
-        this.threads = threads;
-        this.files = files;
-        this.partitions = members.stream()
+        List<Partitions.Partition> partitions = members.stream()
                 .map(own -> new Partitions.Partition(List.of(), own))
                 .toList();
-        this.schema = files.schema();
-        this.values.putAll(values);
-        this.isLogged = true;
-    }
-
-    /** @param declared the types that the user gave to partition columns, by their level */
-    PartitionedTable(
-            Configuration conf, int threads, FileTable files, Partitions layout, Map<Integer, DataType> declared) {
-        this.conf = conf;
-        this.threads = threads;
-        this.files = files;
-        this.partitions = layout.all();
-        this.isLogged = false;
-        List<Field> fields = new ArrayList<>(files.schema().fields());
-        for (int level = 0; level < layout.columns().size(); level++) {
-            List<@Nullable String> texts = layout.texts(level);
-            int position = 0;
-            while (position < fields.size()
-                    && layout.indexOf(fields.get(position).name()) != level) {
-                position++;
-            }
-            Field inFiles = position < fields.size() ? fields.get(position) : null;
-            DataType type = inFiles != null && inFiles.type().kind() != DataType.Kind.NULL
-                    ? inFiles.type()
-                    : declared.containsKey(level) ? declared.get(level) : PartitionValues.infer(texts);
-            if (inFiles == null) {
-                fields.add(new Field(layout.columns().get(level), type));
-            } else {
-                fields.set(position, new Field(inFiles.name(), type));
-            }
-            values.put(position, parse(fields.get(position), level, texts));
-        }
-        this.schema = new Schema(fields);
-    }
-
-    private Column parse(Field field, int level, List<@Nullable String> texts) {
-        Column parsed = field.type().isNested()
-                ? Columns.allNull(field.type(), texts.size())
-                : PartitionValues.parse(field.type(), texts);
-        for (int partition = 0; partition < texts.size(); partition++) {
-            if (parsed.isNull(partition) && texts.get(partition) != null) {
-                throw new MillraceException(
-                        ErrorCode.SCHEMA_MISMATCH,
-                        "The folder " + partitions.get(partition).folders().get(level) + " of " + name()
-                                + " names no " + field.type() + ", which is the type of \"" + field.name()
-                                + "\" in the files or the given schema. Rename the folder, or name the partition"
-                                + " folders themselves as the input.");
-            }
-        }
-        return parsed;
+        return new PartitionedTable(conf, threads, files, partitions, files.schema(), values, Origin.LOG);
     }
 
     /**
@@ -141,7 +108,7 @@ public final class PartitionedTable implements Table {
         List<Column> scannedValues = new ArrayList<>();
         for (int column : columns) {
             Column folderValues = values.get(column);
-            boolean inFiles = column < files.schema().size() && !(isLogged && folderValues != null);
+            boolean inFiles = column < files.schema().size() && (origin == Origin.FOLDERS || folderValues == null);
             sources.add(new PartitionRows.Source(
                     schema.field(column),
                     inFiles ? fileColumns.size() : PartitionRows.ABSENT,

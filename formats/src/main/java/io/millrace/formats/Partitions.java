@@ -1,10 +1,18 @@
 package io.millrace.formats;
 
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
+import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a table, grouped by the {@code k=v} folders that they lie in. */
@@ -78,12 +86,54 @@ final class Partitions {
         return -1;
     }
 
-    List<Partition> all() {
-        return partitions;
+    /**
+     * The files with the columns in the folders' names after their own.
+     *
+     * @param declared the types that the user gave to partition columns, by their level
+     */
+    Table table(Configuration conf, int threads, FileTable files, Map<Integer, DataType> declared) {
+        List<Field> fields = new ArrayList<>(files.schema().fields());
+        Map<Integer, Column> values = new LinkedHashMap<>();
+        for (int level = 0; level < columns.size(); level++) {
+            int position = 0;
+            while (position < fields.size() && indexOf(fields.get(position).name()) != level) {
+                position++;
+            }
+            if (position == fields.size()) {
+                fields.add(new Field(columns.get(level), DataType.NULL));
+            }
+            List<@Nullable String> texts = texts(level);
+            Field field = fields.get(position);
+            if (field.type().kind() == DataType.Kind.NULL) {
+                field = new Field(
+                        field.name(), declared.containsKey(level) ? declared.get(level) : PartitionValues.infer(texts));
+                fields.set(position, field);
+            }
+            values.put(position, parse(files.name(), field, level, texts));
+        }
+        return new PartitionedTable(
+                conf, threads, files, partitions, new Schema(fields), values, PartitionedTable.Origin.FOLDERS);
+    }
+
+    private Column parse(String table, Field field, int level, List<@Nullable String> texts) {
+        Column parsed = field.type().isNested()
+                ? Columns.allNull(field.type(), texts.size())
+                : PartitionValues.parse(field.type(), texts);
+        for (int partition = 0; partition < texts.size(); partition++) {
+            if (parsed.isNull(partition) && texts.get(partition) != null) {
+                throw new MillraceException(
+                        ErrorCode.SCHEMA_MISMATCH,
+                        "The folder " + partitions.get(partition).folders().get(level) + " of " + table + " names no "
+                                + field.type() + ", which is the type of \"" + field.name()
+                                + "\" in the files or the given schema. Rename the folder, or name the partition"
+                                + " folders themselves as the input.");
+            }
+        }
+        return parsed;
     }
 
     /** One value for each partition. */
-    List<@Nullable String> texts(int level) {
+    private List<@Nullable String> texts(int level) {
         List<@Nullable String> texts = new ArrayList<>(partitions.size());
         for (Partition partition : partitions) {
             texts.add(PartitionNames.value(partition.folders().get(level)));

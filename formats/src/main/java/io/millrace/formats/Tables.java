@@ -24,11 +24,6 @@ import org.apache.hadoop.fs.FileStatus;
 public final class Tables {
     private Tables() {}
 
-    /** Opens a table about which everything is inferred. */
-    public static Table open(Configuration conf, List<String> paths) throws IOException {
-        return open(conf, paths, ReadOptions.INFERRED);
-    }
-
     /**
      * Lists the files of one table, finds their format and schema, and adds the columns of partition folders.
      *
@@ -75,8 +70,7 @@ public final class Tables {
         }
         Map<Integer, DataType> declared = new HashMap<>();
         ReadOptions ofFiles = takePartitionTypes(options, layout, declared);
-        return new PartitionedTable(
-                conf, Parallel.threadsFor(files), open(conf, name, files, format, ofFiles), layout, declared);
+        return layout.table(conf, Parallel.threadsFor(files), open(conf, name, files, format, ofFiles), declared);
     }
 
     /** Opens files whose format is known. */

@@ -189,8 +189,10 @@ final class Run {
     }
 
     private Configuration jobSettings(Path scratch, Inputs inputs) throws IOException {
-        Configuration settings = Tokens.requestedFor(
-                conf, Stream.concat(inputs.paths().stream(), Stream.of(scratch)).toList());
+        List<Path> touched = new ArrayList<>(inputs.paths());
+        inputs.tables().forEach(table -> touched.addAll(table.referredFileSystems()));
+        touched.add(scratch);
+        Configuration settings = Tokens.requestedFor(conf, touched);
         request.labels().addTags(settings, id);
         secrets.hideInHistoryOf(settings);
         return settings;

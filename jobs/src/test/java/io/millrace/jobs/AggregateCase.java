@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Tables;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
@@ -29,7 +30,8 @@ record AggregateCase(String path, List<String> keys, List<String> aggregates, St
 
     void checkWithMixedAttempts(Oracle oracle, Random random) throws Exception {
         PlanNode plan = QueryPlanner.aggregate(
-                Tables.open(oracle.conf, List.of(path)), new Clauses(where, keys, aggregates, null, null));
+                Tables.open(oracle.conf, List.of(path), ReadOptions.INFERRED),
+                new Clauses(where, keys, aggregates, null, null));
         Overrides overrides =
                 new Overrides(JoinStrategy.AUTO, OptionalInt.of(2 + random.nextInt(200)), OptionalLong.of(200_000));
 

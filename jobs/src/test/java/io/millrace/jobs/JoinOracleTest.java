@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.RunRecord;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Tables;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.PlanNode;
@@ -66,8 +67,9 @@ class JoinOracleTest {
         try (Oracle oracle = new Oracle()) {
             Case query = randomCase(oracle, random);
             PlanNode plan = QueryPlanner.join(
-                    new JoinSide(Tables.open(oracle.conf, List.of(query.left())), null),
-                    new JoinSide(Tables.open(oracle.conf, List.of(query.right())), query.rightWhere()),
+                    new JoinSide(Tables.open(oracle.conf, List.of(query.left()), ReadOptions.INFERRED), null),
+                    new JoinSide(
+                            Tables.open(oracle.conf, List.of(query.right()), ReadOptions.INFERRED), query.rightWhere()),
                     query.on(),
                     query.type(),
                     query.clauses());

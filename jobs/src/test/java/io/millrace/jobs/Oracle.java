@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.RunRecord;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
 import io.millrace.formats.Tables;
 import io.millrace.jobs.plan.PlanNode;
@@ -84,7 +85,7 @@ final class Oracle implements AutoCloseable {
 
     /** The plan that reads every column of a table. */
     PlanNode read(String path) throws IOException {
-        Table table = Tables.open(conf, List.of(path));
+        Table table = Tables.open(conf, List.of(path), ReadOptions.INFERRED);
         return new PlanNode.Read(
                 table, IntStream.range(0, table.schema().size()).boxed().toList(), null);
     }

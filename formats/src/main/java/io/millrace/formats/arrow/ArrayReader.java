@@ -8,6 +8,7 @@ import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.arrow.StoredField.Layout;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -73,7 +74,7 @@ final class ArrayReader {
         if (size == 0 || field.layout() == Layout.NULL) {
             return Columns.allNull(field.type(), size);
         }
-        Damage.check(from >= 0 && from <= length - size, "a column has too few values");
+        MalformedException.check(from >= 0 && from <= length - size, "a column has too few values");
         boolean[] nulls = hasNulls ? clearBits(buffers.get(0), from, size) : null;
         return switch (field.layout()) {
             case BITS -> booleans(from, size, nulls);
@@ -113,7 +114,8 @@ final class ArrayReader {
         if (field.layout() == Layout.BYTES || field.layout() == Layout.LIST) {
             long[] offsets = Numbers.signed(values(field.width(), from, size + 1L), field.width(), size + 1);
             for (int row = 0; row < size; row++) {
-                Damage.check(offsets[row] >= 0 && offsets[row] <= offsets[row + 1], "its offsets run backwards");
+                MalformedException.check(
+                        offsets[row] >= 0 && offsets[row] <= offsets[row + 1], "its offsets run backwards");
             }
             return offsets;
         }
@@ -176,7 +178,7 @@ final class ArrayReader {
         }
         if (field.type().kind() == DataType.Kind.MAP) {
             columns = ((NestedColumn) columns.get(0)).children();
-            Damage.check(columns.get(0).size() == offsets[size], "an entry of a map is null");
+            MalformedException.check(columns.get(0).size() == offsets[size], "an entry of a map is null");
         }
         NestedColumn column = new NestedColumn(size, offsets, columns, nulls);
         return nulls == null ? column : withEmptyNulls(column);
@@ -204,7 +206,8 @@ final class ArrayReader {
         boolean anyAbsent = false;
         for (int row = 0; row < size; row++) {
             if (!stored.isNull(row)) {
-                Damage.check(storedCodes[row] >= 0 && storedCodes[row] < dictionary.size(), "a code has no value");
+                MalformedException.check(
+                        storedCodes[row] >= 0 && storedCodes[row] < dictionary.size(), "a code has no value");
                 codes[row] = (int) storedCodes[row];
             }
             absent[row] = stored.isNull(row) || dictionary.isNull(codes[row]);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
-import io.millrace.core.ErrorCode;
-import io.millrace.core.MillraceException;
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -33,6 +33,7 @@ final class ArrowFile {
     record Block(long offset, long end, long rows, long[] dictionaries) implements Serializable {}
 
     private final FileStatus status;
+    private final FileVersion version;
     private final List<Block> blocks = new ArrayList<>();
     private final Map<Long, List<Long>> messagesByDictionary = new LinkedHashMap<>();
     private List<StoredField> fields = List.of();
@@ -41,29 +42,35 @@ final class ArrowFile {
 
     private ArrowFile(FileStatus status) {
         this.status = status;
+        this.version = FileVersion.of(status);
     }
 
     static ArrowFile read(Configuration conf, FileStatus status) throws IOException {
         ArrowFile file = new ArrowFile(status);
-        try (MessageFile in = new MessageFile(conf, status.getPath(), status.getLen())) {
+        FileVersion version = file.version;
+        try (MessageFile in = new MessageFile(conf, version)) {
             if (has(in, 0, ArrowBatchWriter.MAGIC)) {
                 file.readFooter(in);
             } else if (in.read(0, Integer.BYTES).getInt() == ArrowBatchWriter.CONTINUATION) {
                 file.readStream(in);
             } else {
-                throw file.unsupported(
+                throw version.unsupported(
                         has(in, 0, FEATHER_1)
                                 ? "is in Feather's version 1. Write it with version 2."
                                 : "is not an Arrow IPC file. Give its --input-format.");
             }
         } catch (RuntimeException e) {
-            throw Damage.explain(status.getPath(), file.offset, e);
+            throw version.corrupt("its metadata", file.offset, e);
         }
         return file;
     }
 
     FileStatus status() {
         return status;
+    }
+
+    FileVersion version() {
+        return version;
     }
 
     List<StoredField> fields() {
@@ -88,7 +95,7 @@ final class ArrowFile {
 
     private void readFooter(MessageFile in) throws IOException {
         offset = status.getLen() - ArrowBatchWriter.MAGIC.length;
-        Damage.check(has(in, offset, ArrowBatchWriter.MAGIC), "it is cut short");
+        MalformedException.check(has(in, offset, ArrowBatchWriter.MAGIC), "it is cut short");
         offset -= Integer.BYTES;
         int length = in.read(offset, Integer.BYTES).getInt();
         Footer footer = Footer.getRootAsFooter(in.read(offset - length, length));
@@ -105,12 +112,14 @@ final class ArrowFile {
 
     private void readStream(MessageFile in) throws IOException {
         MessageFile.Located located = in.requiredMessage(0);
-        Damage.check(located.message().headerType() == MessageHeader.Schema, "it does not start with a schema");
+        MalformedException.check(
+                located.message().headerType() == MessageHeader.Schema, "it does not start with a schema");
         readSchema((org.apache.arrow.flatbuf.Schema) located.message().header(new org.apache.arrow.flatbuf.Schema()));
         for (offset = located.end(); offset < status.getLen(); offset = located.end()) {
             located = in.message(offset);
             if (located == null) {
-                Damage.check(status.getLen() - offset <= 2 * Integer.BYTES, "more follows the end of its stream");
+                MalformedException.check(
+                        status.getLen() - offset <= 2 * Integer.BYTES, "more follows the end of its stream");
                 return;
             }
             add(located);
@@ -119,7 +128,7 @@ final class ArrowFile {
 
     private void readSchema(org.apache.arrow.flatbuf.Schema schema) {
         if (schema.endianness() != Endianness.Little) {
-            throw unsupported("is big-endian. Write it again on a little-endian machine.");
+            throw version.unsupported("is big-endian. Write it again on a little-endian machine.");
         }
         fields = SchemaDecoder.decode(schema);
     }
@@ -128,13 +137,13 @@ final class ArrowFile {
         byte type = located.message().headerType();
         if (type == MessageHeader.RecordBatch) {
             long rows = ((RecordBatch) located.message().header(new RecordBatch())).length();
-            Damage.check(rows >= 0, "a batch has a negative length");
+            MalformedException.check(rows >= 0, "a batch has a negative length");
             if (rows > 0) {
                 blocks.add(new Block(offset, located.end(), rows, dictionaries));
             }
             return;
         }
-        Damage.check(type == MessageHeader.DictionaryBatch, "a message is of an unknown kind");
+        MalformedException.check(type == MessageHeader.DictionaryBatch, "a message is of an unknown kind");
         DictionaryBatch batch = (DictionaryBatch) located.message().header(new DictionaryBatch());
         if (!batch.isDelta()) {
             messagesByDictionary.remove(batch.id());
@@ -146,9 +155,5 @@ final class ArrowFile {
                 .flatMap(List::stream)
                 .mapToLong(Long::longValue)
                 .toArray();
-    }
-
-    private MillraceException unsupported(String reason) {
-        return new MillraceException(ErrorCode.UNSUPPORTED_FILE, status.getPath() + " " + reason);
     }
 }

@@ -57,7 +57,7 @@ final class BlockReader implements Closeable {
             }
             return new Batch(size, columns);
         } catch (RuntimeException e) {
-            throw Damage.explain(source.path(), block.offset(), e);
+            throw source.file().corrupt("a record batch", block.offset(), e);
         }
     }
 

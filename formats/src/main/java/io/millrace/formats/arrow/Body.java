@@ -2,6 +2,7 @@ package io.millrace.formats.arrow;
 
 import io.millrace.columnar.batch.Column;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.arrow.StoredField.Layout;
 import java.io.Closeable;
 import java.io.IOException;
@@ -42,7 +43,7 @@ final class Body implements Closeable {
 
     /** Reads nothing yet. */
     ArrayReader take(StoredField field) {
-        Damage.check(nextNode < batch.nodesLength(), "a batch has too few columns");
+        MalformedException.check(nextNode < batch.nodesLength(), "a batch has too few columns");
         FieldNode node = batch.nodes(nextNode++);
         long count =
                 field.bufferCount() + (field.layout() == Layout.VIEWS ? batch.variadicBufferCounts(nextView++) : 0);
@@ -60,9 +61,9 @@ final class Body implements Closeable {
     }
 
     private BufferWindow nextBuffer() {
-        Damage.check(buffers.size() < batch.buffersLength(), "a batch has too few buffers");
+        MalformedException.check(buffers.size() < batch.buffersLength(), "a batch has too few buffers");
         Buffer buffer = batch.buffers(buffers.size());
-        Damage.check(
+        MalformedException.check(
                 buffer.offset() >= 0
                         && buffer.length() >= 0
                         && buffer.offset() <= located.message().bodyLength() - buffer.length(),

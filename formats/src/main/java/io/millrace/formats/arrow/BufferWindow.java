@@ -5,6 +5,7 @@ import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.compression.SplittableLz4Codec;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.MalformedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,8 +41,8 @@ final class BufferWindow implements Closeable {
     /** Valid until the next call, whose {@code from} must not be less. */
     ByteBuffer slice(long from, long count) throws IOException {
         InputStream in = open();
-        Damage.check(count >= 0 && from >= 0 && from <= length - count, "a value lies outside its buffer");
-        Damage.check(from >= windowFrom, "its offsets run backwards");
+        MalformedException.check(count >= 0 && from >= 0 && from <= length - count, "a value lies outside its buffer");
+        MalformedException.check(from >= windowFrom, "its offsets run backwards");
         if (from + count > windowFrom + windowLength) {
             int wanted = Columns.checkLength(Math.min(length - from, Math.max(count, READ_AHEAD_BYTES)));
             try {
@@ -73,7 +74,7 @@ final class BufferWindow implements Closeable {
                 window = Arrays.copyOf(window, (int) Math.min(wanted, Math.max(2L * window.length, 1 << 20)));
             }
             int count = in.read(window, windowLength, Math.min(wanted, window.length) - windowLength);
-            Damage.check(count >= 0, "a buffer is shorter than it says");
+            MalformedException.check(count >= 0, "a buffer is shorter than it says");
             windowLength += count;
         }
     }
@@ -100,7 +101,7 @@ final class BufferWindow implements Closeable {
 
     /** The codecs report bad bytes just as storage reports its failures. */
     private IOException classify(IOException failure) {
-        Damage.check(stored.reading, "a buffer is not valid " + codec);
+        MalformedException.check(stored.reading, "a buffer is not valid " + codec);
         return failure;
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.formats.arrow;
 
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,9 +9,6 @@ import java.nio.ByteOrder;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** An open file of Arrow messages. */
@@ -24,11 +23,9 @@ final class MessageFile implements Closeable {
     private final FSDataInputStream stream;
     private final long length;
 
-    MessageFile(Configuration conf, Path path, long length) throws IOException {
-        FileSystem fileSystem = path.getFileSystem(conf);
-        // The checksumming wrapper would open the file and its .crc again for every read.
-        stream = (fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem).open(path);
-        this.length = length;
+    MessageFile(Configuration conf, FileVersion file) throws IOException {
+        stream = file.open(conf);
+        length = file.length();
     }
 
     ByteBuffer read(long offset, int count) throws IOException {
@@ -63,13 +60,13 @@ final class MessageFile implements Closeable {
     Located requiredMessage(long offset) throws IOException {
         Located located = message(offset);
         if (located == null) {
-            throw new Damage("a message is missing");
+            throw new MalformedException("a message is missing");
         }
         return located;
     }
 
     private void checkInside(long offset, long count) {
-        Damage.check(offset >= 0 && count >= 0 && offset <= length - count, "it is cut short");
+        MalformedException.check(offset >= 0 && count >= 0 && offset <= length - count, "it is cut short");
     }
 
     @Override

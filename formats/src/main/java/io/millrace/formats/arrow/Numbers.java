@@ -7,6 +7,7 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.HalfFloats;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.arrow.StoredField.Layout;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,8 @@ final class Numbers {
             high[row] = bytes.getLong(field.width() * row + 8);
         }
         Column column = new WideColumn(size, high, low, nulls).narrowed();
-        Damage.check(field.type().isWide() || column instanceof LongColumn, "a decimal has too many digits");
+        MalformedException.check(
+                field.type().isWide() || column instanceof LongColumn, "a decimal has too many digits");
         return column;
     }
 

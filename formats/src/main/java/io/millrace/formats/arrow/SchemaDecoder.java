@@ -2,6 +2,7 @@ package io.millrace.formats.arrow;
 
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.arrow.StoredField.Layout;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ final class SchemaDecoder {
     private final List<StoredField> children = new ArrayList<>();
 
     private SchemaDecoder(org.apache.arrow.flatbuf.Field field, int depth) {
-        Damage.check(depth <= MAX_DEPTH, "its types are nested more than " + MAX_DEPTH + " deep");
+        MalformedException.check(depth <= MAX_DEPTH, "its types are nested more than " + MAX_DEPTH + " deep");
         this.field = field;
         name = Objects.requireNonNullElse(field.name(), "");
         for (int i = 0; i < field.childrenLength(); i++) {
@@ -93,7 +94,7 @@ final class SchemaDecoder {
             case Type.ListView, Type.LargeListView -> foreign(3);
             case Type.Union -> foreign(((Union) field.type(new Union())).mode() == UnionMode.Dense ? 2 : 1);
             case Type.RunEndEncoded -> foreign(0);
-            default -> throw new Damage("column \"" + name + "\" has an unknown type");
+            default -> throw new MalformedException("column \"" + name + "\" has an unknown type");
         };
     }
 
@@ -101,7 +102,7 @@ final class SchemaDecoder {
         List<DataType> widening =
                 List.of(DataType.TINYINT, DataType.SMALLINT, DataType.INT, DataType.BIGINT, DataType.decimal(20, 0));
         int rank = List.of(8, 16, 32, 64).indexOf(type.bitWidth());
-        Damage.check(rank >= 0, "an integer has an unknown width");
+        MalformedException.check(rank >= 0, "an integer has an unknown width");
         return type.isSigned()
                 ? flat(Layout.SIGNED, widening.get(rank), 1 << rank)
                 : flat(Layout.UNSIGNED, widening.get(rank + 1), 1 << rank);
@@ -117,7 +118,7 @@ final class SchemaDecoder {
         if (type.precision() > DataType.MAX_PRECISION || type.scale() < 0 || type.scale() > type.precision()) {
             return foreign(2, "decimal(" + type.precision() + "," + type.scale() + ")");
         }
-        Damage.check(List.of(32, 64, 128, 256).contains(type.bitWidth()), "a decimal has an unknown width");
+        MalformedException.check(List.of(32, 64, 128, 256).contains(type.bitWidth()), "a decimal has an unknown width");
         return flat(
                 type.bitWidth() <= 64 ? Layout.SIGNED : Layout.DECIMAL,
                 DataType.decimal(type.precision(), type.scale()),

@@ -137,7 +137,7 @@ final class CsvReader implements BatchReader {
         TextPiece piece = window.piece();
         if (piece.count() > 1 && !source.scansBounds()) {
             log.covered(
-                    piece.file().index() + " " + piece.file().uri(),
+                    piece.file().index() + " " + piece.file().path(),
                     piece.ordinal() == 0 ? 0 : Bounds.place(piece.ordinal(), firstRecord),
                     Bounds.place(piece.ordinal() + 1, window.offsetInNextPiece()));
         }

@@ -204,12 +204,7 @@ final class Compaction {
 
     /** The partitions that get new files, as folders. */
     List<String> partitions() {
-        return new FileSet(base.root(), base.definition(), removed())
-                .folders().stream()
-                        .filter(folder -> !folder.isEmpty())
-                        .distinct()
-                        .sorted()
-                        .toList();
+        return new FileSet(base.root(), base.definition(), removed()).partitionNames();
     }
 
     String summary() {

@@ -12,6 +12,7 @@ import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.DeltaHistoryManager;
 import io.delta.kernel.internal.DeltaLogActionUtils.DeltaAction;
+import io.delta.kernel.internal.ScanImpl;
 import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
@@ -101,9 +102,8 @@ final class DeltaLog {
     }
 
     private Snapshot wrap(io.delta.kernel.Snapshot loaded) {
-        SnapshotImpl snapshot = (SnapshotImpl) loaded;
-        Features.checkRead(root, snapshot.getProtocol().getReaderFeatures());
-        return new Snapshot(this, snapshot);
+        Features.checkRead(root, loaded.getProtocol().getReaderFeatures());
+        return new Snapshot(this, loaded, new TableDefinition(loaded.getMetadata(), loaded.getProtocol()));
     }
 
     /** A version and the time of its commit. */
@@ -115,18 +115,18 @@ final class DeltaLog {
      * @param readable whether to pass over versions that the log can no longer rebuild
      */
     Moment versionAt(Snapshot latest, long millis, boolean readable) throws IOException {
-        SnapshotImpl snapshot = latest.kernel();
+        SnapshotImpl snapshot = (SnapshotImpl) latest.kernel();
         DeltaHistoryManager.Commit commit = call(() -> DeltaHistoryManager.getActiveCommitAtTimestamp(
                 engine, snapshot, snapshot.getLogPath(), millis, readable, true, true, List.of()));
         return new Moment(Math.min(commit.getVersion(), latest.version()), commit.getTimestamp());
     }
 
     /** In order by path. */
-    List<DataFile> files(SnapshotImpl snapshot) throws IOException {
+    List<DataFile> files(io.delta.kernel.Snapshot snapshot) throws IOException {
         return call(() -> {
             List<DataFile> files = new ArrayList<>();
             try (CloseableIterator<FilteredColumnarBatch> batches =
-                    snapshot.getScanBuilder().build().getScanFiles(engine, true)) {
+                    ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, true)) {
                 while (batches.hasNext()) {
                     for (Row row : batches.next().getRows().toInMemoryList()) {
                         files.add(file(row.getStruct(row.getSchema().indexOf("add"))));

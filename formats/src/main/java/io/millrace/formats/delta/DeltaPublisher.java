@@ -26,7 +26,10 @@ final class DeltaPublisher implements Publisher {
     private final boolean compacts;
     private final Path dataFolder;
     private final List<DataFile> added = new ArrayList<>();
-    private List<String> partitions = List.of();
+
+    /** The result's own files, without rows that were carried over. */
+    private FileSet result;
+
     private @Nullable Replacement replacement;
 
     /** The version of this same table that the result was made from, if any. */
@@ -41,6 +44,7 @@ final class DeltaPublisher implements Publisher {
         this.partitionTypes = partitionTypes;
         this.compacts = compacts;
         this.dataFolder = writer.newJobFolder();
+        this.result = fileSet(List.of());
     }
 
     @Override
@@ -71,7 +75,7 @@ final class DeltaPublisher implements Publisher {
         replacement = plan.scope() == WritePlan.Scope.CONDITION ? new Replacement(writer, plan, jobs) : null;
         long rows = jobs.writeResult();
         added.addAll(new NewFiles(writer, plan.definition()).inPartitionFolders(dataFolder, partitionTypes));
-        partitions = fileSet(added).folders();
+        result = fileSet(added);
         checkRows(rows);
         if (replacement != null) {
             replacement.checkCovers(added, jobs);
@@ -107,7 +111,8 @@ final class DeltaPublisher implements Publisher {
         return switch (plan.scope()) {
             case NOTHING -> List.of();
             case EVERYTHING -> files;
-            case PARTITIONS_WRITTEN -> fileSet(files).inFolders(partitions).files();
+            case PARTITIONS_WRITTEN ->
+                fileSet(files).inFolders(result.folders()).files();
             case CONDITION -> requireNonNull(replacement).among(fileSet(files));
         };
     }
@@ -115,11 +120,7 @@ final class DeltaPublisher implements Publisher {
     @Override
     public List<String> publish(long rowsWritten) throws IOException {
         version = writer.commit(this::rebase);
-        return partitions.stream()
-                .filter(folder -> !folder.isEmpty())
-                .distinct()
-                .sorted()
-                .toList();
+        return result.partitionNames();
     }
 
     private Change rebase(@Nullable Snapshot latest) throws IOException {

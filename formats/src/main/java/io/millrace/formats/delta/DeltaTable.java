@@ -90,12 +90,12 @@ public final class DeltaTable implements Table {
         if (filter != null && ParquetTable.skips(conf)) {
             kept = kept.withPossibleRows(filter);
         }
-        Table table = reader.table(FileSet.members(kept.files()));
+        FileTable files = reader.table(FileSet.members(kept.files()));
+        Table table = files;
         if (!kept.values().isEmpty() && !kept.files().isEmpty()) {
 
             int threads = Parallel.threadsAt(kept.files().get(0).location());
-            table = new PartitionedTable(
-                    conf, threads, (FileTable) table, FileSet.positions(kept.partitions()), kept.values());
+            table = PartitionedTable.logged(conf, threads, files, FileSet.positions(kept.partitions()), kept.values());
         }
         long withDeletions =
                 kept.files().stream().filter(file -> file.deleted() != null).count();

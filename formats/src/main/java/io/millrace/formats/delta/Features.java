@@ -49,7 +49,7 @@ final class Features {
 
     /** For any change to the table's folder. */
     static void checkChange(Path table, TableDefinition definition) {
-        int version = definition.protocol().getMinWriterVersion();
+        int version = definition.minWriterVersion();
         refuse(table, "change", version > NEWEST_WRITER_VERSION ? List.of("minWriterVersion " + version) : List.of());
         refuse(
                 table,

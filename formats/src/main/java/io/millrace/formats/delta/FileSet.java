@@ -119,6 +119,15 @@ final class FileSet {
         return folders;
     }
 
+    /** The folders as a run reports them: each once, in order, and none for a table without partitions. */
+    List<String> partitionNames() {
+        return folders().stream()
+                .filter(folder -> !folder.isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     FileSet inFolders(Collection<String> chosen) {
         Set<String> wanted = Set.copyOf(chosen);
         List<String> folders = folders();

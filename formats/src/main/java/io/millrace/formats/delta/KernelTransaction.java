@@ -10,6 +10,7 @@ import io.delta.kernel.commit.Committer;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
+import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.TransactionImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.CommitInfo;
@@ -50,7 +51,7 @@ final class KernelTransaction implements Committer {
         TransactionImpl transaction = new TransactionImpl(
                 base == null,
                 new io.delta.kernel.internal.fs.Path(log.root().toString()),
-                Optional.ofNullable(base).map(Snapshot::kernel),
+                Optional.ofNullable(base).map(version -> (SnapshotImpl) version.kernel()),
                 "Millrace",
                 Operation.WRITE,
                 upgrades ? Optional.of(definition.protocol()) : Optional.empty(),

@@ -1,6 +1,5 @@
 package io.millrace.formats.delta;
 
-import io.delta.kernel.internal.SnapshotImpl;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -12,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** One version of a table. Its files are listed when they are first needed. */
 final class Snapshot {
     private final DeltaLog log;
-    private final SnapshotImpl kernel;
+    private final io.delta.kernel.Snapshot kernel;
     private final TableDefinition definition;
     private @Nullable List<DataFile> files;
 
-    Snapshot(DeltaLog log, SnapshotImpl kernel) {
+    Snapshot(DeltaLog log, io.delta.kernel.Snapshot kernel, TableDefinition definition) {
         this.log = log;
         this.kernel = kernel;
-        this.definition = new TableDefinition(kernel.getMetadata(), kernel.getProtocol());
+        this.definition = definition;
     }
 
     Path root() {
@@ -60,7 +59,7 @@ final class Snapshot {
         });
     }
 
-    SnapshotImpl kernel() {
+    io.delta.kernel.Snapshot kernel() {
         return kernel;
     }
 }

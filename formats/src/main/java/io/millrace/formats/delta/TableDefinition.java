@@ -178,6 +178,10 @@ final class TableDefinition {
         return Duration.ofMillis(TableConfig.TOMBSTONE_RETENTION.fromMetadata(metadata));
     }
 
+    int minWriterVersion() {
+        return protocol.getMinWriterVersion();
+    }
+
     /** The writer features that the protocol lists. Older protocols list none. */
     Set<String> writerFeatures() {
         return protocol.getWriterFeatures();

@@ -86,7 +86,7 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
 
     @Override
     public RecordReader<NullWritable, Batch> createRecordReader(InputSplit split, TaskAttemptContext context) {
-        return new BatchRecordReader(() -> ((BatchSplit) split).split().open(context.getConfiguration()));
+        return new BatchRecordReader(((BatchSplit) split).split(), context.getConfiguration());
     }
 
     /** As text in a configuration, commas would divide a value and {@code ${...}} would be replaced. */

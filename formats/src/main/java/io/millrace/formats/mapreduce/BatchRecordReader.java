@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
+import io.millrace.formats.Split;
 import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
@@ -12,28 +14,26 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a map one record for each batch. */
-public final class BatchRecordReader extends RecordReader<NullWritable, Batch> {
-    /** Starts the read. */
-    public interface Source {
-        BatchReader open() throws IOException;
-    }
+final class BatchRecordReader extends RecordReader<NullWritable, Batch> {
 
-    private final Source source;
+    private final Split split;
+    private final Configuration conf;
     private @Nullable BatchReader reader;
     private @Nullable Batch current;
 
-    public BatchRecordReader(Source source) {
-        this.source = source;
+    BatchRecordReader(Split split, Configuration conf) {
+        this.split = split;
+        this.conf = conf;
     }
 
     /** Opening waits for the first read, where a mapper can catch its failure. */
     @Override
-    public void initialize(InputSplit split, TaskAttemptContext context) {}
+    public void initialize(InputSplit sameSplit, TaskAttemptContext context) {}
 
     @Override
     public boolean nextKeyValue() throws IOException {
         if (reader == null) {
-            reader = source.open();
+            reader = split.open(conf);
         }
         current = reader.next();
         return current != null;

@@ -14,7 +14,7 @@ import org.apache.hadoop.io.Writable;
 /** Plans and splits as bytes. They only ever pass between a driver and its own tasks, which run the same jars. */
 public final class Serialized {
     public static final ObjectInputFilter PLAN_CLASSES = ObjectInputFilter.Config.createFilter(
-            "io.millrace.**;java.lang.*;java.util.*;java.math.*;java.time.*;java.net.URI;!*");
+            "io.millrace.**;java.lang.*;java.util.*;java.math.*;java.time.*;java.net.URI;org.apache.hadoop.fs.Path;!*");
 
     private Serialized() {}
 

@@ -38,18 +38,6 @@ public record OutputTarget(
         partitionBy = List.copyOf(partitionBy);
     }
 
-    /** Without a condition or a run id. */
-    public OutputTarget(
-            Path path,
-            OutputMode mode,
-            boolean replaceAll,
-            boolean allowEmpty,
-            boolean mergeSchema,
-            List<String> partitionBy,
-            WriteOptions write) {
-        this(path, mode, replaceAll, allowEmpty, mergeSchema, partitionBy, write, null, null);
-    }
-
     /** Parquet with Snappy, without partitions. */
     public OutputTarget(Path path, OutputMode mode, boolean replaceAll, boolean allowEmpty, boolean mergeSchema) {
         this(
@@ -59,7 +47,9 @@ public record OutputTarget(
                 allowEmpty,
                 mergeSchema,
                 List.of(),
-                new WriteOptions(FileFormat.PARQUET, FileCodec.SNAPPY, Map.of()));
+                new WriteOptions(FileFormat.PARQUET, FileCodec.SNAPPY, Map.of()),
+                null,
+                null);
     }
 
     /** The same, with other partitions and files. */

@@ -5,28 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.compression.SplittableCodecs;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.FileVersion;
 import io.millrace.formats.ReadOptions;
 import java.io.IOException;
 import java.io.Serializable;
-import java.net.URI;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * A text file as it was when listed.
+ * A file of text.
  *
  * @param index its place in the table, which tells apart two mentions of one file
  * @param encoding the canonical name of its character set
  */
-public record TextFile(int index, URI uri, long length, long modifiedSeconds, String encoding, boolean compressed)
-        implements Serializable {
+public record TextFile(int index, FileVersion version, String encoding, boolean compressed) implements Serializable {
 
     public static List<TextFile> of(Configuration conf, List<FileStatus> statuses, ReadOptions options) {
         String encoding =
@@ -35,7 +31,7 @@ public record TextFile(int index, URI uri, long length, long modifiedSeconds, St
         for (FileStatus status : statuses) {
             Path path = status.getPath();
             boolean compressed = SplittableCodecs.forFile(path, conf).isPresent();
-            files.add(new TextFile(files.size(), path.toUri(), status.getLen(), seconds(status), encoding, compressed));
+            files.add(new TextFile(files.size(), FileVersion.of(status), encoding, compressed));
         }
         return files;
     }
@@ -52,13 +48,12 @@ public record TextFile(int index, URI uri, long length, long modifiedSeconds, St
         }
     }
 
-    /** Some object stores give milliseconds in a listing, but only seconds for a single file. */
-    private static long seconds(FileStatus status) {
-        return status.getModificationTime() / 1000;
+    public Path path() {
+        return version.path();
     }
 
-    public Path path() {
-        return new Path(uri);
+    public long length() {
+        return version.length();
     }
 
     boolean isUtf8() {
@@ -76,22 +71,6 @@ public record TextFile(int index, URI uri, long length, long modifiedSeconds, St
     }
 
     FileStatus status() {
-        return new FileStatus(length, false, 0, 0, modifiedSeconds * 1000, path());
-    }
-
-    FSDataInputStream open(Configuration conf) throws IOException {
-        Path path = path();
-        FileSystem fileSystem = path.getFileSystem(conf);
-        // The checksumming wrapper looks for a second file, and refuses text that was edited after Hadoop wrote it.
-        return (fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem).open(path);
-    }
-
-    void checkUnchanged(Configuration conf) throws IOException {
-        FileStatus now = path().getFileSystem(conf).getFileStatus(path());
-        if (now.getLen() != length || seconds(now) != modifiedSeconds) {
-            throw new MillraceException(
-                    ErrorCode.IO_ERROR,
-                    path() + " changed after the job was planned. Run again once nothing is writing to it.");
-        }
+        return new FileStatus(length(), false, 0, 0, version.modifiedSeconds() * 1000, path());
     }
 }

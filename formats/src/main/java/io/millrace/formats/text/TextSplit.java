@@ -17,7 +17,7 @@ record TextSplit(List<Part> parts, List<String> hosts) implements Split {
         }
 
         BatchReader open(Configuration conf, ReadLog log) throws IOException {
-            piece.file().checkUnchanged(conf);
+            piece.file().version().requireUnchanged(piece.file().path().getFileSystem(conf));
             return source.open(new TextWindow(conf, piece, TextWindow.READING_BYTES), log);
         }
     }

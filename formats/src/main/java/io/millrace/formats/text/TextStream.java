@@ -30,7 +30,7 @@ final class TextStream implements Closeable {
     TextStream(Configuration conf, TextPiece piece) throws IOException {
         this.piece = piece;
         TextFile file = piece.file();
-        stored = file.open(conf);
+        stored = file.version().open(conf);
         text = stored;
         try {
             if (file.compressed() && file.length() > 0) {
@@ -56,7 +56,7 @@ final class TextStream implements Closeable {
         if (blockless) {
             // Such a stream may be empty, yet the piece has to see the text that follows to agree with its neighbours.
             close();
-            stored = piece.file().open(conf);
+            stored = piece.file().version().open(conf);
             openBlocks(codec, piece.file().length());
         }
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.core.ErrorCode;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.FileVersion;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
@@ -176,7 +177,7 @@ class ForeignLayoutsTest {
         }
         FileStatus status = Rows.statuses(Files.write(folder.resolve("buffer"), stored.toByteArray()))
                 .get(0);
-        try (MessageFile file = new MessageFile(Rows.CONF, status.getPath(), status.getLen());
+        try (MessageFile file = new MessageFile(Rows.CONF, FileVersion.of(status));
                 BufferWindow buffer = new BufferWindow(file, 0, status.getLen(), FileCodec.LZ4)) {
             assertThat(buffer.slice(66_000, 5000)).isEqualTo(ByteBuffer.wrap(plain, 66_000, 5000));
         }

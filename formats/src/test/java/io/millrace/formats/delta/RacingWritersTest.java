@@ -13,6 +13,7 @@ import io.millrace.core.Decision;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
 import io.millrace.formats.Tables;
 import io.millrace.formats.WriteOptions;
@@ -94,7 +95,7 @@ class RacingWritersTest {
     /** The values of those that committed. The others must have met a conflict. */
     private List<Long> race(Path table, OutputMode mode, long firstValue) throws Exception {
         WriteOptions delta = new WriteOptions(FileFormat.DELTA, FileCodec.SNAPPY, Map.of("auto-compact", "false"));
-        OutputTarget target = new OutputTarget(table, mode, false, false, false, List.of(), delta);
+        OutputTarget target = new OutputTarget(table, mode, false, false, false, List.of(), delta, null, null);
         CyclicBarrier ready = new CyclicBarrier(WRITERS);
         List<Callable<List<Long>>> writers = new ArrayList<>();
         LongStream.range(firstValue, firstValue + WRITERS)
@@ -126,7 +127,7 @@ class RacingWritersTest {
 
     private List<Object> rows(Path table) throws IOException {
         List<Object> values = new ArrayList<>();
-        for (Batch batch : Tables.open(conf, List.of(table.toString()))
+        for (Batch batch : Tables.open(conf, List.of(table.toString()), ReadOptions.INFERRED)
                 .scan(List.of(0), null)
                 .sample(1000)) {
             Values.rows(SCHEMA.types(), batch).forEach(values::addAll);

@@ -36,8 +36,8 @@ class KeptDataTest {
     private void append(FileFormat format, String columns, boolean merge, String... options) throws IOException {
         Map<String, String> given = options.length == 0 ? Map.of() : Map.of(options[0], options[1]);
         WriteOptions write = new WriteOptions(format, FileCodec.NONE, given);
-        OutputTarget target =
-                new OutputTarget(new Path(folder + "/out"), OutputMode.APPEND, false, false, merge, List.of(), write);
+        OutputTarget target = new OutputTarget(
+                new Path(folder + "/out"), OutputMode.APPEND, false, false, merge, List.of(), write, null, null);
         Schema schema = SchemaText.parse(columns);
         try (Publication publication =
                 Publication.begin(CONF, target, List.of(), schema, () -> "run", store -> store)) {

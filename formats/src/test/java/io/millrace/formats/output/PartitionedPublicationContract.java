@@ -7,6 +7,7 @@ import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
 import io.millrace.formats.Tables;
 import io.millrace.formats.parquet.write.ParquetBatchWriter;
@@ -114,12 +115,14 @@ abstract class PartitionedPublicationContract extends OutputFixture {
     void anEmptyResultCarriesItsSchemaAndLaterReplacesNothing() throws IOException {
         assertThat(runPartitions(partitioned(OutputMode.ERROR), "none", List.of()))
                 .isEmpty();
-        Table table = Tables.open(conf, List.of(out.toString()));
+        Table table = Tables.open(conf, List.of(out.toString()), ReadOptions.INFERRED);
         assertThat(table.schema().names()).containsExactly("id", "day", "city");
         assertThat(table.scan(List.of(0, 1), null).rows()).isZero();
 
         runPartitions(partitioned(OutputMode.APPEND), "old", FIRST);
-        assertThat(Tables.open(conf, List.of(out.toString())).schema()).hasToString("id bigint, day int, city string");
+        assertThat(Tables.open(conf, List.of(out.toString()), ReadOptions.INFERRED)
+                        .schema())
+                .hasToString("id bigint, day int, city string");
         List<String> before = tree();
         assertFails(ErrorCode.UNSAFE_OUTPUT, () -> runPartitions(partitioned(OutputMode.OVERWRITE), "none", List.of()));
         runPartitions(partitioned(OutputMode.OVERWRITE, false, true, "day", "city"), "none", List.of());
@@ -245,7 +248,9 @@ abstract class PartitionedPublicationContract extends OutputFixture {
                 allowEmpty,
                 false,
                 List.of(columns),
-                target(mode).write());
+                target(mode).write(),
+                null,
+                null);
     }
 
     List<String> runPartitions(OutputTarget target, String label, List<String> partitions) throws IOException {

@@ -181,6 +181,8 @@ class PartitionedSinkTest {
                 false,
                 false,
                 List.of(columns),
-                new WriteOptions(FileFormat.PARQUET, FileCodec.NONE, Map.of()));
+                new WriteOptions(FileFormat.PARQUET, FileCodec.NONE, Map.of()),
+                null,
+                null);
     }
 }

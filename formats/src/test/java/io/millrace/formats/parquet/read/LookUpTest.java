@@ -13,6 +13,7 @@ import io.millrace.columnar.expr.RowFilter;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
 import io.millrace.formats.Tables;
 import java.io.IOException;
@@ -65,7 +66,7 @@ class LookUpTest {
     private static int compareAnswers(int filters, Path... files) throws IOException {
         Configuration off = new Configuration(Scans.CONF);
         off.setBoolean(ParquetTable.SKIPPING_KEY, false);
-        Table plain = Tables.open(off, Stream.of(files).map(Path::toString).toList());
+        Table plain = Tables.open(off, Stream.of(files).map(Path::toString).toList(), ReadOptions.INFERRED);
         Table table = open((Object[]) files);
         Schema schema = table.schema();
         List<Integer> columns = IntStream.range(0, schema.size()).boxed().toList();

@@ -13,6 +13,7 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import io.millrace.formats.FileCodec;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Tables;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -83,7 +84,7 @@ class ParquetBatchWriterTest {
         assertThat(file.rows()).isEmpty();
         assertThat(duckDb("select count(\"c 17\") from read_parquet(?)", file.path()))
                 .containsExactly(List.of(0L));
-        assertThat(Tables.open(new Configuration(), List.of(file.path().toString()))
+        assertThat(Tables.open(new Configuration(), List.of(file.path().toString()), ReadOptions.INFERRED)
                         .schema())
                 .isEqualTo(RandomBatches.SCHEMA);
     }
