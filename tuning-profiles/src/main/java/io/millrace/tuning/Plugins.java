@@ -23,7 +23,7 @@ final class Plugins {
         return SortBuffer.class.getName().equals(conf.get(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR));
     }
 
-    /** {@code byAuto} is false for a template, whose few large records gain nothing unless the profile insists. */
+    /** {@code byAuto} is false for a template on YARN: its few large records gain only where tasks share a heap and a disk. */
     void chooseForShuffle(boolean byAuto) {
         JobConf conf = choices.conf();
         if (isWanted(ProfileKey.SORTER, byAuto)) {

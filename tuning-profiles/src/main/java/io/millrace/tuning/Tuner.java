@@ -1,5 +1,6 @@
 package io.millrace.tuning;
 
+import io.millrace.tuning.run.LibJars;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
@@ -61,7 +62,7 @@ public final class Tuner {
             profile.value(key).ifPresent(copies -> choices.give("dfs.replication", copies, profile.place(key)));
         }
         if (shuffles) {
-            new Plugins(profile, choices).chooseForShuffle(false);
+            new Plugins(profile, choices).chooseForShuffle(LibJars.isLocal(choices.conf()));
         }
         SpeculatorChoice.choose(profile, choices);
         MemoryChecks.check(choices, shuffles);
