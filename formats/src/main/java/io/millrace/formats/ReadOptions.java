@@ -39,6 +39,7 @@ public record ReadOptions(
     private static final List<String> DELTA_KEYS = List.of("version", "timestamp");
 
     public ReadOptions {
+        values = withHeaderNegated(values);
         for (String key : values.keySet()) {
             if (!KEYS.contains(key)) {
                 throw new MillraceException(
@@ -49,20 +50,34 @@ public record ReadOptions(
         values = Map.copyOf(values);
     }
 
+    /** {@code header} is the opposite of {@code no-header}, as on the command line. */
+    private static Map<String, String> withHeaderNegated(Map<String, String> values) {
+        Map<String, String> result = new HashMap<>(values);
+        String header = result.remove("header");
+        if (header != null) {
+            result.put("no-header", Boolean.toString(!parseFlag("header", header)));
+        }
+        return result;
+    }
+
     public Optional<String> get(String key) {
         return Optional.ofNullable(values.get(key));
     }
 
     /** An option that is true or false, or absent. */
     public Optional<Boolean> flag(String key) {
-        return get(key).map(value -> switch (value.toLowerCase(Locale.ROOT)) {
+        return get(key).map(value -> parseFlag(key, value));
+    }
+
+    private static boolean parseFlag(String key, String value) {
+        return switch (value.toLowerCase(Locale.ROOT)) {
             case "true" -> true;
             case "false" -> false;
             default ->
                 throw new MillraceException(
                         ErrorCode.INVALID_OPTION,
                         "The read option " + key + " is \"" + value + "\". Give true or false.");
-        });
+        };
     }
 
     /** The first of these options that means nothing for a format. */

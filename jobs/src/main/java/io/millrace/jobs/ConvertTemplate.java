@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import java.util.OptionalLong;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.sql.QueryPlanner;
 import java.io.IOException;
@@ -9,10 +10,17 @@ import org.apache.hadoop.conf.Configuration;
 /** Copies a table, into another format or layout, or with fewer rows or other columns. */
 public final class ConvertTemplate extends Template<ConvertTemplate> {
     private final List<String> paths;
+    private OptionalLong limit = OptionalLong.empty();
 
     ConvertTemplate(Configuration conf, List<String> paths) {
         super(conf, "convert");
         this.paths = List.copyOf(paths);
+    }
+
+    /** Keeps at most this many rows, which may be any. */
+    public ConvertTemplate limit(long rows) {
+        limit = TopTemplate.checkedLimit(rows);
+        return this;
     }
 
     @Override
@@ -22,6 +30,7 @@ public final class ConvertTemplate extends Template<ConvertTemplate> {
 
     @Override
     PlanNode plan(Inputs inputs) throws IOException {
-        return QueryPlanner.rows(inputs.open(paths), where(), select());
+        PlanNode rows = QueryPlanner.rows(inputs.open(paths), where(), select());
+        return limit.isPresent() ? new PlanNode.Sort(rows, List.of(), List.of(), limit) : rows;
     }
 }

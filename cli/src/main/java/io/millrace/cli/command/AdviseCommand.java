@@ -17,15 +17,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-        customSynopsis = "millrace advise RUN|JOB_ID|APPLICATION_ID|FILE.jhist [--compare RUN] [-o PROFILE.yaml]",
+        customSynopsis = "millrace advise [RUN|JOB_ID|APPLICATION_ID|FILE.jhist] [--compare RUN] [-o PROFILE.yaml]",
         description = "Say why a run was slow, and write the profile that mends it.",
         footer = {
             "  millrace advise last -o nightly.yaml",
             "  millrace advise application_1798000000000_0042 --compare job_1798000000000_0017"
         })
 final class AdviseCommand extends Subcommand {
-    @Parameters(paramLabel = "RUN", description = HistoryCommand.RUN)
-    private String run = "";
+    @Parameters(arity = "0..1", paramLabel = "RUN", description = HistoryCommand.RUN)
+    private String run = "last";
 
     @Option(names = "--compare", paramLabel = "RUN", description = "Also print what has changed since this good run.")
     private @Nullable String compare;

@@ -17,7 +17,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns arguments into a command, and its outcome into an exit status. */
 public final class Cli {
@@ -91,8 +90,7 @@ public final class Cli {
             checkDecoded(args);
             CommandLine parser = parser(root, args);
             ParseResult parsed = parser.parseArgs(args);
-            // Parsing is over, so this only makes the help say "-D KEY=VALUE" rather than "-D=KEY=VALUE".
-            parser.setSeparator(" ");
+            HelpLayout.applyTo(parser);
             if (printHelp(parser, parsed, console)) {
                 return new Ending(DONE);
             }
@@ -119,15 +117,23 @@ public final class Cli {
                     console);
             return new Ending(status, command.record().orElse(null), null);
         } catch (ParameterException e) {
-            console.say(usageError(e));
+            console.say(UsageErrors.describe(e));
             return new Ending(WRONG_USAGE);
         } catch (IOException | RuntimeException | Error e) {
             RunRecord record = command == null ? null : command.record().orElse(null);
-            return console.isAbandoned() ? new Ending(DONE) : fail(MillraceException.from(e), record, verbose, console);
+            if (console.isAbandoned()) {
+                return new Ending(DONE);
+            }
+            MillraceException failure = MillraceException.from(e);
+            Ending ending = fail(failure, record, verbose, console);
+            if (command != null) {
+                command.hint(failure).ifPresent(console::say);
+            }
+            return ending;
         }
     }
 
-    private static CommandLine parser(RootCommand root, String[] args) {
+    static CommandLine parser(RootCommand root, String[] args) {
         CommandLine parser = Commands.addTo(new CommandLine(root), List.of(args))
                 .setExpandAtFiles(false)
                 // An expression such as -height starts like an option; Converters.text catches a forgotten value.
@@ -158,17 +164,6 @@ public final class Cli {
                                 + " LC_ALL=C.UTF-8.");
             }
         }
-    }
-
-    private static String usageError(ParameterException error) {
-        StringBuilder text = new StringBuilder(ErrorCode.INVALID_OPTION + ": " + error.getMessage() + "\n");
-        if (error instanceof UnmatchedArgumentException unmatched
-                && !unmatched.getSuggestions().isEmpty()) {
-            text.append("Did you mean ")
-                    .append(String.join(" or ", unmatched.getSuggestions()))
-                    .append("? ");
-        }
-        return text + "See \"" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help\".";
     }
 
     private static Ending fail(

@@ -1,5 +1,8 @@
 package io.millrace.cli.command;
 
+import picocli.CommandLine.Option;
+import org.jspecify.annotations.Nullable;
+import io.millrace.jobs.ConvertTemplate;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.Template;
 import org.apache.hadoop.conf.Configuration;
@@ -8,14 +11,20 @@ import picocli.CommandLine.Command;
 /** {@code millrace convert}. */
 @Command(
         customSynopsis = "millrace convert INPUT... [-o PATH] [OPTION]...",
-        description = "Copy a table into another format or layout, or print it.",
+        description = "Print a table, or copy it into another format or layout.",
         footer = {
+            "  millrace convert examples/orders.parquet --limit 5",
             "  millrace convert examples/orders.parquet -o orders.csv --codec zstd",
             "  millrace convert examples/orders.parquet --partition-by status -o by-status"
         })
 final class ConvertCommand extends OneTableCommand {
+    @Option(names = "--limit", paramLabel = "N", order = -2, description = "Keep at most this many rows, to have a look.")
+    private @Nullable Long limit;
+
     @Override
     Template<?> template(Configuration conf) {
-        return Millrace.convert(conf, inputs());
+        ConvertTemplate convert = Millrace.convert(conf, inputs());
+        ifGiven(limit, convert::limit);
+        return convert;
     }
 }

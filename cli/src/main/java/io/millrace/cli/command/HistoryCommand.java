@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 /** {@code millrace history}. Without a command of its own it lists. */
 @Command(
         customSynopsis =
-                "millrace history list | show RUN | report RUN -o FILE | filters [TABLE] | import PATH... | path",
+                "millrace history list | show [RUN] | report [RUN] -o FILE | filters [TABLE] | import PATH... | path",
         description = "Look at past runs, and add jobs from Hadoop's own history.",
         commandListHeading = "%nCommands:%n",
         subcommands = {
@@ -44,7 +44,7 @@ import picocli.CommandLine.Parameters;
         footer = {"  millrace history list --since 7d --status failed", "  millrace history report last -o run.html"})
 final class HistoryCommand extends Subcommand {
     static final String RUN =
-            "A run's id or its beginning, \"last\", a job or application id, a .jhist file, or a --report file.";
+            "A run's id or its beginning, \"last\" (the default), a job or application id, a .jhist file, or a --report file.";
 
     @Override
     int run(Supplier<Configuration> conf, Console console) throws IOException {
@@ -84,8 +84,8 @@ final class HistoryCommand extends Subcommand {
             description = "Print one run: its stages and its decisions.",
             footer = "  millrace history show last --json")
     static final class Show extends Subcommand {
-        @Parameters(paramLabel = "RUN", description = RUN)
-        private String run = "";
+        @Parameters(arity = "0..1", paramLabel = "RUN", description = RUN)
+        private String run = "last";
 
         @Option(names = "--json", description = "Print the whole record.")
         private boolean json;
@@ -107,8 +107,8 @@ final class HistoryCommand extends Subcommand {
             description = "Write one run as a self-contained HTML page.",
             footer = "  millrace history report last -o run.html")
     static final class Report extends Subcommand {
-        @Parameters(paramLabel = "RUN", description = RUN)
-        private String run = "";
+        @Parameters(arity = "0..1", paramLabel = "RUN", description = RUN)
+        private String run = "last";
 
         @Option(
                 names = {"-o", "--output"},

@@ -1,5 +1,8 @@
 package io.millrace.cli.command;
 
+import java.util.Optional;
+import io.millrace.core.ErrorCode;
+import io.millrace.core.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Parameters;
@@ -12,5 +15,19 @@ abstract class OneTableCommand extends TemplateCommand {
     @Override
     final List<String> inputs() {
         return inputs;
+    }
+
+    /** Any word that belongs to no option is an input, as "desc" is in {@code --by year desc}. */
+    @Override
+    final Optional<String> hint(MillraceException failure) {
+        if (failure.code() != ErrorCode.PATH_NOT_FOUND) {
+            return Optional.empty();
+        }
+        return inputs.stream()
+                .skip(1)
+                .filter(input -> failure.detail().contains(" " + input + " "))
+                .findFirst()
+                .map(input -> "\"" + input + "\" was taken for a further input. An output needs -o before it, and an"
+                        + " option's value needs quotes if it has spaces.");
     }
 }

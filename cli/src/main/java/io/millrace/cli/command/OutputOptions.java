@@ -1,5 +1,7 @@
 package io.millrace.cli.command;
 
+import picocli.CommandLine.Model.OptionSpec;
+import java.lang.reflect.Member;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
@@ -41,7 +43,7 @@ final class OutputOptions {
 
     @Option(
             names = "--partition-by",
-            paramLabel = "COLUMNS",
+            paramLabel = "COLUMN",
             split = ",",
             description = "Write Hive-style folders for these columns.")
     private List<String> partitionBy = new ArrayList<>();
@@ -84,26 +86,28 @@ final class OutputOptions {
     private @Nullable Path rejects;
 
     boolean toStdout() {
-        return path == null;
+        return path == null || path.toString().equals("-");
+    }
+
+    private void checkNoneGiven(CommandSpec command) {
+        List<String> given = command.commandLine().getParseResult().matchedOptions().stream()
+                .filter(option -> ((Member) option.userObject()).getDeclaringClass() == OutputOptions.class)
+                .map(OptionSpec::longestName)
+                .filter(name -> !name.equals("--output") && !name.equals("--rejects"))
+                .filter(name -> !name.equals("--format") || format != FileFormat.CSV)
+                .toList();
+        if (!given.isEmpty()) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    given.get(0) + " describes an output folder. Name one with -o, or leave the option out to print"
+                            + " the result, as CSV or a table.");
+        }
     }
 
     void applyTo(Template<?> template, CommandSpec command) {
         InputCommand.ifGiven(rejects, template::rejects);
-        if (path == null) {
-            if (format != null
-                    || codec != null
-                    || mode != null
-                    || !options.isEmpty()
-                    || !partitionBy.isEmpty()
-                    || replaceWhere != null
-                    || runId != null
-                    || replaceAll
-                    || allowEmpty
-                    || mergeSchema) {
-                throw new MillraceException(
-                        ErrorCode.INVALID_OPTION,
-                        "--format, --codec, --output-option, --partition-by, --run-id, --mode and its guards describe an output folder. Name one with -o.");
-            }
+        if (path == null || toStdout()) {
+            checkNoneGiven(command);
             return;
         }
         template.output(path).replaceAll(replaceAll).allowEmpty(allowEmpty).mergeSchema(mergeSchema);

@@ -13,10 +13,11 @@ import picocli.CommandLine.Option;
         description = "Fast, exact batch jobs on Hadoop MapReduce.",
         versionProvider = RootCommand.Version.class,
         sortOptions = false,
-        optionListHeading = "%nOptions:%n",
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {
+            "  millrace schema examples/orders.parquet",
+            "  millrace convert examples/orders.parquet --limit 5",
             "  millrace aggregate examples/orders.parquet --by status --agg 'sum(amount) as revenue'",
             "  millrace join examples/orders.parquet examples/customers.parquet --on customer_id -o joined",
             "  millrace join --help",

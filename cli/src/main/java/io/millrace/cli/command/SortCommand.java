@@ -19,7 +19,7 @@ final class SortCommand extends OneTableCommand {
             required = true,
             paramLabel = "ORDER",
             order = -3,
-            description = "As in 'a desc, b nulls last'.")
+            description = "The order, in quotes, as in 'a desc, b nulls last'.")
     private String by = "";
 
     @Option(names = "--limit", paramLabel = "N", order = -2, description = "Keep only the first rows.")

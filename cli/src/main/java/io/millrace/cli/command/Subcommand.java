@@ -1,5 +1,6 @@
 package io.millrace.cli.command;
 
+import io.millrace.core.MillraceException;
 import io.millrace.cli.console.Console;
 import io.millrace.core.RunRecord;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import picocli.CommandLine.Mixin;
 @Command(
         sortOptions = false,
         parameterListHeading = "%n",
-        optionListHeading = "%nOptions:%n",
         footerHeading = "%nExamples:%n")
 abstract class Subcommand {
     @Mixin
@@ -25,6 +25,11 @@ abstract class Subcommand {
 
     /** Returns the exit status. A failure of ours is thrown instead. */
     abstract int run(Supplier<Configuration> conf, Console console) throws IOException;
+
+    /** A line to add to a failure whose cause may be a slip on the command line. */
+    Optional<String> hint(MillraceException failure) {
+        return Optional.empty();
+    }
 
     /** Keeps the record of the command's run, failed or not, for a scheduler. */
     final void recorded(RunRecord run) {

@@ -8,12 +8,15 @@ import java.util.Objects;
 
 /** Strings as they stand, and binary values from hexadecimal. Quotes keep an empty field or a null mark from being null. */
 final class BytesParser extends ColumnParser {
+    /** How Hive, MySQL and PostgreSQL write null. Unlike NA or NULL, it is nobody's name or code. */
+    private static final byte[] DUMPED_NULL = {'\\', 'N'};
+
     private final boolean hexadecimal;
     private final byte[] nullMark;
 
     BytesParser(DataType type, Spellings spellings) {
         this.hexadecimal = type.equals(DataType.BINARY);
-        this.nullMark = Objects.requireNonNullElse(spellings.nullBytes(), new byte[0]);
+        this.nullMark = Objects.requireNonNullElse(spellings.nullBytes(), DUMPED_NULL);
     }
 
     @Override

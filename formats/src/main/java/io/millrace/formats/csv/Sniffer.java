@@ -27,7 +27,7 @@ final class Sniffer {
 
     private static final int HEAD_BYTES = 16 << 10;
     private static final String EXCEL_HINT = "sep=";
-    private static final String SAY_WHICH = "Give --no-header if it is data, or --no-header=false if it is a header.";
+    private static final String SAY_WHICH = "Give --no-header if it is data, or --header if it is a header.";
 
     private final Configuration conf;
     private final Optional<String> delimiter;
@@ -268,7 +268,7 @@ final class Sniffer {
                     window,
                     "has none of the column names of " + lead.file().path()
                             + ", and may be data. Give --no-header if no file"
-                            + " has a header, or --no-header=false if all have.");
+                            + " has a header, or --header if all have.");
         }
         if (verdict == HeaderJudge.Verdict.ALL_TEXT && lead == null) {
             refuseSecondHeader(window, reading);

@@ -77,7 +77,7 @@ final class TableColumns {
                     ErrorCode.AMBIGUOUS_INPUT,
                     file.getPath()
                             + " seems to have a header, but the first file does not. Give --no-header if no file has"
-                            + " one, or --no-header=false if all have.");
+                            + " one, or --header if all have.");
         }
         if (header.names().isEmpty()
                 && !header.isEmptyFile()

@@ -40,12 +40,23 @@ public final class BatchWriters {
     /** What the user gave, completed by what the output's name asks for. A {@code .tsv} name means tabs. */
     public static WriteOptions options(
             String outputName, @Nullable FileFormat format, @Nullable FileCodec codec, Map<String, String> options) {
-        FileFormat chosen = format != null ? format : formatOf(outputName).orElse(FileFormat.PARQUET);
+        FileFormat chosen = format != null ? format : formatOf(outputName).orElseGet(() -> defaultFormat(outputName));
         Map<String, String> completed = new HashMap<>(options);
         if (chosen == FileFormat.CSV && OutputName.parse(outputName).hasTabs()) {
             completed.putIfAbsent(CsvDialect.DELIMITER, "\t");
         }
         return new WriteOptions(chosen, codec != null ? codec : defaultCodec(chosen, outputName), completed);
+    }
+
+    private static FileFormat defaultFormat(String outputName) {
+        if (OutputName.asksForForeignFormat(outputName)) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "The name " + outputName + " asks for a format that Millrace does not write. End it in .parquet, .csv,"
+                            + " .jsonl, .arrow or .delta, or give --format. For a spreadsheet, write .csv with"
+                            + " --output-option dialect=excel.");
+        }
+        return FileFormat.PARQUET;
     }
 
     /** Refuses, before any work is done, columns, a codec or options that the format cannot take. */

@@ -152,14 +152,18 @@ final class CsvLines implements LineFormat {
         boolean any = false;
         for (int row = 0; row < marks.length; row++) {
             int length = values.length(row);
-            if ((length == 0 || length == nullText.length)
-                    && !values.isNull(row)
-                    && Arrays.equals(values.bytes(), offsets[row], offsets[row + 1], nullText, 0, length)) {
+            boolean lookalike = isDumpedNull(values.bytes(), offsets[row], length) || ((length == 0 || length == nullText.length) && Arrays.equals(values.bytes(), offsets[row], offsets[row + 1], nullText, 0, length));
+            if (lookalike && !values.isNull(row)) {
                 marks[row] = true;
                 any = true;
             }
         }
         return any;
+    }
+
+    /** Readers take a bare {@code \N} for null unless they are told otherwise. */
+    private static boolean isDumpedNull(byte[] bytes, int from, int length) {
+        return length == 2 && bytes[from] == '\\' && bytes[from + 1] == 'N';
     }
 
     private static boolean isFormula(byte[] bytes, int from, int to) {

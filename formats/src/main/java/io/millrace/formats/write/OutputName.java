@@ -19,6 +19,11 @@ record OutputName(@Nullable FileFormat format, @Nullable FileCodec codec, boolea
         return new OutputName(format, codec, suffix(parts, formatAt).equals("tsv"));
     }
 
+    /** Whether Parquet under this name would mislead its readers. */
+    static boolean asksForForeignFormat(String path) {
+        return path.toLowerCase(Locale.ROOT).matches(".+\\.(xlsx?|ods|orc|avro|xml|html|zip)/*");
+    }
+
     private static String suffix(String[] parts, int index) {
         return index > 0 ? parts[index] : "";
     }

@@ -77,7 +77,7 @@ class CsvTableTest {
             1~NA~\\N~~n/a                           | bigint [[1], [null], [null], [null], [null]]
             "1"~""                                  | bigint [[1], [null]]
             1~""                                    | string [[1], []]
-            NA~\\N~~""~US                           | string [[NA], [\\N], [null], [], [US]]
+            NA~\\N~~""~US                           | string [[NA], [null], [null], [], [US]]
             ~~                                      | string [[null], [null], [null]]
             1.0E10~NaN~-Infinity~-0.0~0.1           | double [[1.0E10], [NaN], [-Infinity], [-0.0], [0.1]]
             -6.081689834590001~5.2                  | double [[-6.081689834590001], [5.2]]

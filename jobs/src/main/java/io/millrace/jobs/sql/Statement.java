@@ -90,7 +90,7 @@ final class Statement {
                             name.getParserPosition(),
                             "There is no table \"" + text + "\"."
                                     + Spelling.didYouMean(text, known)
-                                            .orElse(" Name one with --table or in the catalog."
+                                            .orElse(" Name one with --table NAME=PATH or in the catalog, and use that name here."
                                                     + (known.isEmpty()
                                                             ? ""
                                                             : "\nThe tables are " + Suggestions.listed(known) + ".")));

@@ -1,5 +1,6 @@
 package io.millrace.jobs.sql;
 
+import java.util.Locale;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,16 @@ final class Suggestions {
     static String listed(List<String> names) {
         return String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES_LISTED)))
                 + (names.size() > MOST_NAMES_LISTED ? " and " + (names.size() - MOST_NAMES_LISTED) + " more" : "");
+    }
+
+    /** What a bare word that names no column may have been meant as. */
+    static String insteadOfColumn(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "count" -> "\nTo count rows, write count(*).";
+            case "sum", "avg", "mean", "min", "max" -> "\nA function needs its argument, as in " + word + "(column).";
+            case "first", "last" -> "\nRows have no order of their own. Name one, as in 'column desc'.";
+            default -> "\nIf it is text, put it in quotes that the shell leaves alone, as in \"x = '" + word + "'\".";
+        };
     }
 
     /** A line that offers a name such as "unit price" or "a.b", of which the parser saw only the start. */
