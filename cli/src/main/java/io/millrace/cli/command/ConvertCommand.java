@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
             "  millrace convert examples/orders.parquet --partition-by status -o by-status"
         })
 final class ConvertCommand extends OneTableCommand {
-    @Option(names = "--limit", paramLabel = "N", order = -2, description = "Keep at most this many rows, to have a look.")
+    @Option(names = "--limit", paramLabel = "N", order = -2, description = "Keep at most this many rows, not always the first.")
     private @Nullable Long limit;
 
     @Override

@@ -15,6 +15,7 @@ import picocli.CommandLine.Mixin;
 /** What every command has. */
 @Command(
         sortOptions = false,
+        abbreviateSynopsis = true,
         parameterListHeading = "%n",
         footerHeading = "%nExamples:%n")
 abstract class Subcommand {

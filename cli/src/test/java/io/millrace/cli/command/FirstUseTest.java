@@ -43,10 +43,12 @@ class FirstUseTest extends CliFixture {
     void helpStartsWithWhatIsParticularToTheCommand() {
         succeed("--help");
         assertThat(out.toString(UTF_8)).containsSubsequence("Commands:", "join", "-libjars", "Examples:");
+        succeed("history", "show", "--help");
+        assertThat(out.toString(UTF_8)).startsWith("Usage: millrace history show [OPTIONS] [RUN]");
         succeed("join", "--help");
         assertThat(out.toString(UTF_8))
                 .containsSubsequence(
-                        "Options:", "--on", "--agg", "--where", "Reading:", "--delimiter", "Writing:", "--mode",
+                        "Options:", "--on", "--where", "--agg", "Reading:", "--delimiter", "Writing:", "--mode",
                         "Running:", "--explain", "-libjars");
     }
 

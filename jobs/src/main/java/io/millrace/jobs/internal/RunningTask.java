@@ -49,6 +49,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     private final StagePlan plan;
     private final RunRecord.Phase phase;
     private final int index;
+    private int fileNumber;
     private final Configuration conf;
     private final Path workFolder;
     private final Progressable hadoop;
@@ -91,6 +92,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         this.plan = plan;
         this.phase = phase;
         this.index = index;
+        this.fileNumber = index;
         this.conf = conf;
         this.workFolder = workFolder;
         this.hadoop = hadoop;
@@ -111,6 +113,8 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     void runMap(StageSplit split, MapOutput blocks, DoubleConsumer afterBatch) throws IOException {
         Shuffle shuffle = plan.shuffle();
         if (shuffle == null) {
+            // Hadoop numbers maps by the size of their splits. This keeps the files in the input's order.
+            fileNumber = split.index();
             map(split, openOutput(), afterBatch);
             return;
         }
@@ -287,7 +291,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     }
 
     private BatchSink openFile(Path folder, long memoryBytes) throws IOException {
-        String name = fileName(plan, phase, index);
+        String name = fileName(plan, phase, fileNumber);
         BatchSink sink = plan.output().open(create(new Path(folder, name)), memoryBytes, conf);
         if (sink instanceof ArrowBatchWriter arrow && plan.output() instanceof Output.Files files) {
             String stem = name.substring(0, name.length() - files.fileSuffix().length());
