@@ -33,8 +33,8 @@ class ManualIT {
     private static final String CLASSPATH = System.getProperty("java.class.path");
     private static final String EXAMPLES_JAR = "hadoop-mapreduce-examples";
 
-    /** A prompt and its command, which goes on after a backslash, and then what it prints. */
-    private static final Pattern EXCHANGE = Pattern.compile("(?ms)^\\$ (.*?[^\\\\])\n(.*?)(?=^\\$ |\\z)");
+    /** A prompt and its command, which goes on in indented lines, and then what it prints. */
+    private static final Pattern EXCHANGE = Pattern.compile("(?m)^\\$ (.*(?:\n {4}.*)*)\n((?s:.*?))(?=^\\$ |\\z)");
 
     private static final Pattern OUR_COMMAND =
             Pattern.compile("(?ms)^(?:\\w+=\\S+ )*(?:(?:bin/)?millrace|hadoop jar \\S*millrace\\.jar) (.*?[^\\\\])$");

@@ -28,7 +28,7 @@ final class ManualJava {
             import org.apache.hadoop.mapreduce.lib.input.*;
             %s
             class Page {
-                void run(Configuration conf, Job job, TaskAttemptContext context, io.millrace.columnar.Batch batch,
+                void run(Configuration conf, Job job, TaskAttemptContext context, Batch batch,
                         Path left, Path right) throws Exception {
             %s
                 }
@@ -38,7 +38,7 @@ final class ManualJava {
     private ManualJava() {}
 
     static void compile(String statements, Path folder) throws IOException {
-        Path source = Files.writeString(folder.resolve("Page.java"), CLASS.formatted(imports(statements), statements));
+        Path source = Files.writeString(folder.resolve("Page.java"), CLASS.formatted(imports("Batch " + statements), statements));
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StringWriter messages = new StringWriter();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {

@@ -9,7 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Scanner;
+import java.util.List;
 import picocli.CommandLine.ParameterException;
 
 /**
@@ -25,7 +25,7 @@ final class ManualShell {
                 return
               fi
               local status
-              printf '%s\\0' "$ACTION" $# "$@" >"$SPOOL/request"
+              printf '%s\\0' "$ACTION" "$@" >"$SPOOL/request"
               read -r status <"$SPOOL/status"
               cat "$SPOOL/out"
               cat "$SPOOL/err" >&2
@@ -40,14 +40,10 @@ final class ManualShell {
     public static void main(String[] args) throws IOException {
         Path spool = Path.of(args[0]);
         while (true) {
-            try (Scanner request = new Scanner(spool.resolve("request"), UTF_8).useDelimiter("\0")) {
-                boolean parseOnly = request.next().equals("parse");
-                String[] arguments = new String[request.nextInt()];
-                for (int index = 0; index < arguments.length; index++) {
-                    arguments[index] = request.next();
-                }
-                Files.writeString(spool.resolve("status"), answer(spool, parseOnly, arguments) + "\n");
-            }
+            List<String> request = List.of(Files.readString(spool.resolve("request")).split("\0", -1));
+            String[] arguments = request.subList(1, request.size() - 1).toArray(String[]::new);
+            int status = answer(spool, request.get(0).equals("parse"), arguments);
+            Files.writeString(spool.resolve("status"), status + "\n");
         }
     }
 
