@@ -1,10 +1,10 @@
 package io.millrace.jobs;
 
-import java.util.OptionalLong;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.sql.QueryPlanner;
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalLong;
 import org.apache.hadoop.conf.Configuration;
 
 /** Copies a table, into another format or layout, or with fewer rows or other columns. */

@@ -1,12 +1,12 @@
 package io.millrace.cli.command;
 
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
 import io.millrace.jobs.ConvertTemplate;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.Template;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code millrace convert}. */
 @Command(
@@ -18,7 +18,11 @@ import picocli.CommandLine.Command;
             "  millrace convert examples/orders.parquet --partition-by status -o by-status"
         })
 final class ConvertCommand extends OneTableCommand {
-    @Option(names = "--limit", paramLabel = "N", order = -2, description = "Keep at most this many rows, not always the first.")
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            order = -2,
+            description = "Keep at most this many rows, not always the first.")
     private @Nullable Long limit;
 
     @Override

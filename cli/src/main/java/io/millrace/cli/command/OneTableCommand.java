@@ -1,10 +1,10 @@
 package io.millrace.cli.command;
 
-import java.util.Optional;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Parameters;
 
 /** A template whose inputs together are one table. */

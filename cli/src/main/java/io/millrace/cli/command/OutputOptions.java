@@ -1,13 +1,12 @@
 package io.millrace.cli.command;
 
-import picocli.CommandLine.Model.OptionSpec;
-import java.lang.reflect.Member;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.jobs.Template;
+import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** Where the result goes, and what may happen to data that is already there. */

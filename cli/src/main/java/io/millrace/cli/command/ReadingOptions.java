@@ -40,15 +40,16 @@ final class ReadingOptions {
         options.put("schema", columns);
     }
 
-    @Option(names = "--delimiter", paramLabel = "CHAR", order = 4, description = "Between the fields of CSV. Detected by default.")
+    @Option(
+            names = "--delimiter",
+            paramLabel = "CHAR",
+            order = 4,
+            description = "Between the fields of CSV. Detected by default.")
     void delimiter(String delimiter) {
         options.put("delimiter", delimiter);
     }
 
-    @Option(
-            names = "--no-header",
-            order = 5,
-            description = "The first line of CSV is data. Columns are _c0, _c1, ...")
+    @Option(names = "--no-header", order = 5, description = "The first line of CSV is data. Columns are _c0, _c1, ...")
     void noHeader(boolean given) {
         options.put("no-header", Boolean.toString(given));
     }
@@ -63,7 +64,11 @@ final class ReadingOptions {
         options.put("skip-lines", count);
     }
 
-    @Option(names = "--null", paramLabel = "TEXT", order = 8, description = "What stands for null in CSV, besides an empty field.")
+    @Option(
+            names = "--null",
+            paramLabel = "TEXT",
+            order = 8,
+            description = "What stands for null in CSV, besides an empty field.")
     void nullText(String text) {
         options.put("null", text);
     }
@@ -96,11 +101,7 @@ final class ReadingOptions {
         options.put("require-success", Boolean.toString(given));
     }
 
-    @Option(
-            names = "--version",
-            paramLabel = "N",
-            order = 13,
-            description = "Of a Delta table. The latest by default.")
+    @Option(names = "--version", paramLabel = "N", order = 13, description = "Of a Delta table. The latest by default.")
     void version(String number) {
         options.put("version", number);
     }

@@ -1,7 +1,7 @@
 package io.millrace.cli.command;
 
-import io.millrace.core.MillraceException;
 import io.millrace.cli.console.Console;
+import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import java.io.IOException;
 import java.util.Optional;
@@ -13,11 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** What every command has. */
-@Command(
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        parameterListHeading = "%n",
-        footerHeading = "%nExamples:%n")
+@Command(sortOptions = false, abbreviateSynopsis = true, parameterListHeading = "%n", footerHeading = "%nExamples:%n")
 abstract class Subcommand {
     @Mixin
     final GlobalOptions global = new GlobalOptions();

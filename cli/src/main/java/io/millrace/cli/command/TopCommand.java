@@ -14,7 +14,12 @@ import picocli.CommandLine.Option;
         description = "Keep the first rows, or the first of each group.",
         footer = "  millrace top examples/orders.parquet --by 'amount desc' --limit 3 --per status")
 final class TopCommand extends OneTableCommand {
-    @Option(names = "--by", required = true, paramLabel = "ORDER", order = -4, description = "The order, in quotes, as in 'score desc'.")
+    @Option(
+            names = "--by",
+            required = true,
+            paramLabel = "ORDER",
+            order = -4,
+            description = "The order, in quotes, as in 'score desc'.")
     private String by = "";
 
     @Option(names = "--limit", required = true, paramLabel = "N", order = -3, description = "How many rows to keep.")

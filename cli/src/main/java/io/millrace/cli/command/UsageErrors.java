@@ -51,8 +51,8 @@ final class UsageErrors {
         if (error instanceof MissingParameterException missing) {
             return message
                     + missing.getMissing().stream()
-                            .map(argument -> "\n  " + argument.paramLabel() + ": "
-                                    + String.join(" ", argument.description()))
+                            .map(argument ->
+                                    "\n  " + argument.paramLabel() + ": " + String.join(" ", argument.description()))
                             .collect(Collectors.joining());
         }
         return message;

@@ -36,7 +36,11 @@ class FirstUseTest extends CliFixture {
             dedup ORDERS --by status --keep first | UNKNOWN_COLUMN | Rows have no order of their own
             """)
     void aSlipIsAnsweredWithItsCure(String line, String code, String cure) {
-        assertFails(2, code, cure, line.replace("ORDERS", ORDERS).replace("OUT", output).split(" "));
+        assertFails(
+                2,
+                code,
+                cure,
+                line.replace("ORDERS", ORDERS).replace("OUT", output).split(" "));
     }
 
     @Test
@@ -48,8 +52,17 @@ class FirstUseTest extends CliFixture {
         succeed("join", "--help");
         assertThat(out.toString(UTF_8))
                 .containsSubsequence(
-                        "Options:", "--on", "--where", "--agg", "Reading:", "--delimiter", "Writing:", "--mode",
-                        "Running:", "--explain", "-libjars");
+                        "Options:",
+                        "--on",
+                        "--where",
+                        "--agg",
+                        "Reading:",
+                        "--delimiter",
+                        "Writing:",
+                        "--mode",
+                        "Running:",
+                        "--explain",
+                        "-libjars");
     }
 
     @Test

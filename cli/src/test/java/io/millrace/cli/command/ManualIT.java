@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class ManualIT {
     private static final String PAGES = "io.millrace.cli.command.ManualPage#all";
-    private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    private static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final String CLASSPATH = System.getProperty("java.class.path");
     private static final String EXAMPLES_JAR = "hadoop-mapreduce-examples";
 
@@ -51,7 +52,10 @@ class ManualIT {
 
     @BeforeAll
     static void startShell() throws Exception {
-        assertThat(process("mkfifo", spool + "/request", spool + "/status").start().waitFor()).isZero();
+        assertThat(process("mkfifo", spool + "/request", spool + "/status")
+                        .start()
+                        .waitFor())
+                .isZero();
         shell = process(
                         JAVA,
                         "-XX:+UseSerialGC",
@@ -101,7 +105,8 @@ class ManualIT {
     @ParameterizedTest
     @MethodSource(PAGES)
     void theLinksLeadSomewhere(ManualPage page) throws IOException {
-        Matcher link = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)").matcher(page.prose());
+        Matcher link =
+                Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)").matcher(page.prose());
         while (link.find()) {
             Path target = link.group(1).isEmpty() ? page.file() : page.file().resolveSibling(link.group(1));
             assertThat(target).exists();
@@ -114,7 +119,10 @@ class ManualIT {
     private static List<String> anchors(Path page) throws IOException {
         return Files.readAllLines(page).stream()
                 .filter(line -> line.startsWith("#"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
                 .toList();
     }
 
@@ -131,7 +139,9 @@ class ManualIT {
             String shown = exchange.group(2);
             boolean showsError = shown.matches("(?s)[A-Z_]+: .*");
             Outcome outcome = bash(exchange.group(1));
-            assertThat(outcome.status() != 0).as("%s%n%s", exchange.group(1), outcome.err()).isEqualTo(showsError);
+            assertThat(outcome.status() != 0)
+                    .as("%s%n%s", exchange.group(1), outcome.err())
+                    .isEqualTo(showsError);
             assertThat(showsError ? outcome.err() : outcome.out())
                     .as(exchange.group(1))
                     .matches(Arrays.stream(shown.split("\\.\\.\\.", -1))
@@ -163,7 +173,9 @@ class ManualIT {
                 .redirectError(err.toFile())
                 .start();
         try {
-            assertThat(bash.waitFor(3, TimeUnit.MINUTES)).as("ended: %s", script).isTrue();
+            assertThat(bash.waitFor(3, TimeUnit.MINUTES))
+                    .as("ended: %s", script)
+                    .isTrue();
         } finally {
             bash.descendants().forEach(ProcessHandle::destroyForcibly);
             bash.destroyForcibly();

@@ -38,7 +38,8 @@ final class ManualJava {
     private ManualJava() {}
 
     static void compile(String statements, Path folder) throws IOException {
-        Path source = Files.writeString(folder.resolve("Page.java"), CLASS.formatted(imports("Batch " + statements), statements));
+        Path source = Files.writeString(
+                folder.resolve("Page.java"), CLASS.formatted(imports("Batch " + statements), statements));
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StringWriter messages = new StringWriter();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
@@ -64,9 +65,13 @@ final class ManualJava {
                     .toList()) {
                 try (Stream<Path> sources = Files.walk(root)) {
                     sources.filter(file -> fileNames.contains(file.getFileName().toString()))
-                            .map(file -> root.relativize(file).toString().replaceFirst("\\.java$", "").replace('/', '.'))
+                            .map(file -> root.relativize(file)
+                                    .toString()
+                                    .replaceFirst("\\.java$", "")
+                                    .replace('/', '.'))
                             .filter(ManualJava::isPublic)
-                            .forEach(name -> imports.append("import ").append(name).append(";\n"));
+                            .forEach(name ->
+                                    imports.append("import ").append(name).append(";\n"));
                 }
             }
         }
@@ -75,8 +80,8 @@ final class ManualJava {
 
     private static boolean isPublic(String className) {
         try {
-            return Modifier.isPublic(
-                    Class.forName(className, false, ManualJava.class.getClassLoader()).getModifiers());
+            return Modifier.isPublic(Class.forName(className, false, ManualJava.class.getClassLoader())
+                    .getModifiers());
         } catch (ClassNotFoundException inAModuleThatUsersDoNotGet) {
             return false;
         }

@@ -39,8 +39,12 @@ final class ManualShell {
     /** The argument is a folder with the named pipes {@code request} and {@code status}. */
     public static void main(String[] args) throws IOException {
         Path spool = Path.of(args[0]);
+        ProcessHandle.current().parent().ifPresent(test -> {
+            var unused = test.onExit().thenRun(() -> System.exit(1));
+        });
         while (true) {
-            List<String> request = List.of(Files.readString(spool.resolve("request")).split("\0", -1));
+            List<String> request =
+                    List.of(Files.readString(spool.resolve("request")).split("\0", -1));
             String[] arguments = request.subList(1, request.size() - 1).toArray(String[]::new);
             int status = answer(spool, request.get(0).equals("parse"), arguments);
             Files.writeString(spool.resolve("status"), status + "\n");

@@ -52,7 +52,8 @@ public final class BatchWriters {
         if (OutputName.asksForForeignFormat(outputName)) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
-                    "The name " + outputName + " asks for a format that Millrace does not write. End it in .parquet, .csv,"
+                    "The name " + outputName
+                            + " asks for a format that Millrace does not write. End it in .parquet, .csv,"
                             + " .jsonl, .arrow or .delta, or give --format. For a spreadsheet, write .csv with"
                             + " --output-option dialect=excel.");
         }

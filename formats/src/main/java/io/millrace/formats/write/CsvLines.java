@@ -152,7 +152,9 @@ final class CsvLines implements LineFormat {
         boolean any = false;
         for (int row = 0; row < marks.length; row++) {
             int length = values.length(row);
-            boolean lookalike = isDumpedNull(values.bytes(), offsets[row], length) || ((length == 0 || length == nullText.length) && Arrays.equals(values.bytes(), offsets[row], offsets[row + 1], nullText, 0, length));
+            boolean lookalike = isDumpedNull(values.bytes(), offsets[row], length)
+                    || ((length == 0 || length == nullText.length)
+                            && Arrays.equals(values.bytes(), offsets[row], offsets[row + 1], nullText, 0, length));
             if (lookalike && !values.isNull(row)) {
                 marks[row] = true;
                 any = true;

@@ -166,7 +166,8 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
         List<String> plainNames = visible.stream().map(Entry::name).toList();
         String advice = Suggestions.needsBackticks(bySide ? typed.substring(typed.indexOf('.') + 1) : typed, plainNames)
                 .or(() -> Spelling.didYouMean(bySide ? typed : Util.last(name.names), names))
-                .orElse("\nIts columns are " + Suggestions.listed(names) + "." + (name.isSimple() ? Suggestions.insteadOfColumn(typed) : ""));
+                .orElse("\nIts columns are " + Suggestions.listed(names) + "."
+                        + (name.isSimple() ? Suggestions.insteadOfColumn(typed) : ""));
         return new Problem(
                 ErrorCode.UNKNOWN_COLUMN,
                 name.getParserPosition(),

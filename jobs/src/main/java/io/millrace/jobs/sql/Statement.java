@@ -90,10 +90,12 @@ final class Statement {
                             name.getParserPosition(),
                             "There is no table \"" + text + "\"."
                                     + Spelling.didYouMean(text, known)
-                                            .orElse(" Name one with --table NAME=PATH or in the catalog, and use that name here."
-                                                    + (known.isEmpty()
-                                                            ? ""
-                                                            : "\nThe tables are " + Suggestions.listed(known) + ".")));
+                                            .orElse(
+                                                    " Name one with --table NAME=PATH or in the catalog, and use that name here."
+                                                            + (known.isEmpty()
+                                                                    ? ""
+                                                                    : "\nThe tables are " + Suggestions.listed(known)
+                                                                            + ".")));
                 }));
         return add(new CatalogTable(newAlias(), table));
     }

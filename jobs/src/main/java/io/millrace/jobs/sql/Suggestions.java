@@ -1,8 +1,8 @@
 package io.millrace.jobs.sql;
 
-import java.util.Locale;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Lists and offers names in messages. */
