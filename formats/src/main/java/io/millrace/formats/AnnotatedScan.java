@@ -17,6 +17,11 @@ public record AnnotatedScan(Scan files, String before, String after) implements 
     }
 
     @Override
+    public long filesToOpen() {
+        return files.filesToOpen();
+    }
+
+    @Override
     public long decodedBytes(int column) {
         return files.decodedBytes(column);
     }

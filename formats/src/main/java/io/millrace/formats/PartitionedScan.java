@@ -62,6 +62,11 @@ final class PartitionedScan implements Scan {
     }
 
     @Override
+    public long filesToOpen() {
+        return parts.stream().mapToLong(part -> part.scan().filesToOpen()).sum();
+    }
+
+    @Override
     public long decodedBytes(int column) {
         PartitionRows.Source source = sources.get(column);
         return source.inValues() != PartitionRows.ABSENT

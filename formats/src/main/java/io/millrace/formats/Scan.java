@@ -12,6 +12,11 @@ public interface Scan {
     /** The bytes to be fetched from storage. */
     long storedBytes();
 
+    /** The files that tasks will open, if {@link #splits} goes by their bytes alone, and otherwise 0. */
+    default long filesToOpen() {
+        return 0;
+    }
+
     /** An estimate of the heap that one column would take as batches, by its position among the scanned columns. */
     long decodedBytes(int column);
 

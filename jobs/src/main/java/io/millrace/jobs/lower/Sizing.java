@@ -24,6 +24,8 @@ final class Sizing {
     private static final long CLUSTER_REDUCER_BYTES = ByteSize.GIB;
     private static final long MIN_LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
 
+    private static final int FILES_PER_MAP = 1000;
+
     /** A stage on a cluster that would need more maps or reducers than this gets larger ones. */
     private static final int MANY_TASKS = 2000;
 
@@ -153,13 +155,18 @@ final class Sizing {
         return bucketsPerReducer((double) ExternalSorter.peakBytes((long) rows.rows(), (long) rows.bytes()), reducers);
     }
 
-    Choice splitBytes(Flow flow, long storedBytes, Placement placement) {
+    Choice splitBytes(Flow flow, Source source, Placement placement) {
+        long storedBytes = source.storedBytes();
         if (overrides.splitBytes().isPresent()) {
             checkMapCount(storedBytes, overrides.splitBytes().getAsLong());
             return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size or the profile");
         }
         if (!machines.local() && !placement.inDriver()) {
-            return new Choice(clusterSplitBytes(flow), "every container starts a JVM, so tasks are few and large");
+            long files = source instanceof Source.OfTable table ? table.scan().filesToOpen() : 0;
+            long shareOfFiles = Math.max(1, storedBytes / clamp((double) files / FILES_PER_MAP, MANY_TASKS));
+            return files > FILES_PER_MAP && shareOfFiles < clusterSplitBytes(flow)
+                    ? new Choice(shareOfFiles, files + " small files take longer to open than to read")
+                    : new Choice(clusterSplitBytes(flow), "every container starts a JVM, so tasks are few and large");
         }
         double largest = MAX_LOCAL_SPLIT_BYTES;
         if (flow.shuffle() != null && !(flow.shuffle() instanceof AggregateShuffle)) {

@@ -163,7 +163,7 @@ final class Stages {
         String reason = "";
         for (int input = 0; input < flow.inputs().size(); input++) {
             Source source = flow.inputs().get(input).source();
-            Sizing.Choice size = sizing.splitBytes(flow, source.storedBytes(), placement);
+            Sizing.Choice size = sizing.splitBytes(flow, source, placement);
             reason = size.reason();
             for (Split split : source.splits(size.value())) {
                 int index = splitsOfSide.merge(flow.inputs().get(input).side(), 1, Integer::sum) - 1;

@@ -61,6 +61,11 @@ final class ParquetScan implements Scan {
     }
 
     @Override
+    public long filesToOpen() {
+        return pieces.stream().map(Piece::file).distinct().count();
+    }
+
+    @Override
     public long decodedBytes(int column) {
         return decodedBytes[column];
     }

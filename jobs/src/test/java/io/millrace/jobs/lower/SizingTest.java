@@ -1,0 +1,25 @@
+package io.millrace.jobs.lower;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.core.ByteSize;
+import io.millrace.jobs.JoinStrategy;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SizingTest {
+    @ParameterizedTest
+    @CsvSource({"0, 1", "1500, 1500", "8000, 4000", "32000, 8000", "1000000, 10000"})
+    void beyondTwoThousandReducersGrowWithTheSquareRootOfTheData(long gibibytes, long reducers) {
+        Sizing sizing = new Sizing(
+                new Machines(false, 1, ByteSize.GIB, ByteSize.GIB),
+                new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty()),
+                new Configuration(false),
+                Precedents.none());
+
+        assertThat(sizing.reducers((double) gibibytes * ByteSize.GIB).value()).isEqualTo(reducers);
+    }
+}
