@@ -13,6 +13,7 @@ public final class Main {
 
     private Main() {}
 
+    /** Runs the command that the arguments name, as {@code bin/millrace} does. */
     public static void main(String[] args) throws IOException, ReflectiveOperationException, URISyntaxException {
         if (Double.parseDouble(System.getProperty("java.class.version")) < NEEDED) {
             System.err.println("millrace: Java " + System.getProperty("java.version") + " in "

@@ -17,6 +17,7 @@ public final class Tuple {
         this.values = values;
     }
 
+    /** These values, any of which may be null. */
     public static Tuple of(@Nullable Object... values) {
         return new Tuple(values.clone());
     }
@@ -29,10 +30,12 @@ public final class Tuple {
         return new Tuple(values);
     }
 
+    /** The number of values. */
     public int size() {
         return values.length;
     }
 
+    /** The value at this position, counted from 0. */
     public @Nullable Object get(int index) {
         return values[index];
     }
@@ -42,6 +45,7 @@ public final class Tuple {
         return type.cast(requireNonNull(values[index], "the value is null"));
     }
 
+    /** Any number, as a long. */
     public long getLong(int index) {
         return get(index, Number.class).longValue();
     }

@@ -16,8 +16,13 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.io.compress.SplittableCompressionCodec;
 
 /** Opts a job in to Millrace's codecs, and finds the codec for a file. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class SplittableCodecs {
-    /** The most raw bytes in a block that a codec writes. A format's own limit still holds. */
+    /**
+     * The most raw bytes in a block that a codec writes. A format's own limit still holds.
+     *
+     * @hidden
+     */
     public static final Setting BLOCK_SIZE = new Setting("millrace.compression.block-size", 1, 8 << 20);
 
     private static final String CODECS_KEY = CommonConfigurationKeys.IO_COMPRESSION_CODECS_KEY;

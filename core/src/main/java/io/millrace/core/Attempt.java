@@ -35,10 +35,12 @@ public record Attempt(
         counters = Collections.unmodifiableMap(counted);
     }
 
+    /** How long it ran; 0 if its end is not known. */
     public long millis() {
         return Math.max(0, endMillis - startMillis);
     }
 
+    /** Zero for a counter that the attempt does not have. */
     public long counter(String name) {
         return counters.getOrDefault(name, 0L);
     }

@@ -55,6 +55,7 @@ public enum ErrorCode {
         this.kind = kind;
     }
 
+    /** Whose fault it is, which settles the command's exit status. */
     public Kind kind() {
         return kind;
     }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param input null if the job reads no files, or if they were not looked at
  * @param pinned the keys among the settings that a profile cannot change: the command line's, the code's and final ones
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public record JobSetup(
         long submittedMillis,
         long launchedMillis,
@@ -34,10 +35,18 @@ public record JobSetup(
     /** Among the settings of a local job: the heap of the JVM in which all its tasks ran. */
     public static final String LOCAL_HEAP_MB = "millrace.local.heap-mb";
 
-    /** Among the settings of a template's stage: a digest of what its maps read and do. */
+    /**
+     * Among the settings of a template's stage: a digest of what its maps read and do.
+     *
+     * @hidden
+     */
     public static final String STAGE_SIGNATURE = "millrace.stage.signature";
 
-    /** Beside that digest: the stored bytes that the maps read. */
+    /**
+     * Beside that digest: the stored bytes that the maps read.
+     *
+     * @hidden
+     */
     public static final String STAGE_INPUT_BYTES = "millrace.stage.input-bytes";
 
     private static final List<String> KEPT = List.of(
@@ -114,11 +123,17 @@ public record JobSetup(
         pinned = List.copyOf(pinned);
     }
 
+    /** A setup in which no key is pinned. */
     public JobSetup(
             long submittedMillis, long launchedMillis, Map<String, String> settings, @Nullable InputFiles input) {
         this(submittedMillis, launchedMillis, settings, input, List.of());
     }
 
+    /**
+     * The same with more settings.
+     *
+     * @hidden
+     */
     public JobSetup withSettings(Map<String, String> more) {
         Map<String, String> all = new TreeMap<>(settings);
         all.putAll(more);
@@ -135,6 +150,7 @@ public record JobSetup(
         }
     }
 
+    /** Hadoop's key for the size of these tasks' containers. */
     public static String containerKey(RunRecord.Phase phase) {
         return phase == RunRecord.Phase.MAP ? MRJobConfig.MAP_MEMORY_MB : MRJobConfig.REDUCE_MEMORY_MB;
     }
@@ -151,6 +167,7 @@ public record JobSetup(
         return number(containerKey(phase), heap > 0 ? heap * 5 / 4 : MRJobConfig.DEFAULT_MAP_MEMORY_MB);
     }
 
+    /** The heap that was given, or else the four fifths of the container that Hadoop takes. */
     public long heapMegabytes(RunRecord.Phase phase) {
         long heap = givenHeapMegabytes(phase);
         return heap > 0 ? heap : containerMegabytes(phase) * 4 / 5;
@@ -160,7 +177,11 @@ public record JobSetup(
         return JobConf.parseMaximumHeapSizeMB(settings.getOrDefault(optionsKey(phase), ""));
     }
 
-    /** Of a job that is being submitted now. */
+    /**
+     * Of a job that is being submitted now.
+     *
+     * @hidden
+     */
     public static JobSetup of(Configuration job, @Nullable InputFiles input) {
         Map<String, String> settings = settingsOf(job);
         if (job.get("mapreduce.framework.name", "local").equals("local")) {
@@ -169,7 +190,11 @@ public record JobSetup(
         return new JobSetup(System.currentTimeMillis(), 0, settings, input, pinnedIn(job));
     }
 
-    /** Also of a configuration that was read back from the job's own files. */
+    /**
+     * Also of a configuration that was read back from the job's own files.
+     *
+     * @hidden
+     */
     public static List<String> pinnedIn(Configuration job) {
         Set<String> fixedBySite = job.getFinalParameters();
         return Stream.concat(KEPT.stream(), JVM_OPTIONS.stream())
@@ -190,7 +215,11 @@ public record JobSetup(
         return false;
     }
 
-    /** Values are raw, since a variable would be filled from this process's environment. */
+    /**
+     * Values are raw, since a variable would be filled from this process's environment.
+     *
+     * @hidden
+     */
     public static Map<String, String> settingsOf(Configuration job) {
         Secrets secrets = Secrets.of(job);
         Map<String, String> settings = new TreeMap<>();

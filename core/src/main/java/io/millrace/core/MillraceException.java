@@ -10,10 +10,12 @@ public final class MillraceException extends RuntimeException {
     private final ErrorCode code;
     private final String detail;
 
+    /** {@code detail} says what went wrong, where, and what to do. The message is the code and then that. */
     public MillraceException(ErrorCode code, String detail) {
         this(code, detail, null);
     }
 
+    /** The same, with the exception behind it. */
     public MillraceException(ErrorCode code, String detail, @Nullable Throwable cause) {
         super(code + ": " + detail, cause);
         this.code = code;
@@ -54,6 +56,7 @@ public final class MillraceException extends RuntimeException {
                 failure);
     }
 
+    /** What a program should test, since the words of the message may change. */
     public ErrorCode code() {
         return code;
     }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param user null in a record that was written before users were kept
  * @param plan null unless a template or a query was planned
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public record RunRecord(
         String id,
         String name,
@@ -34,6 +35,8 @@ public record RunRecord(
         @Nullable String error,
         @Nullable String user,
         @Nullable PlanFacts plan) {
+
+    /** The {@code format_version} of the JSON that is written. */
     public static final int FORMAT_VERSION = 1;
 
     public RunRecord {
@@ -43,6 +46,11 @@ public record RunRecord(
         stages = List.copyOf(stages);
     }
 
+    /**
+     * The same run with other jobs.
+     *
+     * @hidden
+     */
     public RunRecord withStages(List<Stage> newStages) {
         return new RunRecord(
                 id,
@@ -62,14 +70,22 @@ public record RunRecord(
                 plan);
     }
 
-    /** The rows that a chain of plain MapReduce jobs wrote: the output records of the last. */
+    /**
+     * The rows that a chain of plain MapReduce jobs wrote: the output records of the last.
+     *
+     * @hidden
+     */
     public static long recordsWritten(List<Stage> stages) {
         Map<String, Long> counters =
                 stages.isEmpty() ? Map.of() : stages.get(stages.size() - 1).counters();
         return counters.getOrDefault("REDUCE_OUTPUT_RECORDS", counters.getOrDefault("MAP_OUTPUT_RECORDS", 0L));
     }
 
-    /** A fresh id. Ids sort by the start of their runs. */
+    /**
+     * A fresh id. Ids sort by the start of their runs.
+     *
+     * @hidden
+     */
     public static String newId(Instant started) {
         return Long.toString(started.toEpochMilli(), 36) + "-"
                 + HexFormat.of().toHexDigits(new SplittableRandom().nextLong());
@@ -102,6 +118,7 @@ public record RunRecord(
             attempts = List.copyOf(attempts);
         }
 
+        /** A job whose attempts and setup are not known. */
         public Stage(String name, String jobId, long millis, Map<String, Long> counters, List<Task> tasks) {
             this(name, jobId, millis, counters, tasks, List.of(), null);
         }

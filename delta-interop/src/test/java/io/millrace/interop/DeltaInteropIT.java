@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.ByteSize;
 import io.millrace.formats.FileFormat;
-import io.millrace.formats.delta.DeltaVacuum;
+import io.millrace.formats.delta.VacuumResult;
 import io.millrace.formats.output.OutputMode;
 import io.millrace.jobs.ConvertTemplate;
 import io.millrace.jobs.Millrace;
@@ -141,8 +141,8 @@ class DeltaInteropIT {
         return Millrace.convert(conf, List.of(source)).output(new Path(table));
     }
 
-    private DeltaVacuum.Result vacuum() {
-        DeltaVacuum.Result result = Millrace.vacuum(conf, table)
+    private VacuumResult vacuum() {
+        VacuumResult result = Millrace.vacuum(conf, table)
                 .retain(Duration.ZERO)
                 .allowShortRetention(true)
                 .run();

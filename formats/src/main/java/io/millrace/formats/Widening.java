@@ -49,10 +49,10 @@ public final class Widening {
             return fitsDouble(a) && fitsDouble(b) ? DataType.DOUBLE : null;
         }
         if (a.isIntegral() && b.isIntegral()) {
-            return wholeDigits(a) > wholeDigits(b) ? a : b;
+            return a.wholeDigits() > b.wholeDigits() ? a : b;
         }
         int scale = Math.max(a.scale(), b.scale());
-        int precision = Math.max(wholeDigits(a), wholeDigits(b)) + scale;
+        int precision = Math.max(a.wholeDigits(), b.wholeDigits()) + scale;
         return precision <= DataType.MAX_PRECISION ? DataType.decimal(precision, scale) : null;
     }
 
@@ -190,15 +190,5 @@ public final class Widening {
 
     private static boolean fitsDouble(DataType type) {
         return !type.isDecimal() && type.kind() != DataType.Kind.BIGINT;
-    }
-
-    private static int wholeDigits(DataType type) {
-        return switch (type.kind()) {
-            case TINYINT -> 3;
-            case SMALLINT -> 5;
-            case INT -> 10;
-            case BIGINT -> 19;
-            default -> type.precision() - type.scale();
-        };
     }
 }

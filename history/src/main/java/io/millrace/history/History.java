@@ -30,9 +30,20 @@ import org.apache.hadoop.fs.Path;
  * The folder of run records, local or on HDFS. Each run has two files of its own, so writers never meet: its whole record
  * in {@code _records}, and then its summary, which lists it. The summaries make the folder a JSON Lines table.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class History {
+
+    /** The setting that moves the folder from under {@code MILLRACE_HOME}. */
     public static final String DIR_KEY = "millrace.history.dir";
+
+    /** The setting that says how much of a run is stored. */
     public static final String KEEP_KEY = "millrace.history.keep";
+
+    /**
+     * All keys of the history.
+     *
+     * @hidden
+     */
     public static final List<String> SETTINGS = List.of(DIR_KEY, KEEP_KEY);
 
     private static final String RECORDS = "_records";
@@ -60,7 +71,11 @@ public final class History {
         return new History(conf, warn);
     }
 
-    /** Refuses settings of the history that make no sense. */
+    /**
+     * Refuses settings of the history that make no sense.
+     *
+     * @hidden
+     */
     public static void check(Configuration conf) {
         Keep.of(conf);
         location(conf);
@@ -71,6 +86,7 @@ public final class History {
      * warning.
      *
      * @return the record with all its values, and with YARN's attempts where those were worth the wait
+     * @hidden
      */
     public static RunRecord record(Configuration conf, RunRecord run, Consumer<String> warn) {
         AtomicReference<RunRecord> fullest = new AtomicReference<>(run);
@@ -97,7 +113,11 @@ public final class History {
         return requireNonNull(fullest.get());
     }
 
-    /** For {@code auto} to learn from. A history that is away, slow or damaged knows of no earlier run. */
+    /**
+     * For {@code auto} to learn from. A history that is away, slow or damaged knows of no earlier run.
+     *
+     * @hidden
+     */
     public static EarlierRuns earlierRuns(Configuration conf) {
         return signature -> {
             FutureTask<EarlierRuns.Earlier> lookUp =

@@ -67,6 +67,7 @@ public record RunSummary(
         return all.contains("," + tag + ",") || (!tag.contains("=") && all.contains("," + tag + "="));
     }
 
+    /** The ids of its MapReduce jobs. */
     public List<String> jobs() {
         return jobIds.isEmpty() ? List.of() : List.of(jobIds.split(",", -1));
     }

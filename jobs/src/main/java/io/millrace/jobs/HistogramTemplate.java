@@ -15,6 +15,7 @@ import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.sql.QueryPlanner;
 import io.millrace.skewjoin.KeyHistogram;
 import io.millrace.skewjoin.Loads;
+import io.millrace.skewjoin.Share;
 import io.millrace.skewjoin.Side;
 import io.millrace.tuning.Profile;
 import java.io.IOException;
@@ -53,13 +54,7 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
      * @param split each reducer's rows if hot keys are split and the rest packed
      */
     public record Report(
-            Schema keys,
-            long rows,
-            int sampledRows,
-            List<HotKey> hotKeys,
-            KeyHistogram.Share nulls,
-            Loads unsplit,
-            Loads split) {
+            Schema keys, long rows, int sampledRows, List<HotKey> hotKeys, Share nulls, Loads unsplit, Loads split) {
         public Report {
             hotKeys = List.copyOf(hotKeys);
         }
@@ -77,7 +72,7 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
      * @param share of all rows, with bounds at {@link KeyHistogram#CONFIDENCE}
      * @param reducers that would share its rows
      */
-    public record HotKey(List<Object> values, long rows, KeyHistogram.Share share, int reducers) {
+    public record HotKey(List<Object> values, long rows, Share share, int reducers) {
         public HotKey {
             values = List.copyOf(values);
         }
@@ -163,7 +158,7 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
                 .forEach(key -> {
                     List<@Nullable Object> values = Values.rows(keys.types(), histogram.keys(new int[] {key}))
                             .get(0);
-                    KeyHistogram.Share share = counts.share(key);
+                    Share share = counts.share(key);
                     hotKeys.add(new HotKey(
                             values.stream().<Object>map(Objects::requireNonNull).toList(),
                             Math.round(share.estimate() * counts.totalRows()),

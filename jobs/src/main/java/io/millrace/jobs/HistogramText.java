@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import io.millrace.jobs.lower.HotKeys;
 import io.millrace.skewjoin.KeyHistogram;
 import io.millrace.skewjoin.Loads;
+import io.millrace.skewjoin.Share;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -69,8 +70,7 @@ final class HistogramText {
         }
     }
 
-    private void key(
-            String labelFormat, String label, long rows, KeyHistogram.Share share, int reducers, double largest) {
+    private void key(String labelFormat, String label, long rows, Share share, int reducers, double largest) {
         String bounds = String.format(Locale.ROOT, "%.2f%% - %.2f%%", 100 * share.atLeast(), 100 * share.atMost());
         line(
                 labelFormat + " %,14d %7.2f%% %18s %9d  %s",

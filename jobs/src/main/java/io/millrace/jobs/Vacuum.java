@@ -7,6 +7,7 @@ import io.millrace.core.Secrets;
 import io.millrace.formats.Catalog;
 import io.millrace.formats.delta.DeltaFolder;
 import io.millrace.formats.delta.DeltaVacuum;
+import io.millrace.formats.delta.VacuumResult;
 import io.millrace.jobs.cluster.FastLocalFileSystem;
 import java.io.IOException;
 import java.time.Duration;
@@ -55,13 +56,14 @@ public final class Vacuum {
         return this;
     }
 
+    /** Who hears how the run goes. */
     public Vacuum listener(RunListener newListener) {
         listener = newListener;
         return this;
     }
 
     /** Every failure is a {@link MillraceException}. */
-    public DeltaVacuum.Result run() {
+    public VacuumResult run() {
         if (retention != null
                 && (retention.isNegative()
                         || (retention.compareTo(DeltaVacuum.SAFE_RETENTION) < 0 && !allowsShortRetention))) {
@@ -74,7 +76,7 @@ public final class Vacuum {
         FastLocalFileSystem.install(conf);
         try {
             DeltaVacuum vacuum = new DeltaVacuum(conf, location(conf));
-            DeltaVacuum.Result found = vacuum.find(retention);
+            VacuumResult found = vacuum.find(retention);
             if (!dryRun) {
                 vacuum.remove(found, new RunAttendant(conf, RunRecord.newId(Instant.now()), listener::warning));
             }

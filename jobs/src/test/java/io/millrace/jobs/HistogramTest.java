@@ -3,7 +3,7 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.skewjoin.KeyHistogram;
+import io.millrace.skewjoin.Share;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -71,7 +71,7 @@ class HistogramTest {
         }
     }
 
-    private static void assertHolds(KeyHistogram.Share share, Oracle oracle, String condition) throws Exception {
+    private static void assertHolds(Share share, Oracle oracle, String condition) throws Exception {
         double truth = Double.parseDouble(oracle.rows("select count_if(" + condition + ") / count(*) from t")
                 .get(0));
         assertThat(truth).isBetween(share.atLeast(), share.atMost());

@@ -50,6 +50,7 @@ public final class JoinKey implements WritableComparable<JoinKey> {
         }
     }
 
+    /** The side that the current value came from. */
     public Side side() {
         return content.getBytes()[content.getLength() - 1] == 0 ? Side.RIGHT : Side.LEFT;
     }

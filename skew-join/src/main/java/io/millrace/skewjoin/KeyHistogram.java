@@ -24,9 +24,6 @@ public final class KeyHistogram {
     private final Counts left;
     private final Counts right;
 
-    /** A share of an input's rows, with its confidence bounds. */
-    public record Share(double estimate, double atLeast, double atMost) {}
-
     public KeyHistogram(List<DataType> keyTypes, KeySample leftSample, KeySample rightSample) {
         int mostKeys = leftSample.sampledRows() + rightSample.sampledRows();
         this.keyTypes = List.copyOf(keyTypes);

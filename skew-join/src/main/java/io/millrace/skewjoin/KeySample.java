@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
  * @param runs about how many runs of neighbouring rows it was read in
  * @param isCertain whether the input certainly holds every sampled key
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public record KeySample(List<Batch> keys, double rowsPerSampledRow, int runs, boolean isCertain) {
     /** The sample of an input that has no rows. */
     public static final KeySample EMPTY = new KeySample(List.of(), 1, 1, true);
@@ -27,15 +28,21 @@ public record KeySample(List<Batch> keys, double rowsPerSampledRow, int runs, bo
         keys = List.copyOf(keys);
     }
 
-    /** The rows to sample from each side for a plan with this many reducers. */
+    /**
+     * The rows to sample from each side for a plan with this many reducers.
+     *
+     * @hidden
+     */
     public static int rowsWanted(int reducers) {
         return (int) Math.max(DEFAULT_ROWS, Math.min(MAX_ROWS, (long) ROWS_PER_REDUCER * reducers));
     }
 
+    /** The number of keys in the sample. */
     public int sampledRows() {
         return keys.stream().mapToInt(Batch::size).sum();
     }
 
+    /** Whether the whole input was read. */
     public boolean isComplete() {
         return rowsPerSampledRow <= 1;
     }
@@ -45,12 +52,20 @@ public record KeySample(List<Batch> keys, double rowsPerSampledRow, int runs, bo
         return Math.max(sampledRows(), isComplete() ? 0 : 1) * rowsPerSampledRow;
     }
 
-    /** The share of sampled keys that were new bounds the share of new keys in the whole input. */
+    /**
+     * The share of sampled keys that were new bounds the share of new keys in the whole input.
+     *
+     * @hidden
+     */
     public double distinctKeysAtMost(List<DataType> keyTypes) {
         return table(keyTypes).size() * rowsPerSampledRow;
     }
 
-    /** The share of the sampled rows whose key is in the other sample. */
+    /**
+     * The share of the sampled rows whose key is in the other sample.
+     *
+     * @hidden
+     */
     public double shareFoundIn(KeySample other, List<DataType> keyTypes) {
         KeyTable.Cursor finder = other.table(keyTypes).finder();
         long found = 0;
@@ -68,7 +83,11 @@ public record KeySample(List<Batch> keys, double rowsPerSampledRow, int runs, bo
         return table;
     }
 
-    /** The sample of the same input after one more filter. */
+    /**
+     * The sample of the same input after one more filter.
+     *
+     * @hidden
+     */
     public KeySample filtered(UnaryOperator<Batch> filter) {
         return new KeySample(
                 keys.stream().map(filter).filter(batch -> batch.size() > 0).toList(),

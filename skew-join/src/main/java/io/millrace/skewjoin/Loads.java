@@ -18,14 +18,17 @@ public record Loads(List<Double> ofReducer) {
         return new Loads(Arrays.stream(loads).boxed().toList());
     }
 
+    /** The largest load. */
     public double busiest() {
         return Collections.max(ofReducer);
     }
 
+    /** The sum of the loads. */
     public double total() {
         return ofReducer.stream().mapToDouble(Double::doubleValue).sum();
     }
 
+    /** The largest load over the mean: 1 when they are even. */
     public double busiestOverMean() {
         return busiest() == 0 ? 1 : busiest() * ofReducer.size() / total();
     }

@@ -7,6 +7,7 @@ public enum Side {
     LEFT,
     RIGHT;
 
+    /** The opposite side. */
     public Side other() {
         return this == LEFT ? RIGHT : LEFT;
     }

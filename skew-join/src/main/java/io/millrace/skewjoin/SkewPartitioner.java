@@ -37,10 +37,9 @@ public final class SkewPartitioner<V> extends Partitioner<JoinKey, V> implements
      * Plans for the job's number of reducers, which must be set by now. Sets the job's map output key to {@link JoinKey},
      * its partitioner and its grouping comparator.
      *
-     * @return the plan, with the hot keys and the loads to expect
+     * @return the loads to expect
      */
-    public static SplitPlanner.Result configure(Job job, JoinType type, KeySample left, KeySample right)
-            throws IOException {
+    public static Loads configure(Job job, JoinType type, KeySample left, KeySample right) throws IOException {
         if (job.getNumReduceTasks() < 1) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION, "A reduce-side join needs reducers. Call setNumReduceTasks first.");
@@ -56,7 +55,7 @@ public final class SkewPartitioner<V> extends Partitioner<JoinKey, V> implements
         job.setMapOutputKeyClass(JoinKey.class);
         job.setPartitionerClass(SkewPartitioner.class);
         job.setGroupingComparatorClass(JoinKey.Grouping.class);
-        return planned;
+        return planned.loads();
     }
 
     static SplitPlan plan(Configuration conf) {

@@ -24,6 +24,7 @@ public final class SkewRouter<V> {
     private final DataOutputBuffer bytes = new DataOutputBuffer();
     private final JoinKey routed = new JoinKey();
 
+    /** For the map of this context, all of whose rows belong to {@code side}. */
     public SkewRouter(MapContext<?, ?, JoinKey, V> context, Side side) {
         SplitPlan plan = SkewPartitioner.plan(context.getConfiguration());
         this.context = context;

@@ -5,6 +5,7 @@ import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** The names by which a job switches the speculator on, and by which its tasks may tell it more than Hadoop does. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class Speculation {
     /**
      * The value for {@code yarn.app.mapreduce.am.job.speculator.class}. It is text, since the class links only in an
@@ -12,7 +13,11 @@ public final class Speculation {
      */
     public static final String SPECULATOR = "io.millrace.speculative.SizeAwareSpeculator";
 
-    /** The least silence that counts as a stall. */
+    /**
+     * The least silence that counts as a stall.
+     *
+     * @hidden
+     */
     public static final Setting STALL_SECONDS = new Setting("millrace.speculation.stall-seconds", 1, 86_400);
 
     static final String COUNTER_GROUP = "Millrace";

@@ -57,7 +57,9 @@ final class AutoSizing {
             long before = MemoryChecks.bufferBytes(conf) / ByteSize.MIB;
             choose(ProfileKey.SPILL_BUFFER, MRJobConfig.IO_SORT_MB, fitting, "it grows with need, up to " + heap);
             if (MemoryChecks.bufferBytes(conf) / ByteSize.MIB > before) {
-                choices.choose(SortBuffer.ASSURED_MB, before, "beyond its usual size, only while the heap has room");
+                String bound = job.local() ? ", and to half its limit, since a local map has one attempt" : "";
+                choices.choose(
+                        SortBuffer.ASSURED_MB, before, "beyond its usual size, only while the heap has room" + bound);
             }
         } else if (conf.get(MRJobConfig.COMBINE_CLASS_ATTR, conf.get("mapred.combiner.class")) != null) {
             choose(

@@ -15,6 +15,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Gives a job the combiner that its reducer is proved to allow. {@code run} and {@link Profile#applyTo} do this too. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class Combiners {
     static final String FLOATING_POINT = "floating-point";
 
@@ -54,7 +55,11 @@ public final class Combiners {
         }
     }
 
-    /** Whether the profile asks for floating-point sums to be combined. */
+    /**
+     * Whether the profile asks for floating-point sums to be combined.
+     *
+     * @hidden
+     */
     public static Rounding rounding(Profile profile) {
         return profile.value(ProfileKey.COMBINER).equals(Optional.of(FLOATING_POINT))
                 ? Rounding.MAY_DIFFER

@@ -24,6 +24,7 @@ import org.apache.hadoop.mapreduce.Job;
  * Profile.load(Path.of("nightly.yaml")).applyTo(job);
  * }</pre>
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class Profile {
     static final String AUTO_WORD = "auto";
     static final String STOCK_WORD = "stock";
@@ -85,6 +86,7 @@ public final class Profile {
         return name;
     }
 
+    /** What it is for, as {@code profile list} shows it. */
     public String description() {
         return description;
     }
@@ -105,30 +107,50 @@ public final class Profile {
         return tuning;
     }
 
-    /** Whether Millrace chooses this setting for each job. */
+    /**
+     * Whether Millrace chooses this setting for each job.
+     *
+     * @hidden
+     */
     public boolean isAuto(ProfileKey key) {
         Entry entry = entries.get(key);
         return entry == null ? extendsAuto : entry.text().equals(AUTO_WORD);
     }
 
-    /** Whether Millrace chooses what no setting names, such as the client's polling intervals. */
+    /**
+     * Whether Millrace chooses what no setting names, such as the client's polling intervals.
+     *
+     * @hidden
+     */
     public boolean extendsAuto() {
         return extendsAuto;
     }
 
-    /** Empty if the setting is {@code auto} or {@code stock}. */
+    /**
+     * Empty if the setting is {@code auto} or {@code stock}.
+     *
+     * @hidden
+     */
     public Optional<String> value(ProfileKey key) {
         return Optional.ofNullable(entries.get(key))
                 .map(Entry::text)
                 .filter(text -> !text.equals(AUTO_WORD) && !text.equals(STOCK_WORD));
     }
 
-    /** The value of a size, in bytes, or of a count. */
+    /**
+     * The value of a size, in bytes, or of a count.
+     *
+     * @hidden
+     */
     public OptionalLong number(ProfileKey key) {
         return value(key).stream().mapToLong(ByteSize::parse).findFirst();
     }
 
-    /** The file and line that settle this setting. */
+    /**
+     * The file and line that settle this setting.
+     *
+     * @hidden
+     */
     public String place(ProfileKey key) {
         Entry entry = entries.get(key);
         return entry == null ? "profile " + name : entry.place();

@@ -24,6 +24,7 @@ public record Tuning(
         warnings = List.copyOf(warnings);
     }
 
+    /** Sets the keys. Unlike {@link Profile#applyTo}, it does not ship the plug-ins that they may name. */
     public void applyTo(Configuration conf) {
         settings.forEach((key, value) -> conf.set(key, value, sources.get(key)));
     }

@@ -3,7 +3,7 @@ package io.millrace.cli.command;
 import io.millrace.cli.console.Console;
 import io.millrace.cli.console.Progress;
 import io.millrace.core.ByteSize;
-import io.millrace.formats.delta.DeltaVacuum;
+import io.millrace.formats.delta.VacuumResult;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.Vacuum;
 import java.io.IOException;
@@ -51,7 +51,7 @@ final class VacuumCommand extends Subcommand {
                 .listener(new Progress(console, System::nanoTime));
         ifGiven(retention, vacuum::retain);
         ifGiven(catalog, vacuum::catalog);
-        DeltaVacuum.Result result = vacuum.run();
+        VacuumResult result = vacuum.run();
         if (dryRun) {
             console.print(result.files().stream().map(file -> file + "\n").collect(Collectors.joining()));
         }

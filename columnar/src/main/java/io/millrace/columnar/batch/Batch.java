@@ -15,10 +15,12 @@ public record Batch(int size, List<Column> columns) {
         columns = List.copyOf(columns);
     }
 
+    /** The column at this position, counted from 0. */
     public Column column(int index) {
         return columns.get(index);
     }
 
+    /** The same rows with only these columns, in this order. Nothing is copied. */
     public Batch select(List<Integer> indexes) {
         List<Column> selected = new ArrayList<>(indexes.size());
         for (int index : indexes) {
@@ -77,6 +79,7 @@ public record Batch(int size, List<Column> columns) {
         return bytes;
     }
 
+    /** The heap that this batch keeps alive, dictionaries included. */
     public long retainedBytes() {
         long bytes = 64;
         for (Column column : columns) {

@@ -8,6 +8,8 @@ import java.io.IOException;
  */
 @FunctionalInterface
 public interface BatchSink {
+
+    /** Takes the next rows. */
     void accept(Batch batch) throws IOException;
 
     /** Pushes on whatever is held back, then finishes the next step. It is not called after a failure. */

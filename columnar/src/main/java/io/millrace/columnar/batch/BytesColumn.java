@@ -21,14 +21,17 @@ public final class BytesColumn extends Column {
                 : (BytesColumn) column;
     }
 
+    /** The values, end to end. This is the column's own array: do not write to it. */
     public byte[] bytes() {
         return bytes;
     }
 
+    /** Where each value starts in {@link #bytes()}, and after those where the last one ends. */
     public int[] offsets() {
         return offsets;
     }
 
+    /** The length of one value, in bytes. */
     public int length(int row) {
         return offsets[row + 1] - offsets[row];
     }

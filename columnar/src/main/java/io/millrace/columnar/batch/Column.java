@@ -18,6 +18,7 @@ public abstract sealed class Column permits LongColumn, WideColumn, BytesColumn,
         this.nulls = nulls;
     }
 
+    /** The number of rows, which the arrays may exceed. */
     public final int size() {
         return size;
     }
@@ -27,6 +28,7 @@ public abstract sealed class Column permits LongColumn, WideColumn, BytesColumn,
         return nulls;
     }
 
+    /** Whether the row is null, in which case its stored value means nothing. */
     public final boolean isNull(int row) {
         return nulls != null && nulls[row];
     }

@@ -12,16 +12,19 @@ public final class DictionaryColumn extends Column {
     private final int[] codes;
     private final BytesColumn dictionary;
 
+    /** Keeps the arrays without a copy. {@code nulls} may be null if no row is. */
     public DictionaryColumn(int size, int[] codes, BytesColumn dictionary, boolean @Nullable [] nulls) {
         super(size, nulls);
         this.codes = codes;
         this.dictionary = dictionary;
     }
 
+    /** Each row's position in the dictionary. This is the column's own array: do not write to it. */
     public int[] codes() {
         return codes;
     }
 
+    /** The values that the codes stand for. */
     public BytesColumn dictionary() {
         return dictionary;
     }

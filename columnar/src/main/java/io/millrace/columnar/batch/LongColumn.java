@@ -11,15 +11,18 @@ import org.jspecify.annotations.Nullable;
 public final class LongColumn extends Column {
     private final long[] values;
 
+    /** Keeps the arrays without a copy. {@code nulls} may be null if no row is. */
     public LongColumn(int size, long[] values, boolean @Nullable [] nulls) {
         super(size, nulls);
         this.values = values;
     }
 
+    /** The column's own array: do not write to it, or read it beyond {@link #size()}. */
     public long[] values() {
         return values;
     }
 
+    /** The value of a float or double column. */
     public double doubleAt(int row) {
         return Double.longBitsToDouble(values[row]);
     }

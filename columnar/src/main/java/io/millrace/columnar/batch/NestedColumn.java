@@ -11,16 +11,19 @@ public final class NestedColumn extends Column {
     private final int[] offsets;
     private final List<Column> children;
 
+    /** Keeps the arrays without a copy. {@code nulls} may be null if no row is. */
     public NestedColumn(int size, int[] offsets, List<Column> children, boolean @Nullable [] nulls) {
         super(size, nulls);
         this.offsets = offsets;
         this.children = List.copyOf(children);
     }
 
+    /** Where each row starts in the children, and after those where the last one ends. */
     public int[] offsets() {
         return offsets;
     }
 
+    /** A list's elements, a map's keys and then its values, or a struct's fields. */
     public List<Column> children() {
         return children;
     }

@@ -31,6 +31,7 @@ public final class Values {
 
     private Values() {}
 
+    /** One value of a column of this type, or null. */
     public static @Nullable Object get(DataType type, Column column, int row) {
         if (column.isNull(row)) {
             return null;

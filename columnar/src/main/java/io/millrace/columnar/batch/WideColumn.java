@@ -12,6 +12,7 @@ public final class WideColumn extends Column {
     private final long[] high;
     private final long[] low;
 
+    /** Keeps the arrays without a copy. {@code nulls} may be null if no row is. */
     public WideColumn(int size, long[] high, long[] low, boolean @Nullable [] nulls) {
         super(size, nulls);
         this.high = high;
@@ -41,10 +42,12 @@ public final class WideColumn extends Column {
         return new LongColumn(size(), low, nulls());
     }
 
+    /** The upper 64 bits of each value, with its sign. */
     public long[] high() {
         return high;
     }
 
+    /** The lower 64 bits of each value, unsigned. */
     public long[] low() {
         return low;
     }

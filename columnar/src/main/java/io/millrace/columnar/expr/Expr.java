@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A typed, deterministic scalar expression over the columns of a batch. Its {@code toString} reads as SQL. */
 public sealed interface Expr extends Serializable {
+
+    /** The type of its values. */
     DataType type();
 
     /** A column of the input. The name only serves messages. */

@@ -10,6 +10,7 @@ public final class Projection {
     private final Compiler compiler = new Compiler();
     private final List<Node> outputs;
 
+    /** Compiles the expressions, whose column references count the columns of the batches to come. */
     public Projection(List<Expr> expressions) {
         outputs = compiler.compileAll(expressions);
     }

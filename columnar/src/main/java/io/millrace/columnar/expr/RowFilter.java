@@ -12,6 +12,7 @@ public final class RowFilter {
     private final Node condition;
     private int[] rows = new int[0];
 
+    /** Compiles the condition, which must be boolean. */
     public RowFilter(Expr condition) {
         DataType type = condition.type();
         if (type.kind() != DataType.Kind.BOOLEAN && type.kind() != DataType.Kind.NULL) {

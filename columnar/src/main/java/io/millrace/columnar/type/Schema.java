@@ -10,22 +10,27 @@ public record Schema(List<Field> fields) implements Serializable {
         fields = List.copyOf(fields);
     }
 
+    /** These columns, in this order. */
     public static Schema of(Field... fields) {
         return new Schema(List.of(fields));
     }
 
+    /** The number of columns. */
     public int size() {
         return fields.size();
     }
 
+    /** The column at this position, counted from 0. */
     public Field field(int column) {
         return fields.get(column);
     }
 
+    /** The columns' types, in order. */
     public List<DataType> types() {
         return fields.stream().map(Field::type).toList();
     }
 
+    /** The columns' names, in order. */
     public List<String> names() {
         return fields.stream().map(Field::name).toList();
     }
@@ -45,6 +50,7 @@ public record Schema(List<Field> fields) implements Serializable {
         return DataType.nested(DataType.Kind.STRUCT, fields);
     }
 
+    /** Only the columns at these positions, in this order. */
     public Schema select(List<Integer> columns) {
         return new Schema(columns.stream().map(fields::get).toList());
     }

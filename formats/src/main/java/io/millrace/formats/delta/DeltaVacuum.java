@@ -26,9 +26,6 @@ public final class DeltaVacuum {
 
     private static final String CHANGE_FEED = "_change_data";
 
-    /** The files that went, or would go, in order. */
-    public record Result(List<Path> files, long bytes) {}
-
     private final Configuration conf;
     private final DeltaLog log;
     private final TableFolder folder;
@@ -47,7 +44,7 @@ public final class DeltaVacuum {
     }
 
     /** Changes nothing. Without a retention it takes the table's own, or seven days if that is longer. */
-    public Result find(@Nullable Duration given) throws IOException {
+    public VacuumResult find(@Nullable Duration given) throws IOException {
 
         Features.checkChange(log.root(), log.latest().definition());
         // In this order, a file's writer is either still seen at work or has committed by the time the log is read.
@@ -74,13 +71,13 @@ public final class DeltaVacuum {
                 unneeded.add(file);
             }
         }
-        return new Result(
+        return new VacuumResult(
                 unneeded.stream().map(FileStatus::getPath).sorted().toList(),
                 unneeded.stream().mapToLong(FileStatus::getLen).sum());
     }
 
     /** Also removes the folders of runs that were killed, and stops their jobs. */
-    public void remove(Result found, Attendant run) throws IOException {
+    public void remove(VacuumResult found, Attendant run) throws IOException {
         if (folder.renamesAtomically()) {
             Workspace.open(conf, folder.root(), TableWriter.WORKSPACE_PREFIX, run)
                     .close();

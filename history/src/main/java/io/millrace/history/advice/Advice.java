@@ -19,6 +19,7 @@ public final class Advice {
     private final RunRecord run;
     private final List<Diagnosis> diagnoses = new ArrayList<>();
 
+    /** Examines the run. {@link io.millrace.history.History#find} gives the fullest record of one. */
     public Advice(RunRecord run) {
         this.run = run;
         for (int number = 1; number <= run.stages().size(); number++) {

@@ -89,18 +89,8 @@ public final class Failures {
     private static boolean holdsWholePart(DataType to, DataType from) {
         // An integer type holds only some of the numbers that have its most digits.
         return (from.isDecimal() && to.isIntegral())
-                ? wholeDigits(to) > wholeDigits(from)
-                : wholeDigits(to) >= wholeDigits(from);
-    }
-
-    private static int wholeDigits(DataType type) {
-        return switch (type.kind()) {
-            case TINYINT -> 3;
-            case SMALLINT -> 5;
-            case INT -> 10;
-            case BIGINT -> 19;
-            default -> type.precision() - type.scale();
-        };
+                ? to.wholeDigits() > from.wholeDigits()
+                : to.wholeDigits() >= from.wholeDigits();
     }
 
     private static boolean isTimestamp(DataType type) {
