@@ -61,6 +61,18 @@
       <version>${spark.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-yarn_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
@@ -128,10 +140,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For compiling the program that calls the Java API. Its libraries stay off Spark's classpath. -->
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>millrace-jobs</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

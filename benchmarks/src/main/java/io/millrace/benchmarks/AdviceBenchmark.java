@@ -107,7 +107,7 @@ final class AdviceBenchmark implements Callable<Integer> {
         Set<String> findings = new LinkedHashSet<>();
         Timing.of(
                 MillraceCommand.process(
-                        List.of("advise", recorded.report().toString(), "-o", profile), race.heapMegabytes()),
+                        List.of("advise", recorded.report().toString(), "-o", profile), recorded),
                 recorded.folder(),
                 (line, seconds) -> {
                     if (line.matches("\\d+\\. .*")) {
@@ -161,7 +161,7 @@ final class AdviceBenchmark implements Callable<Integer> {
         arguments.addAll(
                 0,
                 List.of("run", "--profile", profile, "--report", trial.report().toString(), jar.toString()));
-        ProcessBuilder millrace = MillraceCommand.process(arguments, trial.heapMegabytes());
+        ProcessBuilder millrace = MillraceCommand.process(arguments, trial);
         millrace.environment()
                 .put("HADOOP_CONF_DIR", trial.folder().resolve("conf").toString());
         return millrace;

@@ -1,5 +1,9 @@
 package io.millrace.benchmarks;
 
+import java.util.Set;
+import java.util.EnumSet;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import io.millrace.benchmarks.data.Size;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,6 +47,13 @@ public final class Benchmark implements Callable<Integer> {
             description = "millrace, spark, duckdb. Default: all.")
     List<Engine> engines = new ArrayList<>(ENGINES);
 
+    @Option(
+            names = "--door",
+            split = ",",
+            paramLabel = "DOOR",
+            description = "script (default), java, server or hadoop-jar.")
+    Set<Door> doors = EnumSet.of(Door.SCRIPT);
+
     @Option(names = "--warm", description = "Also time Spark's second execution in one process.")
     boolean warm;
 
@@ -71,21 +82,40 @@ public final class Benchmark implements Callable<Integer> {
                 names,
                 Workloads.all(Size.TINY, sparkJoin).stream().map(Workload::name).toList());
         options.require(ENGINES.containsAll(engines), "Stock Hadoop takes part in bin/benchmark jobs only.");
-        List<Contender> contenders = contenders();
-        return options.atEachSize(contenders, scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
-            List<Comparison> comparisons = new ArrayList<>();
-            for (Workload workload : Workloads.all(size, sparkJoin)) {
-                if (names.isEmpty() || names.contains(workload.name())) {
-                    comparisons.add(race.run(workload));
-                }
+        List<Contender> starting = engines.contains(Engine.MILLRACE) ? List.of(Contender.MILLRACE) : List.of();
+        return options.atEachSize(starting, scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
+            List<Workload> workloads = Workloads.all(size, sparkJoin).stream()
+                    .filter(workload -> names.isEmpty() || names.contains(workload.name()))
+                    .toList();
+            List<RaceOptions.Findings> findings = new ArrayList<>();
+            if (doors.contains(Door.SCRIPT) || doors.contains(Door.JAVA)) {
+                findings.add(race.among(localContenders(), race.runs()).runAll(workloads));
             }
-            return new RaceOptions.Findings(new MarkdownReport(contenders, comparisons).render(), comparisons);
+            if (doors.contains(Door.SERVER)) {
+                findings.add(ServedQuery.race(workloads, through(Door.SERVER, race)));
+            }
+            if (doors.contains(Door.HADOOP_JAR)) {
+                findings.add(ClusterWorkload.race(workloads, through(Door.HADOOP_JAR, race)));
+            }
+            return new RaceOptions.Findings(
+                    findings.stream().map(RaceOptions.Findings::tables).collect(Collectors.joining("\n")),
+                    findings.stream().flatMap(one -> one.comparisons().stream()).toList());
         });
     }
 
-    private List<Contender> contenders() {
+    private Race through(Door door, Race race) {
+        return race.among(
+                Stream.of(Contender.MILLRACE, Contender.SPARK)
+                        .filter(contender -> engines.contains(contender.engine()))
+                        .map(contender -> contender.through(door))
+                        .toList(),
+                race.runs());
+    }
+
+    private List<Contender> localContenders() {
         return Contender.OF_TEMPLATES.stream()
                 .filter(contender -> engines.contains(contender.engine()))
+                .filter(contender -> contender.engine() != Engine.MILLRACE || doors.contains(contender.door()))
                 .filter(contender -> switch (contender.mode()) {
                     case BEST -> true;
                     case WARM -> warm;

@@ -70,7 +70,7 @@ final class CacheBenchmark implements Callable<Integer> {
                         "-Dfs." + ThrottledFileSystem.SCHEME + ".impl=" + ThrottledFileSystem.class.getName(),
                         "--profile",
                         scan == 0 ? "auto" : profile.toString());
-                seconds[scan][run] = Timing.of(MillraceCommand.process(command, race.heapMegabytes()), folder)
+                seconds[scan][run] = Timing.of(MillraceCommand.process(command, race.newTrial()), folder)
                         .seconds();
                 System.err.printf(Locale.ROOT, "%s: %.2f s%n", SCANS.get(scan), seconds[scan][run]);
                 results.add(Fingerprint.of(output, Result.PARQUET));

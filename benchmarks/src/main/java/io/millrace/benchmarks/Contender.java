@@ -8,7 +8,7 @@ import java.util.OptionalInt;
  *
  * @param bufferMegabytes the size that the sort buffer is held to, if any
  */
-record Contender(Engine engine, Mode mode, OptionalInt bufferMegabytes) {
+record Contender(Engine engine, Mode mode, Door door, OptionalInt bufferMegabytes) {
     static final Contender MILLRACE = new Contender(Engine.MILLRACE, Mode.BEST);
     static final Contender SPARK = new Contender(Engine.SPARK, Mode.BEST);
     static final Contender DUCKDB = new Contender(Engine.DUCKDB, Mode.BEST);
@@ -16,8 +16,10 @@ record Contender(Engine engine, Mode mode, OptionalInt bufferMegabytes) {
     static final Contender SPARK_WARM = new Contender(Engine.SPARK, Mode.WARM);
     static final Contender MILLRACE_SKEW_OFF = new Contender(Engine.MILLRACE, Mode.SKEW_OFF);
     static final Contender SPARK_SKEW_OFF = new Contender(Engine.SPARK, Mode.SKEW_OFF);
+    static final Contender MILLRACE_JAVA = MILLRACE.through(Door.JAVA);
+
     static final List<Contender> OF_TEMPLATES =
-            List.of(MILLRACE, SPARK, DUCKDB, SPARK_WARM, MILLRACE_SKEW_OFF, SPARK_SKEW_OFF);
+            List.of(MILLRACE, MILLRACE_JAVA, SPARK, DUCKDB, SPARK_WARM, MILLRACE_SKEW_OFF, SPARK_SKEW_OFF);
 
     enum Mode {
         BEST,
@@ -28,19 +30,31 @@ record Contender(Engine engine, Mode mode, OptionalInt bufferMegabytes) {
     }
 
     private Contender(Engine engine, Mode mode) {
-        this(engine, mode, OptionalInt.empty());
+        this(engine, mode, Door.SCRIPT, OptionalInt.empty());
+    }
+
+    Contender through(Door other) {
+        // Spark's process is a Java program already.
+        boolean isSame = engine != Engine.MILLRACE && other == Door.JAVA;
+        return new Contender(engine, mode, isSame ? Door.SCRIPT : other, bufferMegabytes);
     }
 
     List<Contender> withBuffers(List<Integer> megabytes) {
         return megabytes.stream()
                 .distinct()
-                .map(size -> new Contender(engine, mode, OptionalInt.of(size)))
+                .map(size -> new Contender(engine, mode, door, OptionalInt.of(size)))
                 .toList();
     }
 
     @Override
     public String toString() {
         return engine
+                + switch (door) {
+                    case SCRIPT -> "";
+                    case JAVA -> ", Java API";
+                    case SERVER -> ", running";
+                    case HADOOP_JAR -> " on YARN";
+                }
                 + switch (mode) {
                     case BEST -> "";
                     case WARM -> ", warm";

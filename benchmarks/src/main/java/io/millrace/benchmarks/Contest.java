@@ -14,8 +14,9 @@ interface Contest {
 
     boolean admits(Contender contender);
 
-    /** A process that leaves its result in {@link Trial#output}. */
-    ProcessBuilder command(Contender contender, Trial trial) throws IOException;
+    /** Runs a contender once. */
+    Timing time(Contender contender, Trial trial)
+            throws IOException, InterruptedException, Timing.ProcessFailedException;
 
     /** Checks and describes what a contender's first run left. */
     Outcome inspect(Contender contender, Trial trial, Timing timing)

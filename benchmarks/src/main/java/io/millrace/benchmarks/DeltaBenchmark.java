@@ -188,7 +188,7 @@ final class DeltaBenchmark implements Callable<Integer> {
         Trial trial = race.newTrial();
         List<String> command = new ArrayList<>(List.of(arguments));
         command.addAll(List.of("--report", trial.report().toString()));
-        ProcessBuilder process = MillraceCommand.process(command, race.heapMegabytes());
+        ProcessBuilder process = MillraceCommand.process(command, trial);
         process.command(Stream.concat(Stream.of("sh", "-c", COUNTING_READS, "sh"), process.command().stream())
                 .toList());
         Timing timing = Timing.of(process, trial.folder());

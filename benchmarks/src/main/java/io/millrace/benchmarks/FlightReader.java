@@ -3,29 +3,31 @@ package io.millrace.benchmarks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.flight.auth2.BearerCredentialWriter;
 import org.apache.arrow.flight.grpc.CredentialCallOption;
-import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VarCharVector;
-
-/** Takes a server's port and token file and then queries, and fetches each one's endpoints in parallel. */
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+/** A Flight client of {@code serve}, which fetches a result's endpoints in parallel. */
 @SuppressWarnings("try") // Flight's clients may throw anything on closing.
-final class FlightReader {
-    private FlightReader() {}
-
+record FlightReader(FlightSqlClient client, CallOption token) implements QueryClient {
+    /** Takes the server's port and token file. */
     public static void main(String[] arguments) throws Exception {
         Location server = Location.forGrpcInsecure("127.0.0.1", Integer.parseInt(arguments[0]));
         CallOption token = new CredentialCallOption(new BearerCredentialWriter(
@@ -33,48 +35,66 @@ final class FlightReader {
         try (BufferAllocator allocator = new RootAllocator();
                 FlightSqlClient client = new FlightSqlClient(
                         FlightClient.builder(allocator, server).build())) {
-            for (String query : List.of(arguments).subList(2, arguments.length)) {
-                long start = System.nanoTime();
-                LongAdder rows = new LongAdder();
-                long sum = client.execute(query, token).getEndpoints().parallelStream()
-                        .mapToLong(endpoint -> read(client.getStream(endpoint.getTicket(), token), rows))
-                        .sum();
-                FetchBenchmark.Delivery.print(start, rows.sum(), sum);
-            }
+            new FlightReader(client, token).answerRequests();
         }
     }
 
-    private static long read(FlightStream stream, LongAdder rows) {
-        long sum = 0;
-        try (stream) {
+    @Override
+    public long fetch(String query, LongAdder digest) {
+        return client.execute(query, token).getEndpoints().parallelStream()
+                .mapToLong(endpoint ->
+                        read(endpoint, batch -> batch.getFieldVectors().forEach(column -> digest.add(digest(column)))))
+                .sum();
+    }
+
+    @Override
+    public long check(String query, RowChecksum checksum) {
+        return client.execute(query, token).getEndpoints().stream()
+                .mapToLong(endpoint -> read(endpoint, batch -> add(batch, checksum)))
+                .sum();
+    }
+
+    private long read(FlightEndpoint endpoint, Consumer<VectorSchemaRoot> batches) {
+        long rows = 0;
+        try (FlightStream stream = client.getStream(endpoint.getTicket(), token)) {
             while (stream.next()) {
-                rows.add(stream.getRoot().getRowCount());
-                for (FieldVector column : stream.getRoot().getFieldVectors()) {
-                    sum += digest(column);
-                }
+                rows += stream.getRoot().getRowCount();
+                batches.accept(stream.getRoot());
             }
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
-        return sum;
+        return rows;
     }
 
+    private static void add(VectorSchemaRoot batch, RowChecksum checksum) {
+        List<FieldVector> columns = batch.getFieldVectors();
+        List<String> names = columns.stream().map(FieldVector::getName).toList();
+        IntStream.range(0, batch.getRowCount())
+                .forEach(row -> checksum.add(
+                        names, column -> RowChecksum.hash(columns.get(column).getObject(row))));
+    }
+
+    /** Reads each value of a fixed width, and the length of each string. */
     private static long digest(FieldVector column) {
         int rows = column.getValueCount();
         long sum = 0;
-        if (column instanceof VarCharVector) {
+        if (column instanceof BaseVariableWidthVector && rows > 0) {
             IntBuffer ends = bytes(column.getOffsetBuffer(), 4L * (rows + 1)).asIntBuffer();
             for (int row = 0; row < rows; row++) {
                 sum += ends.get(row + 1) - ends.get(row);
             }
-        } else {
-            int width = ((BaseFixedWidthVector) column).getTypeWidth();
+        } else if (column instanceof BaseFixedWidthVector fixed && fixed.getTypeWidth() > 0) {
+            int width = fixed.getTypeWidth();
             ByteBuffer values = bytes(column.getDataBuffer(), (long) width * rows);
             for (int row = 0; row < rows; row++) {
-                sum += width == Integer.BYTES ? values.getInt(row * width) : values.getLong(row * width);
+                sum += width < Long.BYTES ? values.get(row * width) : values.getLong(row * width);
             }
         }
-        return sum;
+        return sum
+                + column.getChildrenFromFields().stream()
+                        .mapToLong(FlightReader::digest)
+                        .sum();
     }
 
     private static ByteBuffer bytes(ArrowBuf buffer, long length) {

@@ -51,7 +51,7 @@ final class HistoryBenchmark implements Callable<Integer> {
                                 .toList());
                 for (Map.Entry<String, List<String>> command : commands.entrySet()) {
                     timings.computeIfAbsent(command.getKey(), name -> new ArrayList<>())
-                            .add(Timing.of(MillraceCommand.process(command.getValue(), HEAP_MEGABYTES), scratch));
+                            .add(Timing.of(MillraceCommand.process(command.getValue(), HEAP_MEGABYTES, scratch), scratch));
                 }
             }
             System.out.println("| Command | Median seconds | CPU seconds |\n|---|--:|--:|");

@@ -11,11 +11,14 @@ import org.apache.commons.math3.stat.StatUtils;
 record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) {
     private record Ratio(Contender over, Contender under) {}
 
-    private static final List<Ratio> RATIOS = List.of(
-            new Ratio(Contender.SPARK, Contender.MILLRACE),
-            new Ratio(Contender.SPARK_WARM, Contender.MILLRACE),
-            new Ratio(Contender.MILLRACE, Contender.DUCKDB),
-            new Ratio(Contender.HADOOP, Contender.MILLRACE));
+    private static final List<Ratio> RATIOS = Stream.concat(
+                    Stream.of(Door.values())
+                            .map(door -> new Ratio(Contender.SPARK.through(door), Contender.MILLRACE.through(door))),
+                    Stream.of(
+                            new Ratio(Contender.SPARK_WARM, Contender.MILLRACE),
+                            new Ratio(Contender.MILLRACE, Contender.DUCKDB),
+                            new Ratio(Contender.HADOOP, Contender.MILLRACE)))
+            .toList();
     private static final double MEBIBYTE = 1 << 20;
 
     String render() {
@@ -61,7 +64,7 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
     static String seconds(Comparison comparison, Contender contender) {
         return comparison.failed().contains(contender)
                 ? "failed"
-                : number(2, comparison.figure(contender, Outcome::medianSeconds));
+                : number(contender.door() == Door.SERVER ? 3 : 2, comparison.figure(contender, Outcome::medianSeconds));
     }
 
     private static double timeRatio(Comparison comparison, Ratio ratio) {
@@ -85,7 +88,12 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
     private List<List<String>> sizes() {
         List<Contender> best = contenders.stream()
                 .filter(contender -> contender.mode() == Contender.Mode.BEST)
+                // Behind the other doors, no one process does the work of one run.
+                .filter(contender -> contender.door() == Door.SCRIPT || contender.door() == Door.JAVA)
                 .toList();
+        if (best.isEmpty()) {
+            return List.of();
+        }
         Contender peer = contenders.contains(Contender.HADOOP) ? Contender.HADOOP : Contender.SPARK;
         List<List<String>> rows = new ArrayList<>();
         rows.add(row(

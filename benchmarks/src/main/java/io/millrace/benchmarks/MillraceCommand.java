@@ -16,17 +16,14 @@ record MillraceCommand(List<String> arguments) implements Launcher {
         return new MillraceCommand(List.of(arguments));
     }
 
-    /** The script of the checkout that {@code bin/benchmark} belongs to. */
     static String script() {
-        return Path.of(System.getProperty("millrace.checkout", ""), "bin", "millrace")
-                .toAbsolutePath()
-                .toString();
+        return Checkout.resolve("bin/millrace").toString();
     }
 
     /** The script builds Millrace when it is stale and prepares for quick starts, which must not fall into a timed run. */
-    static boolean warmUp(List<String> arguments) throws IOException, InterruptedException {
+    static boolean warmUp(List<String> arguments, Path scratchFolder) throws IOException, InterruptedException {
         System.err.println("Warming up Millrace, after building it if it is stale");
-        Process process = process(arguments, WARM_UP_HEAP_MEGABYTES)
+        Process process = process(arguments, WARM_UP_HEAP_MEGABYTES, scratchFolder)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
         String log = new String(process.getErrorStream().readAllBytes(), UTF_8);
@@ -39,8 +36,7 @@ record MillraceCommand(List<String> arguments) implements Launcher {
 
     /** A template with next to no work. */
     static List<String> smallTemplate() {
-        Path table = Path.of(script()).resolveSibling("../examples/customers.parquet");
-        return List.of("convert", table.normalize().toString());
+        return List.of("convert", Checkout.resolve("examples/customers.parquet").toString());
     }
 
     /** An unchanged job with next to no work. */
@@ -61,6 +57,20 @@ record MillraceCommand(List<String> arguments) implements Launcher {
 
     @Override
     public ProcessBuilder command(Workload workload, Trial trial) {
+        return process(with("--report", trial.report().toString()).argumentsFor(workload, trial), trial);
+    }
+
+    /** A JVM with no flag but its heap's size, which does the same through the Java API. */
+    ProcessBuilder program(Workload workload, Trial trial) throws IOException {
+        return trial.atHome(Trial.java(
+                List.of("-Xmx" + trial.heapMegabytes() + "m"),
+                Checkout.libraryClassPath(),
+                LibraryProgram.class,
+                argumentsFor(workload, trial)));
+    }
+
+    /** With the tables' folders, and the output. */
+    List<String> argumentsFor(Workload workload, Trial trial) {
         List<String> command = new ArrayList<>();
         for (String argument : arguments) {
             command.add(argument.replace("@", trial.dataFolder() + "/"));
@@ -71,20 +81,19 @@ record MillraceCommand(List<String> arguments) implements Launcher {
                 "--codec",
                 workload.result().format().codec(),
                 "-o",
-                trial.output().toString(),
-                "--report",
-                trial.report().toString()));
-        return process(command, trial.heapMegabytes());
+                trial.output().toString()));
+        return command;
     }
 
     /** The script with exactly these arguments. */
-    static ProcessBuilder process(List<String> arguments, int heapMegabytes) {
-        // Runs are recorded as usual, but not among the user's own.
-        Path history =
-                Path.of(script()).resolveSibling("../benchmarks/target/history").normalize();
+    static ProcessBuilder process(List<String> arguments, Trial trial) {
+        return process(arguments, trial.heapMegabytes(), trial.home());
+    }
+
+    static ProcessBuilder process(List<String> arguments, int heapMegabytes, Path home) {
         ProcessBuilder process = new ProcessBuilder(
-                Stream.concat(Stream.of(script(), "-Dmillrace.history.dir=" + history), arguments.stream())
-                        .toList());
+                Stream.concat(Stream.of(script()), arguments.stream()).toList());
+        process.environment().put(Trial.HOME_VARIABLE, home.toString());
         process.environment().put("MILLRACE_OPTS", "-Xmx" + heapMegabytes + "m");
         // What the warm-up prepares for quick starts is kept under the path of its JVM.
         process.environment().put("JAVA_HOME", System.getProperty("java.home"));

@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import java.util.ArrayList;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -35,6 +36,14 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
         }
     }
 
+    RaceOptions.Findings runAll(List<? extends Contest> contests) throws IOException, InterruptedException {
+        List<Comparison> comparisons = new ArrayList<>();
+        for (Contest contest : contests) {
+            comparisons.add(run(contest));
+        }
+        return new RaceOptions.Findings(new MarkdownReport(contenders, comparisons).render(), comparisons);
+    }
+
     Comparison run(Contest contest) throws IOException, InterruptedException {
         for (Path input : contest.prepare(dataFolder, scratchFolder)) {
             readIntoPageCache(input);
@@ -51,7 +60,7 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                 String label = contest.name() + ", run " + round + ", " + contender;
                 Trial trial = newTrial();
                 try {
-                    Timing timing = time(contest, contender, trial);
+                    Timing timing = contest.time(contender, trial);
                     System.err.println(label + ": " + timing);
                     Outcome earlier = outcomes.get(contender);
                     outcomes.put(
@@ -72,18 +81,6 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                     System.err.println(contest.name() + ", " + contender + ": " + outcome.fingerprint()));
         }
         return comparison;
-    }
-
-    private static Timing time(Contest contest, Contender contender, Trial trial)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
-        Timing process = Timing.of(contest.command(contender, trial), trial.folder());
-        if (contender.mode() != Contender.Mode.WARM) {
-            return process;
-        }
-        return new Timing(
-                Double.parseDouble(Files.readString(trial.warmSeconds())),
-                process.cpuSeconds(),
-                process.peakResidentBytes());
     }
 
     static long dataBytes(Path folder) throws IOException {

@@ -42,7 +42,7 @@ final class RaceOptions {
             names = "--data",
             paramLabel = "DIR",
             description = "Where tables are generated and kept. Default: benchmarks/target/data.")
-    Path data = Path.of(System.getProperty("millrace.checkout", ""), "benchmarks", "target", "data");
+    Path data = Checkout.resolve("benchmarks/target/data");
 
     @Option(names = "--size", split = ",", paramLabel = "SIZE", description = "full (default), tenth or tiny.")
     List<Size> sizes = new ArrayList<>(List.of(Size.FULL));
@@ -96,7 +96,7 @@ final class RaceOptions {
                 "The engines would read " + dataFolder
                         + " as a pattern. Give --data a folder without * ? [ ] { } or \\.");
         Path scratch = scratchFolder(dataFolder);
-        if (contenders.contains(Contender.MILLRACE) && !MillraceCommand.warmUp(warmUp.arguments(scratch))) {
+        if (contenders.stream().anyMatch(contender -> contender.engine() == Engine.MILLRACE) && !MillraceCommand.warmUp(warmUp.arguments(scratch), scratch)) {
             return Optional.empty();
         }
         return Optional.of(new Race(contenders, runs, heapMegabytes, dataFolder, scratch));

@@ -1,5 +1,8 @@
 package io.millrace.benchmarks;
 
+import java.io.File;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.IOException;
@@ -12,69 +15,123 @@ import java.util.function.Consumer;
 import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.sql.SparkSession;
 
-/** Runs one query on Spark, in a process of its own. */
-final class SparkPeer {
+/**
+ * Runs one query on Spark, in a process of its own.
+ *
+ * @param shufflePartitions raised to two a core on a larger machine
+ */
+record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) implements Launcher {
     private static final String WARM_SECONDS_FILE = "millrace.warm-seconds-file";
+    private static final String MASTER = "spark.master";
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MANY_FILES = 100;
+    private static final int WORDS_OF_TABLE = 4;
 
-    private SparkPeer() {}
+    @Override
+    public ProcessBuilder command(Workload workload, Trial trial) {
+        List<String> warm =
+                mode == Contender.Mode.WARM ? List.of(WARM_SECONDS_FILE + "=" + trial.warmSeconds()) : List.of();
+        return command(workload, trial, warm, System.getProperty("java.class.path"));
+    }
 
-    /** @param shufflePartitions raised to two a core on a larger machine */
-    static Launcher query(String sql, int shufflePartitions, Contender.Mode mode) {
-        return (workload, trial) -> {
-            List<String> options = new ArrayList<>();
-            options.add("-Dspark.sql.shuffle.partitions=" + Math.max(shufflePartitions, 2 * CORES));
-            // By default eight files may make three tasks for two cores, and small files make hundreds.
-            options.add("-Dspark.sql.files.minPartitionNum=" + 2 * CORES);
-            if (workload.tables().stream().anyMatch(table -> table.files() > MANY_FILES)) {
-                options.add("-Dspark.sql.files.maxPartitionNum=" + 4 * CORES);
-            }
-            if (mode == Contender.Mode.WARM) {
-                options.add("-D" + WARM_SECONDS_FILE + "=" + trial.warmSeconds());
-            }
-            if (mode == Contender.Mode.SKEW_OFF) {
-                options.add("-Dspark.sql.adaptive.skewJoin.enabled=false");
-                options.add("-Dspark.sql.autoBroadcastJoinThreshold=-1");
-            }
-            List<String> arguments = new ArrayList<>(List.of(
-                    sql, trial.output().toString(), workload.result().format().name()));
-            for (GeneratedTable table : workload.tables()) {
-                arguments.addAll(List.of(
+    /** The driver is the client, and one executor has all the cores and the heap. The nodes have Spark's jars already. */
+    ProcessBuilder commandOn(Cluster cluster, Workload workload, Trial trial) {
+        String classPath = System.getProperty("java.class.path");
+        List<String> settings = List.of(
+                MASTER + "=yarn",
+                Stream.of(classPath.split(File.pathSeparator, -1))
+                        .map(entry -> "local:" + entry)
+                        .collect(Collectors.joining(",", "spark.yarn.jars=", "")),
+                "spark.yarn.populateHadoopClasspath=false",
+                "spark.executor.instances=1",
+                "spark.executor.cores=" + CORES,
+                "spark.executor.memory=" + trial.heapMegabytes() + "m",
+                "spark.executor.extraJavaOptions=-XX:+UseParallelGC",
+                "spark.executorEnv.SPARK_LOCAL_IP=127.0.0.1",
+                "spark.yarn.appMasterEnv.SPARK_LOCAL_IP=127.0.0.1",
+                // Short polls, and planning while the executor starts.
+                "spark.yarn.report.interval=100ms",
+                "spark.yarn.scheduler.initial-allocation.interval=50ms",
+                "spark.scheduler.minRegisteredResourcesRatio=0",
+                "spark.locality.wait=0");
+        ProcessBuilder process =
+                command(workload, trial, settings, cluster.confFolder() + File.pathSeparator + classPath);
+        process.environment().put("HADOOP_CONF_DIR", cluster.confFolder().toString());
+        return process;
+    }
+
+    private ProcessBuilder command(Workload workload, Trial trial, List<String> moreSettings, String classPath) {
+        List<String> options = Stream.concat(settings(workload).stream(), moreSettings.stream())
+                .map(setting -> "-D" + setting)
+                .toList();
+        List<String> arguments = new ArrayList<>(
+                List.of(sql, trial.output().toString(), workload.result().format().name()));
+        arguments.addAll(describe(workload.tables(), trial));
+        return process(SparkPeer.class, options, arguments, trial, classPath);
+    }
+
+    /** Each as {@code key=value}. */
+    List<String> settings(Workload workload) {
+        List<String> settings = new ArrayList<>();
+        settings.add("spark.sql.shuffle.partitions=" + Math.max(shufflePartitions, 2 * CORES));
+        // By default eight files may make three tasks for two cores, and small files make hundreds.
+        settings.add("spark.sql.files.minPartitionNum=" + 2 * CORES);
+        if (workload.tables().stream().anyMatch(table -> table.files() > MANY_FILES)) {
+            settings.add("spark.sql.files.maxPartitionNum=" + 4 * CORES);
+        }
+        if (mode == Contender.Mode.SKEW_OFF) {
+            settings.add("spark.sql.adaptive.skewJoin.enabled=false");
+            settings.add("spark.sql.autoBroadcastJoinThreshold=-1");
+        }
+        return settings;
+    }
+
+    /** Each table's name, folder, format and schema, as arguments. */
+    static List<String> describe(List<GeneratedTable> tables, Trial trial) {
+        return tables.stream()
+                .flatMap(table -> Stream.of(
                         table.name(),
                         table.folderIn(trial.dataFolder()).toString(),
                         table.format().name(),
-                        table.schema()));
-            }
-            return process(SparkPeer.class, options, arguments, trial);
-        };
+                        table.schema()))
+                .toList();
+    }
+
+    /** Makes a view of each table that {@link #describe} gave. */
+    static void nameTables(SparkSession spark, List<String> words) {
+        for (int index = 0; index < words.size(); index += WORDS_OF_TABLE) {
+            Format format = Format.valueOf(words.get(index + 2));
+            spark.read()
+                    .format(source(format))
+                    .options(options(format))
+                    .schema(words.get(index + 3))
+                    .load(words.get(index + 1))
+                    .createOrReplaceTempView(words.get(index));
+        }
     }
 
     static ProcessBuilder process(Class<?> main, List<String> settings, List<String> arguments, Trial trial) {
+        return process(main, settings, arguments, trial, System.getProperty("java.class.path"));
+    }
+
+    private static ProcessBuilder process(Class<?> main, List<String> settings, List<String> arguments, Trial trial, String classPath) {
         List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
         options.add("-Xmx" + trial.heapMegabytes() + "m");
         options.add("-XX:+UseParallelGC");
         options.add("-Dspark.local.dir=" + trial.spillFolder());
         options.addAll(settings);
-        ProcessBuilder process = Trial.java(options, System.getProperty("java.class.path"), main, arguments);
+        ProcessBuilder process = Trial.java(options, classPath, main, arguments);
         process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
         return process;
     }
 
-    /** Takes the query, the output's folder and format, and then each table's name, folder, format and schema. */
+    /** Takes the query, the output's folder and format, and then the tables. */
     public static void main(String[] arguments) throws IOException {
         try (SparkSession spark = SparkSessions.local(CORES)
+.master(System.getProperty(MASTER, "local[" + CORES + "]"))
                 .config("spark.sql.adaptive.enabled", true)
                 .getOrCreate()) {
-            for (int index = 3; index < arguments.length; index += 4) {
-                Format format = Format.valueOf(arguments[index + 2]);
-                spark.read()
-                        .format(source(format))
-                        .options(options(format))
-                        .schema(arguments[index + 3])
-                        .load(arguments[index + 1])
-                        .createOrReplaceTempView(arguments[index]);
-            }
+            nameTables(spark, List.of(arguments).subList(3, arguments.length));
             Format output = Format.valueOf(arguments[2]);
             Consumer<String> writeTo = folder -> spark.sql(arguments[0])
                     .write()

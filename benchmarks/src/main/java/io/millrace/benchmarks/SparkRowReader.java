@@ -1,46 +1,68 @@
 package io.millrace.benchmarks;
 
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.sql.Row;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.SparkSession;
-
-/** Takes lineitem's folder and then queries, and reads each one's rows through {@code toLocalIterator}. */
-final class SparkRowReader {
-    private SparkRowReader() {}
-
-    public static void main(String[] arguments) throws IOException {
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.Dataset;
+import scala.Tuple2;
+import scala.jdk.javaapi.CollectionConverters;
+/** A Spark session whose driver is also its client, and reads results through {@code toLocalIterator}. */
+record SparkRowReader(SparkSession spark) implements QueryClient {
+    /** Takes what {@link SparkPeer#nameTables} does. */
+    public static void main(String[] tables) throws IOException {
         try (SparkSession spark = SparkSessions.local(Runtime.getRuntime().availableProcessors())
                 .config("spark.sql.datetime.java8API.enabled", true)
                 .config("spark.driver.maxResultSize", 0)
                 .getOrCreate()) {
-            spark.read().parquet(arguments[0]).createOrReplaceTempView("lineitem");
-            for (String query : List.of(arguments).subList(1, arguments.length)) {
-                long start = System.nanoTime();
-                long rows = 0;
-                long sum = 0;
-                for (Iterator<Row> result = spark.sql(query).toLocalIterator(); result.hasNext(); rows++) {
-                    Row row = result.next();
-                    for (int column = 0; column < row.length(); column++) {
-                        sum += digest(row.get(column));
-                    }
-                }
-                FetchBenchmark.Delivery.print(start, rows, sum);
-            }
+            SparkPeer.nameTables(spark, List.of(tables));
+            new SparkRowReader(spark).answerRequests();
         }
     }
 
-    /** What {@link FlightReader} makes of the same value. */
-    private static long digest(Object value) {
-        if (value instanceof BigDecimal money) {
-            return money.movePointRight(money.scale()).longValue();
+    @Override
+    public long fetch(String query, LongAdder digest) {
+        return read(spark.sql(query), row -> {
+            long present = 0;
+            for (int column = 0; column < row.length(); column++) {
+                present += row.get(column) == null ? 0 : 1;
+            }
+            digest.add(present);
+        });
+    }
+
+    @Override
+    public long check(String query, RowChecksum checksum) {
+        Dataset<Row> result = spark.sql(query);
+        List<String> names = List.of(result.columns());
+        return read(result, row -> checksum.add(names, column -> RowChecksum.hash(plain(row.get(column)))));
+    }
+
+    private static long read(Dataset<Row> result, Consumer<Row> reader) {
+        long count = 0;
+        for (Iterator<Row> rows = result.toLocalIterator(); rows.hasNext(); count++) {
+            reader.accept(rows.next());
         }
-        if (value instanceof LocalDate date) {
-            return date.toEpochDay();
+        return count;
+    }
+
+    /** With Java's lists in place of structs, arrays, maps and their entries. */
+    private static @Nullable Object plain(@Nullable Object value) {
+        if (value instanceof Row struct) {
+            return plain(struct.toSeq());
+        } else if (value instanceof Tuple2<?, ?> entry) {
+            return Arrays.<@Nullable Object>asList(plain(entry._1()), plain(entry._2()));
+        } else if (value instanceof scala.collection.Iterable<?> elements) {
+            List<@Nullable Object> list = new ArrayList<>();
+            CollectionConverters.asJava(elements).forEach(element -> list.add(plain(element)));
+            return list;
         }
-        return value instanceof String text ? text.length() : ((Number) value).longValue();
+        return value;
     }
 }

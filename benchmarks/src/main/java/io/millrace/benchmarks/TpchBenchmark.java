@@ -108,6 +108,6 @@ final class TpchBenchmark implements Callable<Integer> {
         List<String> arguments = new ArrayList<>(List.of("sql", "-f", script.toString()));
         tables.forEach(
                 table -> arguments.addAll(List.of("--table", table.name() + "=" + table.folderIn(trial.dataFolder()))));
-        return MillraceCommand.process(arguments, trial.heapMegabytes());
+        return MillraceCommand.process(arguments, trial);
     }
 }

@@ -11,6 +11,8 @@ import java.util.List;
  * @param folder empty at the start, and deleted after the run
  */
 record Trial(Path dataFolder, Path folder, int heapMegabytes) {
+    static final String HOME_VARIABLE = "MILLRACE_HOME";
+
     Path output() {
         return folder.resolve("output");
     }
@@ -18,6 +20,16 @@ record Trial(Path dataFolder, Path folder, int heapMegabytes) {
     /** Millrace's run record. */
     Path report() {
         return folder.resolve("report.json");
+    }
+
+    /** Millrace's own folder. Runs learn from the history in it, so no trial may see another's. */
+    Path home() {
+        return folder.resolve("home");
+    }
+
+    ProcessBuilder atHome(ProcessBuilder process) {
+        process.environment().put(HOME_VARIABLE, home().toString());
+        return process;
     }
 
     Path warmSeconds() {
@@ -30,10 +42,14 @@ record Trial(Path dataFolder, Path folder, int heapMegabytes) {
 
     /** The command that runs a class in a JVM of its own. */
     static ProcessBuilder java(List<String> jvmOptions, String classPath, Class<?> main, List<String> arguments) {
+        return java(jvmOptions, classPath, main.getName(), arguments);
+    }
+
+    static ProcessBuilder java(List<String> jvmOptions, String classPath, String main, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", classPath, main.getName()));
+        command.addAll(List.of("-cp", classPath, main));
         command.addAll(arguments);
         return new ProcessBuilder(command);
     }

@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** A program in a jar, run by {@code millrace run} and by stock Hadoop. Their output files must match byte for byte. */
-final class UnchangedJob implements Contest {
+final class UnchangedJob implements ProcessContest {
     private final String name;
     private final JobJar jar;
     private final List<String> leadingArguments;
@@ -80,7 +80,7 @@ final class UnchangedJob implements Contest {
         }
         run.add(jarFile.toString());
         run.addAll(arguments);
-        return MillraceCommand.process(run, trial.heapMegabytes());
+        return MillraceCommand.process(run, trial);
     }
 
     @Override

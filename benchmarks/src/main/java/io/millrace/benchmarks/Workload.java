@@ -11,37 +11,47 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One job, the tables it reads, and how each contender that takes part does it. */
-record Workload(String name, List<GeneratedTable> tables, Result result, Map<Contender, Launcher> launchers)
-        implements Contest {
+/** One job, the tables it reads, and how each contender that takes part does it as a local process. */
+record Workload(
+        String name,
+        List<GeneratedTable> tables,
+        Result result,
+        MillraceCommand millrace,
+        SparkPeer spark,
+        Map<Contender, Launcher> launchers)
+        implements ProcessContest {
     /** A template that the peers express as one query. DuckDB reads Spark's hints as comments. */
     static Workload of(
             String name, List<GeneratedTable> tables, MillraceCommand millrace, String sql, int sparkPartitions) {
+        SparkPeer spark = new SparkPeer(sql, sparkPartitions, Contender.Mode.BEST);
         return new Workload(
                 name,
                 tables,
                 Result.PARQUET,
+                millrace,
+                spark,
                 Map.of(
                         Contender.MILLRACE, millrace,
-                        Contender.SPARK, SparkPeer.query(sql, sparkPartitions, Contender.Mode.BEST),
-                        Contender.SPARK_WARM, SparkPeer.query(sql, sparkPartitions, Contender.Mode.WARM),
+                        Contender.MILLRACE_JAVA, millrace::program,
+                        Contender.SPARK, spark,
+                        Contender.SPARK_WARM, new SparkPeer(sql, sparkPartitions, Contender.Mode.WARM),
                         Contender.DUCKDB, DuckDbPeer.query(sql)));
     }
 
     Workload with(Contender contender, Launcher launcher) {
         Map<Contender, Launcher> more = new HashMap<>(launchers);
         more.put(contender, launcher);
-        return new Workload(name, tables, result, more);
+        return new Workload(name, tables, result, millrace, spark, more);
     }
 
     Workload without(Contender contender) {
         Map<Contender, Launcher> fewer = new HashMap<>(launchers);
         fewer.remove(contender);
-        return new Workload(name, tables, result, fewer);
+        return new Workload(name, tables, result, millrace, spark, fewer);
     }
 
     Workload leaving(Result other) {
-        return new Workload(name, tables, other, launchers);
+        return new Workload(name, tables, other, millrace, spark, launchers);
     }
 
     @Override
@@ -67,7 +77,7 @@ record Workload(String name, List<GeneratedTable> tables, Result result, Map<Con
             throws IOException, SQLException, Result.DisorderException {
         result.checkOrder(trial.output());
         boolean skewed = admits(Contender.MILLRACE_SKEW_OFF);
-        Optional<JoinBalance> balance = skewed && contender.engine() == Engine.MILLRACE
+        Optional<JoinBalance> balance = skewed && contender.engine() == Engine.MILLRACE && contender.door() == Door.SCRIPT
                 ? Optional.of(JoinBalance.read(trial.report()))
                 : Optional.empty();
         return new Outcome(

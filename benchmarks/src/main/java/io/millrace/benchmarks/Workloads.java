@@ -163,7 +163,7 @@ final class Workloads {
                 .with(Contender.MILLRACE_SKEW_OFF, join.with("--strategy", "hash"))
                 .with(
                         Contender.SPARK_SKEW_OFF,
-                        SparkPeer.query(sql.apply(SparkJoin.SHUFFLE_HASH), sparkPartitions, Contender.Mode.SKEW_OFF));
+                        new SparkPeer(sql.apply(SparkJoin.SHUFFLE_HASH), sparkPartitions, Contender.Mode.SKEW_OFF));
     }
 
     static Workload grouped(String name, GeneratedTable table, String keys, List<String> aggregates) {

@@ -19,14 +19,10 @@ class RaceTest {
     @Test
     void noticesAWrongResultAndAFailedProcess(@TempDir Path data, @TempDir Path scratch) throws Exception {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/time")), "needs GNU time");
-        Workload workload = new Workload(
-                "copy",
-                List.of(SkewTables.narrow(Size.TINY).facts()),
-                Result.PARQUET,
-                Map.of(
-                        Contender.MILLRACE, (work, trial) -> new ProcessBuilder("false"),
-                        Contender.SPARK, DuckDbPeer.query("from facts where id > 0"),
-                        Contender.DUCKDB, DuckDbPeer.query("from facts")));
+        Workload workload = Workload.of("copy", List.of(SkewTables.narrow(Size.TINY).facts()), MillraceCommand.of(), "from facts", 1)
+.with(Contender.MILLRACE, (work, trial) -> new ProcessBuilder("false"))
+.with(Contender.SPARK, DuckDbPeer.query("from facts where id > 0"))
+.without(Contender.MILLRACE_JAVA).without(Contender.SPARK_WARM);
 
         Comparison comparison = new Race(Contender.OF_TEMPLATES, 2, 256, data, scratch).run(workload);
 

@@ -1,0 +1,77 @@
+package io.millrace.benchmarks;
+
+import java.io.IOException;
+import java.io.Closeable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.EnumMap;
+import java.util.regex.Pattern;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.benchmarks.data.GeneratedTable;
+import static java.util.Objects.requireNonNull;
+/** A running {@code serve} with a Flight client, and a running Spark session, over the same tables. */
+final class Sessions implements Closeable {
+    private static final Pattern PORT = Pattern.compile(":(\\d+)/");
+
+    private final Map<Engine, Resident> engines = new EnumMap<>(Engine.class);
+    private final Map<Engine, Resident> clients = new EnumMap<>(Engine.class);
+
+    /** Generates the tables, and starts the engines that take part in the race. */
+    Sessions(List<GeneratedTable> tables, Race race) throws IOException, InterruptedException {
+        for (GeneratedTable table : tables) {
+            table.generateIn(race.dataFolder());
+        }
+        for (Contender contender : race.contenders()) {
+            if (contender.engine() == Engine.MILLRACE) {
+                startServer(tables, race.newTrial());
+            } else {
+                startSpark(tables, race.newTrial());
+            }
+        }
+    }
+
+    /** The process that runs the queries. */
+    Resident engine(Engine engine) {
+        return requireNonNull(engines.get(engine));
+    }
+
+    /** The process of a {@link QueryClient}. */
+    Resident client(Engine engine) {
+        return requireNonNull(clients.get(engine));
+    }
+
+    private void startServer(List<GeneratedTable> tables, Trial trial) throws IOException, InterruptedException {
+        Path catalog = trial.folder().resolve("catalog.yaml");
+        Map<String, String> paths = new TreeMap<>();
+        tables.forEach(table ->
+                paths.put(table.name(), table.folderIn(trial.dataFolder()).toString()));
+        // JSON is YAML.
+        new ObjectMapper().writeValue(catalog.toFile(), Map.of("tables", paths));
+        ProcessBuilder serve =
+                MillraceCommand.process(List.of("serve", "--catalog", catalog.toString(), "--port", "0"), trial);
+        Resident server = new Resident(serve, trial.folder());
+        engines.put(Engine.MILLRACE, server);
+        ProcessBuilder client = Trial.java(
+                List.of("-XX:+UseParallelGC", "--add-opens=java.base/java.nio=ALL-UNNAMED"),
+                Checkout.libraryClassPath(),
+                FlightReader.class,
+                List.of(server.awaitInLog(PORT), trial.home().resolve("token").toString()));
+        clients.put(Engine.MILLRACE, new Resident(client, trial.folder()));
+    }
+
+    private void startSpark(List<GeneratedTable> tables, Trial trial) throws IOException {
+        Resident spark = new Resident(
+                SparkPeer.process(SparkRowReader.class, List.of(), SparkPeer.describe(tables, trial), trial),
+                trial.folder());
+        engines.put(Engine.SPARK, spark);
+        clients.put(Engine.SPARK, spark);
+    }
+
+    @Override
+    public void close() {
+        clients.values().forEach(Resident::close);
+        engines.values().forEach(Resident::close);
+    }
+}
