@@ -23,7 +23,7 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
-        <version>2.0.17</version>
+        <version>${spark.slf4j.version}</version>
       </dependency>
       <!-- The parent manages parquet-hadoop, and Parquet's jars must be of one release. -->
       <dependency>
@@ -79,7 +79,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>${tpch.version}</version>
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
@@ -106,7 +106,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-examples</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.middle.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -154,7 +154,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>
-            -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=UTC
+            ${test.jvm.options} -Duser.timezone=UTC
             --add-opens=java.base/java.lang=ALL-UNNAMED
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
             --add-opens=java.base/java.lang.reflect=ALL-UNNAMED

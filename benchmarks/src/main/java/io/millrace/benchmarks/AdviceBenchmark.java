@@ -106,8 +106,7 @@ final class AdviceBenchmark implements Callable<Integer> {
         String profile = recorded.folder().resolve("advised.yaml").toString();
         Set<String> findings = new LinkedHashSet<>();
         Timing.of(
-                MillraceCommand.process(
-                        List.of("advise", recorded.report().toString(), "-o", profile), recorded),
+                MillraceCommand.process(List.of("advise", recorded.report().toString(), "-o", profile), recorded),
                 recorded.folder(),
                 (line, seconds) -> {
                     if (line.matches("\\d+\\. .*")) {

@@ -1,15 +1,15 @@
 package io.millrace.benchmarks;
 
-import java.util.Set;
-import java.util.EnumSet;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import io.millrace.benchmarks.data.Size;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,11 +1,12 @@
 package io.millrace.benchmarks;
 
-import java.io.IOException;
 import java.io.File;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.nio.file.Files;
-import java.util.stream.Stream;
+import java.nio.file.Path;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** The checkout that {@code bin/benchmark} belongs to, and what its build has made. */
 final class Checkout {
     private Checkout() {}
@@ -19,7 +20,8 @@ final class Checkout {
     /** For a program of this module that uses Millrace's libraries, which are not Spark's. It logs nothing. */
     static String libraryClassPath() throws IOException {
         try (Stream<Path> files = Files.walk(resolve("cli/target/lib"))) {
-            Stream<Path> jars = files.filter(file -> file.getFileName().toString().matches("(?!.*reload4j).*\\.jar"))
+            Stream<Path> jars = files.filter(
+                            file -> file.getFileName().toString().matches("(?!.*reload4j).*\\.jar"))
                     .sorted();
             return Stream.concat(Stream.of(resolve("benchmarks/target/classes")), jars)
                     .map(Path::toString)

@@ -1,17 +1,18 @@
 package io.millrace.benchmarks;
 
-import java.io.IOException;
-import java.io.File;
 import java.io.Closeable;
-import java.nio.file.Path;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.HashSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.util.RunJar;
+
 /** HDFS and YARN daemons in a process of their own, with one node that has this machine's cores. */
 final class Cluster implements Closeable {
     private final Resident daemons;
@@ -50,7 +51,10 @@ final class Cluster implements Closeable {
                 List.of("-Xmx" + trial.heapMegabytes() + "m"),
                 confFolder + File.pathSeparator + hadoop,
                 RunJar.class.getName(),
-                Stream.concat(Stream.of(Checkout.resolve("cli/target/millrace.jar").toString()), arguments.stream())
+                Stream.concat(
+                                Stream.of(Checkout.resolve("cli/target/millrace.jar")
+                                        .toString()),
+                                arguments.stream())
                         .toList()));
     }
 

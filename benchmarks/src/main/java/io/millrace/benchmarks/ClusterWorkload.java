@@ -4,11 +4,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+
 /** A workload on YARN. HDFS is the default file system there, and has a trial's data and output under their local paths. */
 record ClusterWorkload(Workload workload, Cluster cluster) implements Contest {
     static RaceOptions.Findings race(List<Workload> workloads, Race race) throws IOException, InterruptedException {
         try (Cluster cluster = new Cluster(race.scratchFolder(), race.heapMegabytes())) {
-            return race.runAll(workloads.stream().map(workload -> new ClusterWorkload(workload, cluster)).toList());
+            return race.runAll(workloads.stream()
+                    .map(workload -> new ClusterWorkload(workload, cluster))
+                    .toList());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.benchmarks;
 
 import java.util.Locale;
+
 /** A way into Millrace. Each has a Spark beside it that is used in the same way. */
 enum Door {
     /** {@code bin/millrace}, on the local runner. */

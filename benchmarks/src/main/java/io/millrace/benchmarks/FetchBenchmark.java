@@ -2,20 +2,10 @@ package io.millrace.benchmarks;
 
 import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.TpchTables;
-import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
-import org.apache.spark.launcher.JavaModuleOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

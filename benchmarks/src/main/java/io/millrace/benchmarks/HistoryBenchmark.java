@@ -34,7 +34,7 @@ final class HistoryBenchmark implements Callable<Integer> {
         try {
             Path history = scratch.resolve("history");
             List<String> small = MillraceCommand.smallTemplate();
-            if (!MillraceCommand.warmUp(with(history, small))) {
+            if (!MillraceCommand.warmUp(with(history, small), scratch)) {
                 return 1;
             }
             multiply(history);
@@ -51,7 +51,8 @@ final class HistoryBenchmark implements Callable<Integer> {
                                 .toList());
                 for (Map.Entry<String, List<String>> command : commands.entrySet()) {
                     timings.computeIfAbsent(command.getKey(), name -> new ArrayList<>())
-                            .add(Timing.of(MillraceCommand.process(command.getValue(), HEAP_MEGABYTES, scratch), scratch));
+                            .add(Timing.of(
+                                    MillraceCommand.process(command.getValue(), HEAP_MEGABYTES, scratch), scratch));
                 }
             }
             System.out.println("| Command | Median seconds | CPU seconds |\n|---|--:|--:|");

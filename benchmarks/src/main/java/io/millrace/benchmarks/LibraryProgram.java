@@ -1,26 +1,27 @@
 package io.millrace.benchmarks;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import java.util.Locale;
-import java.util.Iterator;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import org.apache.hadoop.conf.Configuration;
-import io.millrace.jobs.Millrace;
-import io.millrace.jobs.Template;
+import io.millrace.formats.FileCodec;
+import io.millrace.formats.FileFormat;
+import io.millrace.jobs.DedupTemplate;
 import io.millrace.jobs.GroupingTemplate;
 import io.millrace.jobs.JoinTemplate;
+import io.millrace.jobs.Millrace;
 import io.millrace.jobs.SortTemplate;
-import io.millrace.jobs.TopTemplate;
-import io.millrace.jobs.DedupTemplate;
 import io.millrace.jobs.SqlTemplate;
-import io.millrace.formats.FileFormat;
-import io.millrace.formats.FileCodec;
+import io.millrace.jobs.Template;
+import io.millrace.jobs.TopTemplate;
 import io.millrace.skewjoin.JoinType;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+
 /** Stands for a user's program: it takes the arguments of a workload's command, and calls the Java API instead. */
 final class LibraryProgram {
     private final List<String> inputs = new ArrayList<>();

@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import java.io.IOException;
 import java.nio.file.Files;
+
 /** A contest in which each run is a process of its own. */
 interface ProcessContest extends Contest {
     /** A process that leaves its result where {@link #inspect} looks for it. */

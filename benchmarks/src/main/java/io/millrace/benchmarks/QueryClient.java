@@ -1,11 +1,13 @@
 package io.millrace.benchmarks;
 
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The part of a client's process that takes queries on stdin, and says on stdout what each delivered. */
 interface QueryClient {
     String ANSWER = "answer ";

@@ -96,7 +96,8 @@ final class RaceOptions {
                 "The engines would read " + dataFolder
                         + " as a pattern. Give --data a folder without * ? [ ] { } or \\.");
         Path scratch = scratchFolder(dataFolder);
-        if (contenders.stream().anyMatch(contender -> contender.engine() == Engine.MILLRACE) && !MillraceCommand.warmUp(warmUp.arguments(scratch), scratch)) {
+        if (contenders.stream().anyMatch(contender -> contender.engine() == Engine.MILLRACE)
+                && !MillraceCommand.warmUp(warmUp.arguments(scratch), scratch)) {
             return Optional.empty();
         }
         return Optional.of(new Race(contenders, runs, heapMegabytes, dataFolder, scratch));

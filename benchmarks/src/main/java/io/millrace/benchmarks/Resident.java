@@ -1,16 +1,18 @@
 package io.millrace.benchmarks;
 
-import java.io.IOException;
-import java.io.Closeable;
-import java.io.BufferedReader;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** A process that stays for many trials, and ends when it is closed. It speaks in lines, and its log is kept. */
 final class Resident implements Closeable {
     private final Process process;

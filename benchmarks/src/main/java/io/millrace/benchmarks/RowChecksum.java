@@ -1,19 +1,20 @@
 package io.millrace.benchmarks;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.SplittableRandom;
-import java.util.function.IntToLongFunction;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
+
 /** A checksum of a result's rows that ignores their order, except in the columns by which they must be sorted. */
 final class RowChecksum {
     private static final int DOUBLE_PLACES = 6;

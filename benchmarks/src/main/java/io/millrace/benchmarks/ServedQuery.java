@@ -1,14 +1,16 @@
 package io.millrace.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.EnumMap;
 import java.util.Optional;
-import io.millrace.benchmarks.data.GeneratedTable;
-import static java.util.Objects.requireNonNull;
+import java.util.TreeMap;
+
 /** A query in running {@link Sessions}. An untimed execution warms each engine up, and gives the rows to compare. */
 final class ServedQuery implements Contest {
     private final Workload workload;
@@ -28,7 +30,9 @@ final class ServedQuery implements Contest {
         Map<String, GeneratedTable> tables = new TreeMap<>();
         queries.forEach(query -> query.tables().forEach(table -> tables.put(table.name(), table)));
         try (Sessions sessions = new Sessions(List.copyOf(tables.values()), race)) {
-            return race.runAll(queries.stream().map(query -> new ServedQuery(query, sessions)).toList());
+            return race.runAll(queries.stream()
+                    .map(query -> new ServedQuery(query, sessions))
+                    .toList());
         }
     }
 

@@ -1,16 +1,18 @@
 package io.millrace.benchmarks;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.EnumMap;
 import java.util.regex.Pattern;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.millrace.benchmarks.data.GeneratedTable;
-import static java.util.Objects.requireNonNull;
+
 /** A running {@code serve} with a Flight client, and a running Spark session, over the same tables. */
 final class Sessions implements Closeable {
     private static final Pattern PORT = Pattern.compile(":(\\d+)/");

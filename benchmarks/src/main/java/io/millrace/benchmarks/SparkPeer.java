@@ -1,10 +1,8 @@
 package io.millrace.benchmarks;
 
-import java.io.File;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.GeneratedTable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.sql.SparkSession;
 
@@ -64,8 +64,8 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
         List<String> options = Stream.concat(settings(workload).stream(), moreSettings.stream())
                 .map(setting -> "-D" + setting)
                 .toList();
-        List<String> arguments = new ArrayList<>(
-                List.of(sql, trial.output().toString(), workload.result().format().name()));
+        List<String> arguments = new ArrayList<>(List.of(
+                sql, trial.output().toString(), workload.result().format().name()));
         arguments.addAll(describe(workload.tables(), trial));
         return process(SparkPeer.class, options, arguments, trial, classPath);
     }
@@ -114,7 +114,8 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
         return process(main, settings, arguments, trial, System.getProperty("java.class.path"));
     }
 
-    private static ProcessBuilder process(Class<?> main, List<String> settings, List<String> arguments, Trial trial, String classPath) {
+    private static ProcessBuilder process(
+            Class<?> main, List<String> settings, List<String> arguments, Trial trial, String classPath) {
         List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
         options.add("-Xmx" + trial.heapMegabytes() + "m");
         options.add("-XX:+UseParallelGC");
@@ -128,7 +129,7 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
     /** Takes the query, the output's folder and format, and then the tables. */
     public static void main(String[] arguments) throws IOException {
         try (SparkSession spark = SparkSessions.local(CORES)
-.master(System.getProperty(MASTER, "local[" + CORES + "]"))
+                .master(System.getProperty(MASTER, "local[" + CORES + "]"))
                 .config("spark.sql.adaptive.enabled", true)
                 .getOrCreate()) {
             nameTables(spark, List.of(arguments).subList(3, arguments.length));

@@ -1,18 +1,19 @@
 package io.millrace.benchmarks;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.Arrays;
-import java.util.function.Consumer;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.Row;
+import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 import scala.jdk.javaapi.CollectionConverters;
+
 /** A Spark session whose driver is also its client, and reads results through {@code toLocalIterator}. */
 record SparkRowReader(SparkSession spark) implements QueryClient {
     /** Takes what {@link SparkPeer#nameTables} does. */

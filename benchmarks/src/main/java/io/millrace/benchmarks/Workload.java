@@ -31,11 +31,16 @@ record Workload(
                 millrace,
                 spark,
                 Map.of(
-                        Contender.MILLRACE, millrace,
-                        Contender.MILLRACE_JAVA, millrace::program,
-                        Contender.SPARK, spark,
-                        Contender.SPARK_WARM, new SparkPeer(sql, sparkPartitions, Contender.Mode.WARM),
-                        Contender.DUCKDB, DuckDbPeer.query(sql)));
+                        Contender.MILLRACE,
+                        millrace,
+                        Contender.MILLRACE_JAVA,
+                        millrace::program,
+                        Contender.SPARK,
+                        spark,
+                        Contender.SPARK_WARM,
+                        new SparkPeer(sql, sparkPartitions, Contender.Mode.WARM),
+                        Contender.DUCKDB,
+                        DuckDbPeer.query(sql)));
     }
 
     Workload with(Contender contender, Launcher launcher) {
@@ -77,9 +82,10 @@ record Workload(
             throws IOException, SQLException, Result.DisorderException {
         result.checkOrder(trial.output());
         boolean skewed = admits(Contender.MILLRACE_SKEW_OFF);
-        Optional<JoinBalance> balance = skewed && contender.engine() == Engine.MILLRACE && contender.door() == Door.SCRIPT
-                ? Optional.of(JoinBalance.read(trial.report()))
-                : Optional.empty();
+        Optional<JoinBalance> balance =
+                skewed && contender.engine() == Engine.MILLRACE && contender.door() == Door.SCRIPT
+                        ? Optional.of(JoinBalance.read(trial.report()))
+                        : Optional.empty();
         return new Outcome(
                 List.of(timing), Fingerprint.of(trial.output(), result), Race.dataBytes(trial.output()), balance);
     }

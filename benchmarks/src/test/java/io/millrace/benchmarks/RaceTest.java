@@ -8,7 +8,6 @@ import io.millrace.benchmarks.data.SkewTables;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -19,10 +18,12 @@ class RaceTest {
     @Test
     void noticesAWrongResultAndAFailedProcess(@TempDir Path data, @TempDir Path scratch) throws Exception {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/time")), "needs GNU time");
-        Workload workload = Workload.of("copy", List.of(SkewTables.narrow(Size.TINY).facts()), MillraceCommand.of(), "from facts", 1)
-.with(Contender.MILLRACE, (work, trial) -> new ProcessBuilder("false"))
-.with(Contender.SPARK, DuckDbPeer.query("from facts where id > 0"))
-.without(Contender.MILLRACE_JAVA).without(Contender.SPARK_WARM);
+        Workload workload = Workload.of(
+                        "copy", List.of(SkewTables.narrow(Size.TINY).facts()), MillraceCommand.of(), "from facts", 1)
+                .with(Contender.MILLRACE, (work, trial) -> new ProcessBuilder("false"))
+                .with(Contender.SPARK, DuckDbPeer.query("from facts where id > 0"))
+                .without(Contender.MILLRACE_JAVA)
+                .without(Contender.SPARK_WARM);
 
         Comparison comparison = new Race(Contender.OF_TEMPLATES, 2, 256, data, scratch).run(workload);
 

@@ -57,6 +57,7 @@ final class JobTuning {
                     MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, machines.local() ? 250 : 1000, "so that progress shows");
             if (!machines.local()) {
                 choices.choose(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250, "get containers sooner");
+                ContainerFlags.choose(choices, stage);
             }
         }
         return Tuner.finishStage(

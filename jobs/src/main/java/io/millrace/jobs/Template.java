@@ -297,7 +297,8 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
                         : profile.number(ProfileKey.REDUCERS).stream()
                                 .mapToInt(Math::toIntExact)
                                 .findFirst(),
-                splitBytes.isPresent() ? splitBytes : profile.number(ProfileKey.SPLIT_SIZE));
+                splitBytes.isPresent() ? splitBytes : profile.number(ProfileKey.SPLIT_SIZE),
+ queue != null);
     }
 
     private Run newRun() {

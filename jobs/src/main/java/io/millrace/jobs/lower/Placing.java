@@ -27,10 +27,11 @@ final class Placing {
     Placing(Machines machines, Overrides overrides, Configuration conf, boolean isQuery) {
         this.machines = machines;
         this.isQuery = isQuery;
-        // Spills are encrypted with a key that only a job has.
-        boolean needsJobs = !isQuery
+        // A template's local job starts at once, and its counters are what advice is drawn from.
+        boolean needsJobs = (!isQuery && (machines.local() || overrides.hasQueue()))
                 || overrides.reducers().isPresent()
                 || overrides.splitBytes().isPresent()
+                // Spills are encrypted with a key that only a job has.
                 || CryptoUtils.isEncryptedSpillEnabled(conf);
         smallBytes = needsJobs ? 0 : Settings.DRIVER_STAGE_SIZE.get(conf).orElse(SMALL_STAGE_BYTES);
     }

@@ -1,0 +1,62 @@
+package io.millrace.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What a template plans for YARN, as its explanation shows it. */
+class ClusterChoicesTest {
+    private static final String IN_DRIVER = ", in the driver";
+
+    private Oracle oracle;
+    private String table;
+
+    @BeforeEach
+    void writeTable() throws Exception {
+        oracle = new Oracle();
+        table = oracle.table("small", "i % 7 as k", 1000);
+        oracle.conf.set("mapreduce.framework.name", "yarn");
+    }
+
+    @AfterEach
+    void removeTable() throws Exception {
+        oracle.close();
+    }
+
+    @Test
+    void aSmallStageNeedsNoJobUnlessOneIsAskedFor() {
+        assertThat(counts().explain()).contains(IN_DRIVER);
+
+        assertThat(counts().queue("nightly").explain()).doesNotContain(IN_DRIVER);
+        assertThat(counts().reducers(1).explain()).doesNotContain(IN_DRIVER);
+        assertThat(counts().splitSize(1 << 20).explain()).doesNotContain(IN_DRIVER);
+        oracle.conf.set("millrace.driver.stage-size", "0");
+        assertThat(counts().explain()).doesNotContain(IN_DRIVER);
+    }
+
+    @Test
+    void onlyAMasterThatRunsNoTasksGivesUpTheOptimisingCompiler() {
+        assertThat(counts().reducers(2).explain())
+                .containsPattern("admin.reduce.child.java.opts = -XX:\\+UseParallelGC.*preferIPv4Stack")
+                .containsPattern("am.admin-command-opts = .*TieredStopAtLevel=1");
+        assertThat(counts().reducers(1).explain())
+                .contains("am.admin-command-opts = -XX:+UseParallelGC")
+                .doesNotContain("TieredStopAtLevel");
+    }
+
+    @Test
+    void noContainerGetsASecondCollector() {
+        for (String key : List.of("mapreduce.map.java.opts", "mapred.child.java.opts", "yarn.app.mapreduce.am.command-opts", "mapreduce.reduce.env.JAVA_TOOL_OPTIONS")) {
+            oracle.conf.set(key, "-XX:+UseZGC");
+            assertThat(counts().reducers(2).explain()).as(key).doesNotContain("UseParallelGC", "UseSerialGC");
+            oracle.conf.unset(key);
+        }
+    }
+
+    private AggregateTemplate counts() {
+        return Millrace.aggregate(oracle.conf, List.of(table)).by("k").aggregate("count(*)");
+    }
+}
