@@ -156,7 +156,7 @@ final class JobRunner implements StageRunner {
         return SharedHeap.within(memory, () -> runJob(stage));
     }
 
-    /** Absent if the stage needs a job after all. A template's record lists its jobs alone. */
+    /** Absent if the stage needs a job after all. A template's record leaves out the scans that feed its jobs. */
     private Optional<List<TaskSummary>> runInDriver(Stage stage) {
         long startNanos = System.nanoTime();
         DriverStage tasks = new DriverStage(stage.plan(), conf, stage.outputFolder());

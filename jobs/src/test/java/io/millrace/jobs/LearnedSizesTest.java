@@ -75,6 +75,7 @@ class LearnedSizesTest {
                 .isPositive();
 
         oracle.conf.set("mapreduce.framework.name", "yarn");
+        oracle.conf.set("millrace.driver.stage-size", "0");
         assertThat(counts(monday).explain()).doesNotContain("mapreduce.reduce.memory.mb");
         oracle.conf.unset("millrace.task.memory");
         assertThat(counts(monday).explain())

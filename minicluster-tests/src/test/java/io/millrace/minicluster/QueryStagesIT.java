@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A query's independent jobs side by side on YARN, and its small stages in the driver over HDFS. */
+/** A query's independent jobs side by side on YARN, and small stages in the driver over HDFS. */
 class QueryStagesIT extends ClusterFixture {
     /** The first branch joins in its reducers, and the second ends in a window. */
     private static final String QUERY = """
@@ -29,6 +29,17 @@ class QueryStagesIT extends ClusterFixture {
     @Test
     void aSmallQueryNeedsNoJob() throws Exception {
         assertThat(jobIds("32m")).containsOnly("driver");
+    }
+
+    @Test
+    void aSmallTemplateNeedsNoJob() throws Exception {
+        ProcessBuilder command = hadoopJar("-Dmillrace.driver.stage-size=32m", "join", ORDERS, CUSTOMERS, "--on", "customer_id", "-o", folder + "/joined", "--report", "run.json");
+
+        Outcome outcome = Child.run(command, scratch).succeeded();
+
+        assertThat(outcome.err()).doesNotContainPattern(MiniCluster.APPLICATION);
+        assertThat(report().get("stages").findValuesAsText("job_id")).containsOnly("driver");
+        Built.assertHoldsJoinedRows(cluster.download(folder.suffix("/joined"), scratch));
     }
 
     private List<String> jobIds(String stageSize) throws Exception {
