@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
             AdviceBenchmark.class,
             TpchBenchmark.class,
             HistoryBenchmark.class,
+            ScaleBenchmark.class,
             DeltaBenchmark.class
         },
         description = "Times Millrace, Spark and DuckDB on generated data, and checks that their results agree.")

@@ -86,14 +86,14 @@ final class ScaleBenchmark implements Callable<Integer> {
         StringBuilder text = new StringBuilder();
         for (int round = 0; round < race.runs(); round++) {
             timings.add(Timing.of(
-                    MillraceCommand.process(explain, race.heapMegabytes()),
+                    MillraceCommand.process(explain, trial),
                     trial.folder(),
                     (line, seconds) -> text.append(line).append('\n')));
             System.err.println(name + ", plan: " + timings.get(round));
         }
 
         List<String> row = row(name, scaled, timings);
-        row.add(number(0, LiveHeap.mebibytes(MillraceCommand.process(explain, race.heapMegabytes()), trial.folder())));
+        row.add(number(0, LiveHeap.mebibytes(MillraceCommand.process(explain, trial), trial.folder())));
         for (String tasks : List.of("maps", "reducers")) {
             Matcher decision =
                     Pattern.compile("stage-1\\." + tasks + " = (\\d+)").matcher(text);
@@ -119,7 +119,7 @@ final class ScaleBenchmark implements Callable<Integer> {
         List<Timing> timings = new ArrayList<>();
         try (SubmittedFiles submitted = new SubmittedFiles(trial.spillFolder())) {
             for (int round = 0; round < race.runs(); round++) {
-                timings.add(Timing.of(MillraceCommand.process(arguments, race.heapMegabytes()), trial.folder()));
+                timings.add(Timing.of(MillraceCommand.process(arguments, trial), trial.folder()));
                 System.err.println(name + ", run: " + timings.get(round));
             }
             check(scaled, trial);

@@ -41,7 +41,12 @@ final class ContainerFlags {
         if (mayRunInMaster(conf, maps, reducers)) {
             add(choices, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "", FOR_TASKS, "it may run the tasks itself");
         } else if (maps + reducers <= FEW_TASKS) {
-            add(choices, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "", FOR_SCHEDULING, "it starts sooner, and has little to do");
+            add(
+                    choices,
+                    MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS,
+                    "",
+                    FOR_SCHEDULING,
+                    "it starts sooner, and has little to do");
         }
     }
 

@@ -204,6 +204,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
         return self();
     }
 
+    /** Who hears of progress, warnings and the run's record. */
     public T listener(RunListener newListener) {
         listener = newListener;
         return self();
@@ -298,7 +299,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
                                 .mapToInt(Math::toIntExact)
                                 .findFirst(),
                 splitBytes.isPresent() ? splitBytes : profile.number(ProfileKey.SPLIT_SIZE),
- queue != null);
+                queue != null);
     }
 
     private Run newRun() {

@@ -49,7 +49,11 @@ class ClusterChoicesTest {
 
     @Test
     void noContainerGetsASecondCollector() {
-        for (String key : List.of("mapreduce.map.java.opts", "mapred.child.java.opts", "yarn.app.mapreduce.am.command-opts", "mapreduce.reduce.env.JAVA_TOOL_OPTIONS")) {
+        for (String key : List.of(
+                "mapreduce.map.java.opts",
+                "mapred.child.java.opts",
+                "yarn.app.mapreduce.am.command-opts",
+                "mapreduce.reduce.env.JAVA_TOOL_OPTIONS")) {
             oracle.conf.set(key, "-XX:+UseZGC");
             assertThat(counts().reducers(2).explain()).as(key).doesNotContain("UseParallelGC", "UseSerialGC");
             oracle.conf.unset(key);

@@ -33,7 +33,17 @@ class QueryStagesIT extends ClusterFixture {
 
     @Test
     void aSmallTemplateNeedsNoJob() throws Exception {
-        ProcessBuilder command = hadoopJar("-Dmillrace.driver.stage-size=32m", "join", ORDERS, CUSTOMERS, "--on", "customer_id", "-o", folder + "/joined", "--report", "run.json");
+        ProcessBuilder command = hadoopJar(
+                "-Dmillrace.driver.stage-size=32m",
+                "join",
+                ORDERS,
+                CUSTOMERS,
+                "--on",
+                "customer_id",
+                "-o",
+                folder + "/joined",
+                "--report",
+                "run.json");
 
         Outcome outcome = Child.run(command, scratch).succeeded();
 
