@@ -4,19 +4,19 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.BlockHosts;
+import io.millrace.formats.RowRanges;
+import io.millrace.formats.SamplePositions;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 
 /** Some columns of every record batch. */
 final class ArrowScan implements Scan {
-    private static final int SAMPLE_RUNS = 128;
-    private static final long SAMPLE_SEED = 0x5EED;
+    private static final int MIN_SAMPLE_RUNS = 128;
     private static final int ROWS_FOR_SIZES = 256;
 
     private final Configuration conf;
@@ -101,42 +101,27 @@ final class ArrowScan implements Scan {
 
     @Override
     public List<Batch> sample(int rows) throws IOException {
-        return sample(rows, SAMPLE_RUNS);
+        return sample(rows, SamplePositions.runsFor(rows, MIN_SAMPLE_RUNS));
     }
 
     private List<Batch> sample(int rows, int runs) throws IOException {
         List<Batch> batches = new ArrayList<>();
-        try (BatchReader reader = new PiecesReader(conf, types, rows >= rows() ? pieces : runs(rows, runs))) {
+        try (BatchReader reader = new PiecesReader(conf, types, only(SamplePositions.choose(rows(), rows, runs)))) {
             reader.drainTo(batches::add);
         }
         return batches;
     }
 
-    /** One run from a random place in each of so many equal strata. */
-    private List<Piece> runs(int rows, int most) {
-        int count = Math.min(most, rows);
-        long total = rows();
-        SplittableRandom random = new SplittableRandom(SAMPLE_SEED);
-        List<Piece> runs = new ArrayList<>();
-        int current = 0;
+    private List<Piece> only(RowRanges positions) {
+        List<Piece> parts = new ArrayList<>();
         long rowsBefore = 0;
-        for (long run = 0; run < count; run++) {
-            long first = total * run / count;
-            long stratum = total * (run + 1) / count - first;
-            long wanted = Math.min(stratum, rows * (run + 1) / count - rows * run / count);
-            long at = first + random.nextLong(stratum - wanted + 1);
-            for (long end = at + wanted; at < end; ) {
-                Piece piece = pieces.get(current);
-                if (at >= rowsBefore + piece.rows()) {
-                    rowsBefore += piece.rows();
-                    current++;
-                } else {
-                    long to = Math.min(piece.rows(), end - rowsBefore);
-                    runs.add(piece.withRows(at - rowsBefore, to));
-                    at = rowsBefore + to;
-                }
+        for (Piece piece : pieces) {
+            RowRanges picked = RowRanges.of(piece.from(), piece.to()).pick(positions, rowsBefore);
+            for (int range = 0; range < picked.count(); range++) {
+                parts.add(piece.withRows(picked.from(range), picked.to(range)));
             }
+            rowsBefore += piece.rows();
         }
-        return runs;
+        return parts;
     }
 }

@@ -9,6 +9,7 @@ import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.parquet.read.StoredColumn.Meaning;
 import java.io.IOException;
 import java.math.BigDecimal;

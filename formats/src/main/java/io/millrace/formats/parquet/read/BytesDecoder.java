@@ -7,6 +7,7 @@ import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
+import io.millrace.formats.MalformedException;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Columns;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 
 /** A buffer that slides over a chunk. It holds the larger of one page and the read-ahead, never the whole chunk. */

@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import com.github.luben.zstd.Zstd;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.compression.Lz4Library;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;

@@ -10,6 +10,7 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.HalfFloats;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.Widening;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

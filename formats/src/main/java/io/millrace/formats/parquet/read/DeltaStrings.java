@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.formats.MalformedException;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,7 @@ import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.expr.RowFilter;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.millrace.formats.parquet.read;
 
+import io.millrace.formats.RowRanges;
 import java.util.ArrayList;
 import java.util.List;
 

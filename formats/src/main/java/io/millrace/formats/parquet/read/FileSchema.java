@@ -5,6 +5,8 @@ import static io.millrace.formats.parquet.read.Thrift.required;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

@@ -8,6 +8,7 @@ import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.FileVersion;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.formats.MalformedException;
 import java.util.Arrays;
 
 /** Decodes Parquet's mix of repeated and bit-packed runs, which holds levels, dictionary codes and booleans. */

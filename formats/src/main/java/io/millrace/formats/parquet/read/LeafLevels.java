@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -6,6 +6,8 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import static io.millrace.formats.parquet.read.Thrift.required;
 
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.parquet.read.StoredColumn.Meaning;
 import io.millrace.formats.parquet.read.StoredColumn.Physical;
 import java.util.Objects;

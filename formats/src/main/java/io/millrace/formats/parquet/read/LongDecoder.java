@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.parquet.read.StoredColumn.Physical;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -3,6 +3,8 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import io.millrace.formats.Widening;
 import java.io.IOException;
 import java.util.ArrayList;

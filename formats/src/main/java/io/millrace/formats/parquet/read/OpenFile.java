@@ -1,5 +1,7 @@
 package io.millrace.formats.parquet.read;
 
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import java.io.Closeable;
 import java.io.IOException;
 

@@ -2,6 +2,7 @@ package io.millrace.formats.parquet.read;
 
 import static io.millrace.formats.parquet.read.Thrift.required;
 
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.parquet.format.OffsetIndex;

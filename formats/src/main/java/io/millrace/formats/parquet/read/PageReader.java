@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import static io.millrace.formats.parquet.read.Thrift.required;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeader;

@@ -4,6 +4,8 @@ import static io.millrace.formats.parquet.read.Thrift.required;
 
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.formats.BlockHosts;
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.RowRanges;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +54,7 @@ record Piece(
     static List<BlockHosts.Extent> extents(List<Piece> pieces) {
         List<BlockHosts.Extent> extents = new ArrayList<>();
         for (Piece piece : pieces) {
-            if (piece.file.isSmall()) {
+            if (Storage.isSmall(piece.file)) {
                 extents.add(piece.span());
                 continue;
             }

@@ -4,6 +4,8 @@ import static io.millrace.formats.parquet.read.Varints.next;
 import static io.millrace.formats.parquet.read.Varints.put;
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.formats.FileVersion;
+import io.millrace.formats.RowRanges;
 import java.io.DataInput;
 import java.io.IOException;
 import java.io.ObjectInputStream;

@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.type.DataType;
+import io.millrace.formats.RowRanges;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -4,6 +4,8 @@ import static io.millrace.formats.parquet.read.Thrift.required;
 
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.MalformedException;
+import io.millrace.formats.RowRanges;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -7,6 +7,7 @@ import io.millrace.columnar.expr.RowFilter;
 import io.millrace.columnar.expr.UsedColumns;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.RowRanges;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Columns;
+import io.millrace.formats.MalformedException;
 import java.io.ByteArrayInputStream;
 import java.util.Arrays;
 

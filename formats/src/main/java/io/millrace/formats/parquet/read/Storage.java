@@ -1,7 +1,7 @@
 package io.millrace.formats.parquet.read;
 
-import io.millrace.core.ErrorCode;
-import io.millrace.core.MillraceException;
+import io.millrace.core.LocalChecksums;
+import io.millrace.formats.FileVersion;
 import io.millrace.formats.cache.CachedFile;
 import io.millrace.formats.cache.DiskCache;
 import java.io.File;
@@ -14,7 +14,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +30,8 @@ final class Storage {
         }
     }
 
+    private static final long SMALL_BYTES = 1 << 20;
+
     private final Configuration conf;
     private final CachedFile.Tally tally;
     private volatile @Nullable Mount latest;
@@ -44,11 +45,15 @@ final class Storage {
         this.tally = tally;
     }
 
+    static boolean isSmall(FileVersion file) {
+        return file.length() <= SMALL_BYTES;
+    }
+
     /** Opens a file that was listed a moment ago. */
     OpenFile open(FileVersion version) throws IOException {
         Mount mount = mount(version.path());
         FileSystem.Statistics statistics = mount.localStatistics();
-        if (statistics == null || !version.isSmall()) {
+        if (statistics == null || !isSmall(version)) {
             FSDataInputStream stream = mount.fileSystem().open(version.path());
             return new OpenFile(version, stream::readFully, stream);
         }
@@ -67,13 +72,7 @@ final class Storage {
         boolean plainlySame = mount.localStatistics() != null
                 && version.matches(local(version).length(), local(version).lastModified());
         if (!plainlySame) {
-            FileStatus now = mount.fileSystem().getFileStatus(version.path());
-            if (!version.matches(now.getLen(), now.getModificationTime())) {
-                throw new MillraceException(
-                        ErrorCode.IO_ERROR,
-                        version.path()
-                                + " changed after the job was planned. Run again once nothing is writing to it.");
-            }
+            FileStatus now = version.requireUnchanged(mount.fileSystem());
             Optional<CachedFile> cached = mount.localStatistics() != null
                     ? Optional.empty()
                     : DiskCache.of(conf).flatMap(cache -> cache.open(mount.fileSystem(), now, tally));
@@ -93,10 +92,8 @@ final class Storage {
     private Mount mount(Path file) throws IOException {
         Mount mount = latest;
         if (mount == null || !mount.holds(file.toUri())) {
-            FileSystem found = file.getFileSystem(conf);
-            // The checksumming wrapper would open the file and its .crc again for every read. Pages carry their own
-            // CRCs.
-            FileSystem direct = found instanceof LocalFileSystem local ? local.getRaw() : found;
+
+            FileSystem direct = LocalChecksums.bypassedFor(file, conf);
             boolean plainDisk = direct instanceof RawLocalFileSystem
                     && "file".equals(file.toUri().getScheme());
             mount = new Mount(

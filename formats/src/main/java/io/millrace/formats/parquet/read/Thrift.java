@@ -1,5 +1,6 @@
 package io.millrace.formats.parquet.read;
 
+import io.millrace.formats.MalformedException;
 import org.jspecify.annotations.Nullable;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TException;

@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Column;
+import io.millrace.formats.MalformedException;
 import org.jspecify.annotations.Nullable;
 
 /**

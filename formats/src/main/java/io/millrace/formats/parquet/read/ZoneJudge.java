@@ -8,6 +8,7 @@ import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.MalformedException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

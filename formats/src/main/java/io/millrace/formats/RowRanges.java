@@ -1,17 +1,17 @@
-package io.millrace.formats.parquet.read;
+package io.millrace.formats;
 
 import java.util.Arrays;
 
 /** Rows of a row group, as ascending ranges that do not touch. Each is a first row and the row after its last. */
-record RowRanges(long[] bounds) {
-    static final RowRanges NONE = new RowRanges(new long[0]);
+public record RowRanges(long[] bounds) {
+    public static final RowRanges NONE = new RowRanges(new long[0]);
 
     /** Collects ranges in order of their first rows. They may overlap or be empty. */
-    static final class Builder {
+    public static final class Builder {
         private long[] bounds = new long[8];
         private int size;
 
-        void add(long from, long to) {
+        public void add(long from, long to) {
             if (from >= to) {
                 return;
             }
@@ -24,28 +24,28 @@ record RowRanges(long[] bounds) {
             bounds[size++] = to;
         }
 
-        RowRanges build() {
+        public RowRanges build() {
             return new RowRanges(Arrays.copyOf(bounds, size));
         }
     }
 
-    static RowRanges of(long from, long to) {
+    public static RowRanges of(long from, long to) {
         return from < to ? new RowRanges(new long[] {from, to}) : NONE;
     }
 
-    int count() {
+    public int count() {
         return bounds.length / 2;
     }
 
-    long from(int range) {
+    public long from(int range) {
         return bounds[2 * range];
     }
 
-    long to(int range) {
+    public long to(int range) {
         return bounds[2 * range + 1];
     }
 
-    long rows() {
+    public long rows() {
         long rows = 0;
         for (int range = 0; range < count(); range++) {
             rows += to(range) - from(range);
@@ -53,7 +53,7 @@ record RowRanges(long[] bounds) {
         return rows;
     }
 
-    RowRanges union(RowRanges other) {
+    public RowRanges union(RowRanges other) {
         Builder union = new Builder();
         for (int mine = 0, theirs = 0; mine < count() || theirs < other.count(); ) {
             if (theirs == other.count() || (mine < count() && from(mine) <= other.from(theirs))) {
@@ -67,7 +67,7 @@ record RowRanges(long[] bounds) {
         return union.build();
     }
 
-    RowRanges intersection(RowRanges other) {
+    public RowRanges intersection(RowRanges other) {
         Builder shared = new Builder();
         // A sample's thousands of ranges meet every row group of a table.
         int first = other.count() == 0 ? 0 : rangesBefore(other.from(0));
@@ -88,7 +88,7 @@ record RowRanges(long[] bounds) {
     }
 
     /** Numbers these rows consecutively from {@code firstNumber}, and keeps those whose number is in a given set. */
-    RowRanges pick(RowRanges numbers, long firstNumber) {
+    public RowRanges pick(RowRanges numbers, long firstNumber) {
         Builder picked = new Builder();
         long number = firstNumber;
         for (int range = 0; range < count(); range++) {
