@@ -1,5 +1,6 @@
 package io.millrace.cli.command;
 
+import io.millrace.core.ByteSize;
 import io.millrace.jobs.ConvertTemplate;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.Template;
@@ -22,13 +23,14 @@ final class ConvertCommand extends OneTableCommand {
             names = "--limit",
             paramLabel = "N",
             order = -2,
-            description = "Keep at most this many rows, not always the first.")
+            description = "Keep at most this many rows: of a small file, the first.")
     private @Nullable Long limit;
 
     @Override
     Template<?> template(Configuration conf) {
         ConvertTemplate convert = Millrace.convert(conf, inputs());
-        ifGiven(limit, convert::limit);
+        // A small file stays in one map, so that a look at it shows its beginning.
+        ifGiven(limit, rows -> convert.limit(rows).splitSize(64 * ByteSize.MIB));
         return convert;
     }
 }

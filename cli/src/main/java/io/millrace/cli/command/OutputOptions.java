@@ -89,18 +89,23 @@ final class OutputOptions {
         return path == null || path.toString().equals("-");
     }
 
+    @Nullable
+    FileFormat format() {
+        return format;
+    }
+
     private void checkNoneGiven(CommandSpec command) {
         List<String> given = command.commandLine().getParseResult().matchedOptions().stream()
                 .filter(option -> ((Member) option.userObject()).getDeclaringClass() == OutputOptions.class)
                 .map(OptionSpec::longestName)
                 .filter(name -> !name.equals("--output") && !name.equals("--rejects"))
-                .filter(name -> !name.equals("--format") || format != FileFormat.CSV)
+                .filter(name -> !name.equals("--format") || (format != FileFormat.CSV && format != FileFormat.JSONL))
                 .toList();
         if (!given.isEmpty()) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
                     given.get(0) + " describes an output folder. Name one with -o, or leave the option out to print"
-                            + " the result, as CSV or a table.");
+                            + " the result. Stdout takes only --format csv and --format jsonl.");
         }
     }
 

@@ -100,7 +100,9 @@ abstract class TemplateCommand extends InputCommand {
         try {
             Template<?> template = configured(conf).listener(progress);
             // A reader may leave early, as head does. That ends the run, unless its record is still wanted.
-            record = printsResult() ? template.run(new ResultPrinter(console, reportFile != null)) : template.run();
+            record = printsResult()
+                    ? template.run(new ResultPrinter(console, output.format(), reportFile != null))
+                    : template.run();
         } catch (RuntimeException | Error e) {
             MillraceException failure = secrets().scrub(MillraceException.from(e));
             RunRecord failed = progress.record().orElseGet(() -> neverStarted(started, failure));

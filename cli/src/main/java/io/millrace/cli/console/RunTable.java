@@ -32,7 +32,7 @@ public final class RunTable {
         Schema schema = new Schema(HEADINGS.stream()
                 .map(heading -> new Field(heading.name(), heading.type()))
                 .toList());
-        BatchSink printer = new ResultPrinter(console, false).open(schema);
+        BatchSink printer = new ResultPrinter(console, null, false).open(schema);
         if (!runs.isEmpty()) {
             printer.accept(new Batch(
                     runs.size(),

@@ -3,6 +3,7 @@ package io.millrace.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cli.console.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ class FirstUseTest extends CliFixture {
             top ORDERS --limit 3                  | INVALID_OPTION | as in 'score desc'
             sql select ORDERS                     | INVALID_OPTION | name an input with --table NAME=PATH
             sql select --table ORDERS             | INVALID_OPTION | for option '--table'
-            convert ORDERS --format jsonl         | INVALID_OPTION | --format describes an output folder
+            convert ORDERS --format arrow         | INVALID_OPTION | --format describes an output folder
             convert ORDERS -o OUT.xlsx            | INVALID_OPTION | dialect=excel
             convert ORDERS -o OUT.orc             | INVALID_OPTION | a format that Millrace does not write
             convert ORDERS copy.csv               | PATH_NOT_FOUND | An output needs -o before it
@@ -80,6 +81,24 @@ class FirstUseTest extends CliFixture {
         succeed("convert", ORDERS, "--select", "order_id", "--limit", "2", "-o", "-", "--format", "csv");
         assertThat(out.toString(UTF_8)).isEqualTo("order_id\n1\n2\n");
         assertThat(Path.of("-")).doesNotExist();
+    }
+
+    @Test
+    void aLimitShowsTheBeginningOfASmallFile() throws IOException {
+        Path file = Files.write(
+                folder.resolve("numbers.txt"),
+                IntStream.range(0, 400_001).mapToObj(n -> "line " + n).toList());
+        succeed("convert", file.toString(), "--limit", "3");
+        assertThat(out.toString(UTF_8)).isEqualTo("line\nline 0\nline 1\nline 2\n");
+    }
+
+    @Test
+    void aFormatHoldsOnATerminalToo() {
+        stdoutKind = Console.Kind.TERMINAL;
+        succeed("convert", ORDERS, "--select", "order_id", "--limit", "1", "--format", "jsonl");
+        assertThat(out.toString(UTF_8)).isEqualTo("{\"order_id\":1}\n");
+        succeed("convert", ORDERS, "--select", "order_id", "--limit", "1", "--format", "csv");
+        assertThat(out.toString(UTF_8)).isEqualTo("order_id\n1\n");
     }
 
     @Test

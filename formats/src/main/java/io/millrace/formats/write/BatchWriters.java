@@ -120,4 +120,9 @@ public final class BatchWriters {
     public static BatchSink csv(OutputStream out, Schema schema) {
         return new LineWriter(out, new CsvLines(schema, CsvDialect.of(Map.of())));
     }
+
+    /** A writer of uncompressed JSON Lines. Finishing it closes the stream. */
+    public static BatchSink jsonLines(OutputStream out, Schema schema) {
+        return new LineWriter(out, new JsonLines(schema));
+    }
 }
