@@ -1,5 +1,6 @@
 package io.millrace.compression;
 
+import io.millrace.core.LocalChecksums;
 import io.millrace.core.Setting;
 import java.io.IOException;
 import java.util.LinkedHashSet;
@@ -81,7 +82,8 @@ public final class SplittableCodecs {
         if (!(codec.get() instanceof BlockCodec ours)) {
             return codec.get() instanceof SplittableCompressionCodec;
         }
-        try (FSDataInputStream in = file.getPath().getFileSystem(conf).open(file.getPath())) {
+        try (FSDataInputStream in =
+                LocalChecksums.bypassedFor(file.getPath(), conf).open(file.getPath())) {
             Window window = Window.seekable(in);
             return new StartFinder(window, Framing.byContent(window, ours.framing())).isSplittable();
         }

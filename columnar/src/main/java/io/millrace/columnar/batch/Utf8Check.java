@@ -5,7 +5,6 @@ package io.millrace.columnar.batch;
  * shift, and each byte's word holds the next state for every state, in six bits at that shift.
  */
 public final class Utf8Check {
-    private static final long HIGH_BITS = 0x8080808080808080L;
     private static final int STATE_BITS = 63;
 
     // The state 0 is failure, which nothing leaves.
@@ -51,7 +50,7 @@ public final class Utf8Check {
         for (; at < to; at++) {
             bits |= bytes[at];
         }
-        return (bits & HIGH_BITS) == 0;
+        return (bits & Words.HIGH_BITS) == 0;
     }
 
     public static boolean isValid(byte[] bytes, int from, int to) {

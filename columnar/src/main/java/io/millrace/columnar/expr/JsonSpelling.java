@@ -7,6 +7,7 @@ import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.batch.Utf8Check;
+import io.millrace.columnar.batch.Words;
 import io.millrace.columnar.expr.Operands.RowWriter;
 import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
@@ -15,8 +16,6 @@ import java.util.Base64;
 /** {@code to_json}: values as Spark's JSON writer spells them, but with no digit of a timestamp dropped. */
 final class JsonSpelling {
     private static final byte[] NULL = "null".getBytes(UTF_8);
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
     private static final String SHORT_ESCAPED = "\"\\\b\f\n\r\t";
     private static final String SHORT_ESCAPES = "\"\\bfnrt";
     private static final String HEX_DIGITS = "0123456789ABCDEF";
@@ -181,8 +180,10 @@ final class JsonSpelling {
         int at = from;
         for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
             long word = Bytes.getLong(bytes, at);
-            long less = (word - ' ' * ONES) | ((word ^ ('"' * ONES)) - ONES) | ((word ^ ('\\' * ONES)) - ONES);
-            long found = less & ~word & HIGH_BITS;
+            long less = (word - ' ' * Words.ONES)
+                    | ((word ^ ('"' * Words.ONES)) - Words.ONES)
+                    | ((word ^ ('\\' * Words.ONES)) - Words.ONES);
+            long found = less & ~word & Words.HIGH_BITS;
             if (found != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
             }

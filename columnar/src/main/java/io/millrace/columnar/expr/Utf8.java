@@ -1,12 +1,11 @@
 package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.Words;
 import java.util.Arrays;
 
 /** Walks and searches ranges of UTF-8 bytes. No malformed sequence leads outside the range. */
 final class Utf8 {
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Utf8() {}
 
@@ -43,7 +42,7 @@ final class Utf8 {
 
     /** How many of eight bytes do not begin with the bits 10. */
     private static int startsIn(long word) {
-        return Long.bitCount((~word | word << 1) & HIGH_BITS);
+        return Long.bitCount((~word | word << 1) & Words.HIGH_BITS);
     }
 
     static int next(byte[] bytes, int from, int to) {
@@ -73,13 +72,13 @@ final class Utf8 {
             return from;
         }
         int last = to - length;
-        long firstBytes = (needle[needleFrom] & 0xFFL) * ONES;
-        long lastBytes = (needle[needleTo - 1] & 0xFFL) * ONES;
+        long firstBytes = Words.repeat(needle[needleFrom]);
+        long lastBytes = Words.repeat(needle[needleTo - 1]);
         int at = from;
         for (; at <= last && at + length + 7 <= bytes.length; at += 8) {
             long differences =
                     (Bytes.getLong(bytes, at) ^ firstBytes) | (Bytes.getLong(bytes, at + length - 1) ^ lastBytes);
-            for (long zeros = (differences - ONES) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
+            for (long zeros = Words.matches(differences, 0); zeros != 0; zeros &= zeros - 1) {
                 int place = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
                 if (place <= last && Arrays.equals(bytes, place, place + length, needle, needleFrom, needleTo)) {
                     return place;

@@ -2,13 +2,13 @@ package io.millrace.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.columnar.batch.Words;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.text.TextFile;
 import io.millrace.formats.text.TextPiece;
 import io.millrace.formats.text.TextWindow;
-import io.millrace.formats.text.Words;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -43,7 +43,7 @@ final class TableColumns {
         merged = new MergedSchema(files, schemas);
         List<String> found = merged.schema().names();
         List<Integer> matches =
-                given.names().stream().map(name -> find(found, name)).toList();
+                given.names().stream().map(merged.schema()::indexOf).toList();
         if (!matches.contains(-1) && new HashSet<>(matches).size() == given.size()) {
             places.addAll(
                     given.size() == found.size()
@@ -93,16 +93,6 @@ final class TableColumns {
     private static Schema untyped(List<String> names) {
         return new Schema(
                 names.stream().map(name -> new Field(name, DataType.STRING)).toList());
-    }
-
-    private static int find(List<String> names, String name) {
-        int exact = names.indexOf(name);
-        return exact >= 0
-                ? exact
-                : IntStream.range(0, names.size())
-                        .filter(at -> names.get(at).equalsIgnoreCase(name))
-                        .findFirst()
-                        .orElse(-1);
     }
 
     private void add(String name, @Nullable DataType type) {

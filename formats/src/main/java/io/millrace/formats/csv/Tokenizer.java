@@ -3,8 +3,8 @@ package io.millrace.formats.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.Words;
 import io.millrace.formats.text.TextWindow;
-import io.millrace.formats.text.Words;
 import java.util.Arrays;
 
 /**

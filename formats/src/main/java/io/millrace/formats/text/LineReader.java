@@ -9,6 +9,7 @@ import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.Words;
 import io.millrace.formats.ReadLog;
 import java.io.IOException;
 import java.util.ArrayList;

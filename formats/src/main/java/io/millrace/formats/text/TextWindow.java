@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Utf8Check;
+import io.millrace.columnar.batch.Words;
 import io.millrace.core.ByteSize;
 import io.millrace.formats.ReadLog;
 import java.io.Closeable;

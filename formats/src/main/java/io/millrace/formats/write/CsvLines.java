@@ -7,6 +7,7 @@ import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.batch.Words;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import java.util.ArrayList;
@@ -15,8 +16,6 @@ import java.util.List;
 
 /** Rows as RFC 4180 spells them. A value is quoted where it could otherwise be taken for null or for several fields. */
 final class CsvLines implements LineFormat {
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
     private static final String USUAL_DELIMITERS = ",;|\t\1";
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
@@ -109,7 +108,10 @@ final class CsvLines implements LineFormat {
         for (int at = offsets[0]; at < end; ) {
             if (at <= end - 8) {
                 long word = Bytes.getLong(bytes, at);
-                long found = find(word, delimiter) | find(word, '"') | find(word, '\n') | find(word, '\r');
+                long found = Words.matches(word, Words.repeat(delimiter))
+                        | Words.matches(word, Words.repeat('"'))
+                        | Words.matches(word, Words.repeat('\n'))
+                        | Words.matches(word, Words.repeat('\r'));
                 if (found == 0) {
                     at += 8;
                     continue;
@@ -127,12 +129,6 @@ final class CsvLines implements LineFormat {
             at = offsets[row + 1];
         }
         return any;
-    }
-
-    /** The lowest set bit lies in the first byte that equals the character. */
-    private static long find(long word, char ascii) {
-        long difference = word ^ (ONES * ascii);
-        return (difference - ONES) & ~difference & HIGH_BITS;
     }
 
     /** A file of one column shows no delimiter, so a reader would take any of the usual ones for it. */

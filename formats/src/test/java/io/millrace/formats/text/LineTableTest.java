@@ -16,6 +16,7 @@ import io.millrace.formats.FileCodec;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
@@ -31,6 +32,7 @@ import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,19 @@ class LineTableTest {
         return rows(table, splitBytes, ReadLog.STRICT).stream()
                 .map(row -> row.get(0))
                 .toList();
+    }
+
+    @Test
+    void splitsACompressedFileThatWasReplacedAfterHadoopWroteIt() throws IOException {
+        Path file = folder.resolve("a.txt.gz");
+        FileSystem.getLocal(CONF)
+                .create(new org.apache.hadoop.fs.Path(file.toUri()))
+                .close();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = TextCodecs.wrap(bytes, FileCodec.GZIP, CONF)) {
+            out.write("one\ntwo\n".getBytes(UTF_8));
+        }
+        assertThat(lines(text(write(file, bytes.toByteArray())), 10)).containsExactly("one", "two");
     }
 
     @Test

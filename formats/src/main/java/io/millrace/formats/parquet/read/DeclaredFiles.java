@@ -10,16 +10,13 @@ import io.millrace.formats.Parallel;
 import io.millrace.formats.Widening;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
@@ -68,15 +65,11 @@ public final class DeclaredFiles {
         if (members.isEmpty()) {
             return List.of();
         }
-        FileSystem usual = members.get(0).path().getFileSystem(conf);
-        URI first = members.get(0).path().toUri();
+
         return Parallel.map(members, Parallel.threadsAt(members.get(0).path()), member -> {
             ParquetFile footer = footers.get(member.path());
             if (footer == null) {
-                URI uri = member.path().toUri();
-                boolean isUsual = Objects.equals(uri.getScheme(), first.getScheme())
-                        && Objects.equals(uri.getAuthority(), first.getAuthority());
-                FileStatus status = status(isUsual ? usual : member.path().getFileSystem(conf), member.path());
+                FileStatus status = status(member.path());
                 footer = ParquetFile.read(storage, status, latest, this::nameByIds);
                 footers.put(member.path(), footer);
             }
@@ -85,9 +78,9 @@ public final class DeclaredFiles {
         });
     }
 
-    private FileStatus status(FileSystem fileSystem, Path file) throws IOException {
+    private FileStatus status(Path file) throws IOException {
         try {
-            return fileSystem.getFileStatus(file);
+            return storage.status(file);
         } catch (FileNotFoundException missing) {
             throw new MillraceException(
                     ErrorCode.CORRUPT_FILE,

@@ -49,6 +49,10 @@ final class Storage {
         return file.length() <= SMALL_BYTES;
     }
 
+    FileStatus status(Path file) throws IOException {
+        return mount(file).fileSystem().getFileStatus(file);
+    }
+
     /** Opens a file that was listed a moment ago. */
     OpenFile open(FileVersion version) throws IOException {
         Mount mount = mount(version.path());

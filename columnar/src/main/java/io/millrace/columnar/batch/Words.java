@@ -1,11 +1,11 @@
-package io.millrace.formats.text;
-
-import io.millrace.columnar.batch.Bytes;
+package io.millrace.columnar.batch;
 
 /** Searches bytes eight at a time. */
 public final class Words {
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
+    /** The lowest bit of each byte. */
+    public static final long ONES = 0x0101010101010101L;
+
+    public static final long HIGH_BITS = 0x8080808080808080L;
     private static final long LINE_FEEDS = '\n' * ONES;
     private static final long RETURNS = '\r' * ONES;
 
@@ -14,6 +14,11 @@ public final class Words {
     /** The pattern with which to search for a byte. */
     public static long repeat(int value) {
         return (value & 0xFFL) * ONES;
+    }
+
+    /** Has the high bit of the first byte that is the pattern's, none before it, and perhaps false ones after it. */
+    public static long matches(long word, long pattern) {
+        return zeros(word ^ pattern) & HIGH_BITS;
     }
 
     /** The first place from {@code at} on of a line end or the pattern's byte. Seven more bytes must follow it. */
@@ -34,7 +39,7 @@ public final class Words {
     /** The first place of the pattern's byte, or {@code to}. Seven more bytes must follow the range. */
     public static int find(byte[] bytes, int from, int to, long pattern) {
         for (int word = from; word < to; word += Long.BYTES) {
-            long found = zeros(Bytes.getLong(bytes, word) ^ pattern) & HIGH_BITS;
+            long found = matches(Bytes.getLong(bytes, word), pattern);
             if (found != 0) {
                 return Math.min(to, word + (Long.numberOfTrailingZeros(found) >>> 3));
             }
