@@ -24,8 +24,14 @@ public final class BatchBuffer {
         batches.add(batch);
         rows = Columns.checkLength((long) rows + batch.size());
         retainedBytes += batch.retainedBytes();
-        for (Column column : batch.columns()) {
-            if (column instanceof DictionaryColumn coded && !dictionaries.add(coded.dictionary())) {
+        discountKnownDictionaries(batch.columns());
+    }
+
+    private void discountKnownDictionaries(List<Column> columns) {
+        for (Column column : columns) {
+            if (column instanceof NestedColumn nested) {
+                discountKnownDictionaries(nested.children());
+            } else if (column instanceof DictionaryColumn coded && !dictionaries.add(coded.dictionary())) {
                 retainedBytes -= coded.dictionary().retainedBytes();
             }
         }

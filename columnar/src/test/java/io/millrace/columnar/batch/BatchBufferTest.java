@@ -3,6 +3,8 @@ package io.millrace.columnar.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
+import io.millrace.columnar.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -43,5 +45,17 @@ class BatchBufferTest {
         assertThat(column.retainedBytes()).isLessThan(150_000);
         assertThat(Values.get(DataType.STRING, column, 9_999)).isEqualTo(large);
         assertThat(Values.get(DataType.STRING, column, 10_000)).isEqualTo("plain");
+    }
+
+    @Test
+    void countsASharedDictionaryOnceInsideAStructToo() {
+        BytesColumn dictionary = (BytesColumn) Values.column(DataType.STRING, List.of("x".repeat(100_000)));
+        BatchBuffer buffer = new BatchBuffer(
+                List.of(Schema.of(new Field("text", DataType.STRING)).asStruct()));
+        for (int batch = 0; batch < 10; batch++) {
+            Column text = new DictionaryColumn(1, new int[1], dictionary, null);
+            buffer.add(new Batch(1, List.of(new NestedColumn(1, new int[] {0, 1}, List.of(text), null))));
+        }
+        assertThat(buffer.retainedBytes()).isBetween(100_000L, 110_000L);
     }
 }

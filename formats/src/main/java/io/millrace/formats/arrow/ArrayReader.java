@@ -65,6 +65,11 @@ final class ArrayReader {
                     own += child.heapBytes(offsets[0], count);
                 }
             }
+            case CODED -> {
+                // Codes are small, but whoever receives them may spell them out.
+                Column values = dictionaries.of(field);
+                own += size * (values.valueBytes(0, values.size()) / Math.max(1, values.size()));
+            }
             default -> {}
         }
         return own;

@@ -25,7 +25,7 @@ public final class BatchWriters {
     private BatchWriters() {}
 
     /** The format that a name such as {@code out.csv} or {@code out.jsonl.gz} asks for. */
-    public static Optional<FileFormat> formatOf(String outputName) {
+    static Optional<FileFormat> formatOf(String outputName) {
         return Optional.ofNullable(OutputName.parse(outputName).format());
     }
 

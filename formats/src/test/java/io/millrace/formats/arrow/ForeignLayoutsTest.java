@@ -9,6 +9,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.core.ErrorCode;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileVersion;
+import io.millrace.formats.PlainSize;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
@@ -196,6 +197,24 @@ class ForeignLayoutsTest {
             writer.writeBatch();
         }
         assertThat(read(open(file))).containsExactly("high", "∅", "low", "new", "∅", "∅");
+    }
+
+    @Test
+    void aBatchOfLongDictionaryEntriesCanBeSpelledOut() throws IOException {
+        words.setSafe(0, new byte[100_000]);
+        words.setValueCount(1);
+        TinyIntVector codes = new TinyIntVector("coded", new FieldType(true, CODES.getIndexType(), CODES), allocator);
+        vectors.add(codes);
+        for (int row = 0; row < 400; row++) {
+            codes.setSafe(row, 0);
+        }
+        codes.setValueCount(400);
+
+        List<Batch> batches =
+                Rows.batches(written(CodecType.NO_COMPRESSION).scan(List.of(0), null), Long.MAX_VALUE, ReadLog.STRICT);
+
+        assertThat(batches.stream().mapToInt(Batch::size).sum()).isEqualTo(400);
+        assertThat(batches).map(PlainSize::of).allMatch(bytes -> bytes <= Batch.TARGET_BYTES);
     }
 
     @Test
