@@ -457,6 +457,15 @@
           <doclint>none</doclint>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>
+          <!-- The module's other classes come from its jar: Javadoc 17 crashes on the source of a record that it leaves out. -->
+          <additionalOptions>-sourcepath ""</additionalOptions>
+          <additionalDependencies>
+            <additionalDependency>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${project.artifactId}</artifactId>
+              <version>${project.version}</version>
+            </additionalDependency>
+          </additionalDependencies>
           <!-- The public API. PublicApiTest reads this list. -->
           <sourceFileIncludes>
             <sourceFileInclude>io/millrace/cli/Main.java</sourceFileInclude>

@@ -25,6 +25,6 @@ final class Algebra {
     }
 
     PlanNode plan() {
-        return Lowering.lower(new FilterPushDown(symbols).push(result.rows(), List.of()), result.columns(), names);
+        return RelLowering.lower(new FilterPushDown(symbols).push(result.rows(), List.of()), result.columns(), names);
     }
 }

@@ -63,7 +63,7 @@ final class FragmentParser {
 
     private final Fragment fragment;
     private final List<Lexeme> lexemes;
-    private final GrammarTokens tokens;
+    private final TokenChain tokens;
     private final SqlParserImpl parser = new SqlParserImpl((SqlParserImplTokenManager) null) {
         /** The original walks the tokens to their end to list what was expected, and our chain has no end. */
         @Override
@@ -77,7 +77,7 @@ final class FragmentParser {
     FragmentParser(Fragment fragment) {
         this.fragment = fragment;
         this.lexemes = Lexeme.split(fragment);
-        this.tokens = new GrammarTokens(fragment, lexemes);
+        this.tokens = GrammarTokens.of(fragment, lexemes);
         parser.token = tokens.head();
         parser.setUnquotedCasing(Casing.UNCHANGED);
         parser.setIdentifierMaxLength(Integer.MAX_VALUE);

@@ -60,7 +60,7 @@ final class JoinNodes {
         static Input of(Rel node, Set<ColumnRef> read, List<Expr> keys) {
             List<ColumnRef> passed =
                     node.columns().stream().filter(read::contains).toList();
-            Lowered input = Lowering.lower(node, Terms.columns(Rels.<Expr>concat(passed, keys)));
+            Lowered input = RelLowering.lower(node, Terms.columns(Rels.<Expr>concat(passed, keys)));
             List<Expr> keyValues = input.lower(keys);
             // Plain columns keep their order, so that a side with plain keys needs no projection.
             List<Expr> all = Stream.concat(input.lower(passed).stream(), keyValues.stream())

@@ -121,12 +121,12 @@ final class QueryWords {
     /** Stands on the stack of parentheses for those of a window. */
     private static final String WINDOW_PARENTHESES = "over";
 
-    private final GrammarTokens tokens;
+    private final TokenChain tokens;
 
     /** The keyword of the current clause at each depth of parentheses. VALUES is there only if we enclosed it. */
     private final Map<Integer, Integer> clauses = new HashMap<>();
 
-    QueryWords(GrammarTokens tokens) {
+    QueryWords(TokenChain tokens) {
         this.tokens = tokens;
     }
 

@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns operators into plan nodes, from the top down, keeping only the columns that something reads. */
-final class Lowering {
-    private Lowering() {}
+final class RelLowering {
+    private RelLowering() {}
 
     static PlanNode lower(Rel root, List<ColumnRef> columns, List<String> names) {
         Lowered result = lower(root, new HashSet<>(columns), true);
