@@ -183,7 +183,7 @@ final class JobRunner implements StageRunner {
 
     private List<TaskSummary> runJob(Stage stage) throws IOException {
         Job job = Job.getInstance(conf);
-        StageJob.configure(job, stage.plan(), stage.outputFolder());
+        List<Class<?>> userClasses = StageJob.configure(job, stage.plan(), stage.outputFolder());
         labels.applyTo(job, stage);
         Tuning tuning = new JobTuning(conf, machines, profile).choose(stage);
         tuning.applyTo(job.getConfiguration());
@@ -201,7 +201,7 @@ final class JobRunner implements StageRunner {
                 monitor.runLocally();
             } else {
                 stage.plan().broadcastFiles().forEach(file -> job.addCacheFile(file.uri()));
-                TaskClasspath.ship(job, StageJob.userClasses(stage.plan()));
+                TaskClasspath.ship(job, userClasses);
                 monitor.runOnCluster(reports);
             }
             tasks = reports.summaries();

@@ -5,7 +5,6 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.mapreduce.Serialized;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectInputFilter;
@@ -20,12 +19,6 @@ import java.util.List;
 /** A stage's plan as bytes. Unlike a split, it may hold functions that the user wrote. */
 final class PlanBytes {
     private PlanBytes() {}
-
-    static byte[] toBytes(Serializable value) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        write(value, bytes);
-        return bytes.toByteArray();
-    }
 
     /** Returns the classes of the user's functions within the value. */
     static List<Class<?>> write(Serializable value, OutputStream bytes) throws IOException {

@@ -2,8 +2,8 @@ package io.millrace.jobs.internal;
 
 import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Base64;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -23,9 +23,12 @@ public final class StageJob {
 
     private StageJob() {}
 
-    public static void configure(Job job, StagePlan plan, Path outputFolder) throws IOException {
+    /** Returns the user's classes that the plan's tasks will load. */
+    public static List<Class<?>> configure(Job job, StagePlan plan, Path outputFolder) throws IOException {
         Configuration conf = job.getConfiguration();
-        conf.set(PLAN_KEY, Base64.getEncoder().encodeToString(PlanBytes.toBytes(plan)));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        List<Class<?>> userClasses = PlanBytes.write(plan, bytes);
+        conf.set(PLAN_KEY, Base64.getEncoder().encodeToString(bytes.toByteArray()));
         job.setInputFormatClass(StageInputFormat.class);
         job.setMapperClass(StageMapper.class);
         job.setMapOutputKeyClass(LongWritable.class);
@@ -37,11 +40,7 @@ public final class StageJob {
         job.setOutputFormatClass(StageOutputFormat.class);
         FileOutputFormat.setOutputPath(job, outputFolder);
         conf.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
-    }
-
-    /** The user's classes that the plan's tasks will load. */
-    public static List<Class<?>> userClasses(StagePlan plan) throws IOException {
-        return PlanBytes.write(plan, OutputStream.nullOutputStream());
+        return userClasses;
     }
 
     /** Submits the job with one map for each split. */
