@@ -87,6 +87,13 @@ class QueryStagesTest {
         return rows;
     }
 
+    @Test
+    void aLocalScanTooLargeForASmallStageStillNeedsNoJob() throws Exception {
+        assertThat(jobs(check("select * from sales", "driver.stage-size", "1k")))
+                .isZero();
+        assertThat(jobs(check("select * from sales", "driver.stage-size", "0"))).isOne();
+    }
+
     static Stream<String> queries() {
         return Stream.of(
                 "select a.shop x, b.shop y from shops a full join shops b on a.shop < b.shop - 40",

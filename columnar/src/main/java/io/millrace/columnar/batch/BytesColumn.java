@@ -16,9 +16,30 @@ public final class BytesColumn extends Column {
 
     /** Either form of a string or binary column as the plain one. */
     public static BytesColumn flatten(Column column) {
-        return column instanceof DictionaryColumn coded
-                ? coded.dictionary().gather(coded.codes(), 0, coded.size()).withNulls(coded.nulls())
-                : (BytesColumn) column;
+        if (!(column instanceof DictionaryColumn coded)) {
+            return (BytesColumn) column;
+        }
+        boolean[] nulls = coded.nulls();
+        return nulls == null
+                ? coded.dictionary().gather(coded.codes(), 0, coded.size())
+                : coded.dictionary().lookUp(coded.codes(), coded.size(), nulls);
+    }
+
+    /** A null row has a code too, but takes no bytes here. */
+    private BytesColumn lookUp(int[] codes, int count, boolean[] nulls) {
+        int[] starts = new int[count + 1];
+        long end = 0;
+        for (int row = 0; row < count; row++) {
+            end += nulls[row] ? 0 : length(codes[row]);
+            starts[row + 1] = (int) end;
+        }
+        byte[] values = new byte[Columns.checkLength(end)];
+        for (int row = 0; row < count; row++) {
+            if (!nulls[row]) {
+                Bytes.append(bytes, offsets[codes[row]], values, starts[row], starts[row + 1] - starts[row]);
+            }
+        }
+        return new BytesColumn(count, values, starts, nulls);
     }
 
     /** The values, end to end. This is the column's own array: do not write to it. */

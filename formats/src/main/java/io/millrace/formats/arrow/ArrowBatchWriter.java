@@ -7,6 +7,8 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Bytes;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
@@ -118,7 +120,8 @@ public final class ArrowBatchWriter implements BatchSink {
 
     @Override
     public void accept(Batch batch) throws IOException {
-        PlainSize.inParts(batch, part -> {
+        PlainSize.inParts(batch, coded -> {
+            Batch part = spelledOut(coded);
             pending.add(part);
             pendingBytes += PlainSize.of(part);
             if (pending.rows() >= ROWS_PER_MESSAGE
@@ -126,6 +129,15 @@ public final class ArrowBatchWriter implements BatchSink {
                 writePending();
             }
         });
+    }
+
+    /** Plain columns are sized, and joined, without a look at each row. */
+    private static Batch spelledOut(Batch batch) {
+        return new Batch(
+                batch.size(),
+                batch.columns().stream()
+                        .map(column -> column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column)
+                        .toList());
     }
 
     /** Writes the footer and closes the stream. */

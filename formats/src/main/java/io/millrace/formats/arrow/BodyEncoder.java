@@ -104,9 +104,14 @@ final class BodyEncoder {
     private void addNode(int size, boolean @Nullable [] nulls) throws IOException {
         byte[] valid = new byte[(size + 7) / 8];
         int nullCount = 0;
-        for (int row = 0; nulls != null && row < size; row++) {
-            valid[row >> 3] |= (byte) ((nulls[row] ? 0 : 1) << (row & 7));
-            nullCount += nulls[row] ? 1 : 0;
+        for (int first = 0; nulls != null && first < size; first += Byte.SIZE) {
+            int count = Math.min(Byte.SIZE, size - first);
+            int bits = 0;
+            for (int bit = 0; bit < count; bit++) {
+                bits |= (nulls[first + bit] ? 0 : 1) << bit;
+            }
+            valid[first >> 3] = (byte) bits;
+            nullCount += count - Integer.bitCount(bits);
         }
         nodes.add(new Node(size, nullCount));
         addBuffer(ByteBuffer.wrap(valid, 0, nullCount == 0 ? 0 : valid.length));

@@ -2,13 +2,17 @@ package io.millrace.formats.arrow;
 
 import static io.millrace.formats.write.Rows.assertFails;
 import static io.millrace.formats.write.Rows.read;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -97,6 +101,21 @@ class ArrowTest {
             assertThat(read(table)).isEqualTo(expected);
             assertThat(read(table, Files.size(file) / 7)).isEqualTo(expected);
         }
+    }
+
+    @Test
+    void spendsNoBytesOnNullRowsOfCodedStrings() throws IOException {
+        int rows = 1000;
+        boolean[] nulls = new boolean[rows];
+        Arrays.fill(nulls, 1, rows, true);
+        BytesColumn dictionary = new BytesColumn(1, "x".repeat(100).getBytes(UTF_8), new int[] {0, 100}, null);
+        Batch batch = new Batch(rows, List.of(new DictionaryColumn(rows, new int[rows], dictionary, nulls)));
+        Schema schema = Schema.of(new Field("text", DataType.STRING));
+
+        Path file = write(schema, FileCodec.NONE, batch);
+
+        assertThat(Files.size(file)).isLessThan(6L * rows);
+        assertThat(read(open(file))).isEqualTo(Rows.spelled(schema, List.of(batch)));
     }
 
     private static void assertSameValues(FieldVector theirs, DataType type, Column ours) {

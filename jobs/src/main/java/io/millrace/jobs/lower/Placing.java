@@ -48,19 +48,28 @@ final class Placing {
     /** {@code folder} is null for blocks. */
     Placement place(Flow flow, boolean scanInDriver, @Nullable Path folder) {
         int threads = machines.local() ? machines.slots() : Runtime.getRuntime().availableProcessors();
-        if (isSmall(flow)
-                && (folder == null
-                        || PLAIN_FILE_SYSTEMS.contains(
-                                String.valueOf(folder.toUri().getScheme())))) {
+        boolean mayWrite = folder == null
+                || PLAIN_FILE_SYSTEMS.contains(String.valueOf(folder.toUri().getScheme()));
+        if (mayWrite && isSmall(flow)) {
             return new Placement(true, Math.min(threads, Placement.smallShares()), Placement.Memory.SMALL_SHARE);
         }
-        boolean isShared = isQuery && (scanInDriver || machines.local());
-        return new Placement(scanInDriver, threads, isShared ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED);
+        boolean inDriver = scanInDriver || (mayWrite && isShortLocalScan(flow));
+        boolean isShared = isQuery && (inDriver || machines.local());
+        return new Placement(inDriver, threads, isShared ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED);
     }
 
     /** What is left of a small share for one task's operators. */
     static long smallBudget(Flow flow, Placement placement) {
         return (Placement.smallShareBytes() - Placement.heldBlockBytes() - flow.broadcastBytes()) / placement.threads();
+    }
+
+    /** A local job would use the same cores, and setting it up would be much of the time. */
+    private boolean isShortLocalScan(Flow flow) {
+        return smallBytes > 0
+                && machines.local()
+                && flow.shuffle() == null
+                && flow.storedBytes() <= DRIVER_SCAN_BYTES
+                && flow.mostPairs() <= MAX_DRIVER_PAIRS;
     }
 
     private boolean isSmall(Flow flow) {
