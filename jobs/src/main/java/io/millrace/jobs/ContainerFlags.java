@@ -18,7 +18,6 @@ final class ContainerFlags {
     /** With more, an application master has enough to do for the optimising compiler to pay. */
     private static final int FEW_TASKS = 1000;
 
-    private static final int DEFAULT_UBER_MAPS = 9;
     private static final String KEYS_OF_JVM_OPTIONS = "^(mapred|yarn\\.app|yarn\\.nodemanager).*(opts|env)";
     private static final Pattern COLLECTOR_OPTION = Pattern.compile("-XX:\\S*(GC|G1)|-XX:(Flags|VMOptionsFile)=");
 
@@ -38,7 +37,7 @@ final class ContainerFlags {
         if (reducers > 0) {
             add(choices, MRJobConfig.MAPRED_REDUCE_ADMIN_JAVA_OPTS, usual, FOR_TASKS, "as for maps");
         }
-        if (mayRunInMaster(conf, maps, reducers)) {
+        if (UberJobs.isPossible(choices.conf(), stage)) {
             add(choices, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "", FOR_TASKS, "it may run the tasks itself");
         } else if (maps + reducers <= FEW_TASKS) {
             add(
@@ -48,15 +47,6 @@ final class ContainerFlags {
                     FOR_SCHEDULING,
                     "it starts sooner, and has little to do");
         }
-    }
-
-    /** Those of Hadoop's conditions that do not depend on the input's size. */
-    private static boolean mayRunInMaster(Configuration conf, int maps, int reducers) {
-        return conf.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)
-                && maps <= conf.getInt(MRJobConfig.JOB_UBERTASK_MAXMAPS, DEFAULT_UBER_MAPS)
-                && reducers <= 1
-                && conf.getInt(MRJobConfig.MAP_MEMORY_MB, 0)
-                        <= conf.getInt(MRJobConfig.MR_AM_VMEM_MB, MRJobConfig.DEFAULT_MR_AM_VMEM_MB);
     }
 
     /** Ours come first, so that the site's own win. */

@@ -1,6 +1,5 @@
 package io.millrace.jobs;
 
-import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Stage;
@@ -48,8 +47,7 @@ final class JobTuning {
                     "mapreduce.local.map.tasks.maximum", machines.slots(), "the cores, as far as the heap allows");
             choices.choose("mapreduce.local.reduce.tasks.maximum", machines.slots(), "as for maps");
         } else if (profile.isAuto(ProfileKey.UBER)) {
-            choices.choose(
-                    MRJobConfig.JOB_UBERTASK_ENABLE, isSmall(stage), "a small job runs within its application master");
+            UberJobs.choose(choices, stage);
         }
         if (profile.extendsAuto()) {
             choices.choose("io.file.buffer.size", 65536, "fewer system calls than with Hadoop's 4096");
@@ -62,10 +60,5 @@ final class JobTuning {
         }
         return Tuner.finishStage(
                 profile, choices, stage.plan().shuffle() != null, stage.plan().output() instanceof Output.Blocks);
-    }
-
-    /** Hadoop also demands few tasks and little input, but knows nothing of a join's output. */
-    private static boolean isSmall(Stage stage) {
-        return stage.output().bytes() < 256 * ByteSize.MIB;
     }
 }

@@ -48,6 +48,18 @@ class ClusterChoicesTest {
     }
 
     @Test
+    void aMasterGrowsToHoldTheTasksOfASmallJobAlone() {
+        oracle.conf.setInt("mapreduce.reduce.memory.mb", 2560);
+
+        assertThat(counts().reducers(1).explain())
+                .contains("am.resource.mb = 2560", "-Xmx2048m")
+                .doesNotContain("TieredStopAtLevel");
+        assertThat(counts().reducers(2).explain()).doesNotContain("am.resource.mb");
+        oracle.conf.setLong("mapreduce.job.ubertask.maxbytes", 1);
+        assertThat(counts().reducers(1).explain()).doesNotContain("am.resource.mb");
+    }
+
+    @Test
     void noContainerGetsASecondCollector() {
         for (String key : List.of(
                 "mapreduce.map.java.opts",
