@@ -121,6 +121,8 @@ final class ScaleBenchmark implements Callable<Integer> {
             for (int round = 0; round < race.runs(); round++) {
                 timings.add(Timing.of(MillraceCommand.process(arguments, trial), trial.folder()));
                 System.err.println(name + ", run: " + timings.get(round));
+                // The next round would learn from this one's record.
+                PathUtils.deleteDirectory(trial.home());
             }
             check(scaled, trial);
 
