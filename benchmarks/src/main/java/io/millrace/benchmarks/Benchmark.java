@@ -29,6 +29,7 @@ import picocli.CommandLine.Parameters;
             TpchBenchmark.class,
             HistoryBenchmark.class,
             ScaleBenchmark.class,
+            CommandBenchmark.class,
             DeltaBenchmark.class
         },
         description = "Times Millrace, Spark and DuckDB on generated data, and checks that their results agree.")
