@@ -23,7 +23,7 @@ final class FetchBenchmark implements Callable<Integer> {
             "select l_orderkey, l_partkey, l_extendedprice, l_shipdate from lineitem where l_orderkey <= 10000000");
 
     private static final String SMALL_QUERY =
-            "select l_shipmode, count(*) from lineitem where l_orderkey <= 1000 group by l_shipmode";
+            "select l_shipmode, count(*) as items from lineitem where l_orderkey <= 1000 group by l_shipmode";
     private static final int SMALL_RUNS = 9;
 
     @Mixin
