@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -35,6 +36,9 @@ final class BenchmarkCluster {
     private BenchmarkCluster() {}
 
     public static void main(String[] args) throws Exception {
+        // The daemons log on stdout, and would stall once that pipe was full.
+        PrintStream answers = System.out;
+        System.setOut(System.err);
         Path folder = Path.of(args[0]);
         try (MiniCluster cluster = new MiniCluster(folder.resolve("daemons"), sizes(Integer.parseInt(args[1])), 1, 1);
                 YarnClient yarn = YarnClient.createYarnClient()) {
@@ -42,13 +46,13 @@ final class BenchmarkCluster {
             Path confFolder = write(site, folder.resolve("conf"));
             yarn.init(site);
             yarn.start();
-            System.out.println("configuration " + confFolder);
+            answers.println("configuration " + confFolder);
             BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
             while (requests.readLine() != null) {
                 Child.await(
                         "an idle cluster",
                         () -> yarn.getNodeReports(NodeState.RUNNING).get(0).getNumContainers() == 0);
-                System.out.println("idle");
+                answers.println("idle");
             }
         } catch (Exception | Error e) {
             Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
