@@ -41,6 +41,7 @@ final class Placing {
         return flow.shuffle() == null
                 && (machines.local()
                         || (flow.storedBytes() <= DRIVER_SCAN_BYTES
+                                && opensFewFiles(flow)
                                 && flow.mostPairs() <= MAX_DRIVER_PAIRS
                                 && flow.broadcastBytes() <= Placement.smallShareBytes()));
     }
@@ -72,8 +73,17 @@ final class Placing {
                 && flow.mostPairs() <= MAX_DRIVER_PAIRS;
     }
 
+    /** The driver has only its own threads to wait for the NameNode with. */
+    private static boolean opensFewFiles(Flow flow) {
+        return flow.inputs().stream()
+                        .mapToLong(input -> input.source().filesToOpen())
+                        .sum()
+                <= Sizing.FILES_PER_MAP;
+    }
+
     private boolean isSmall(Flow flow) {
         return smallBytes > 0
+                && (machines.local() || opensFewFiles(flow))
                 && flow.storedBytes() <= smallBytes
                 && flow.mostPairs() <= MAX_DRIVER_PAIRS
                 && flow.broadcastBytes() <= Placement.smallShareBytes() / 2

@@ -24,7 +24,7 @@ final class Sizing {
     private static final long CLUSTER_REDUCER_BYTES = ByteSize.GIB;
     private static final long MIN_LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
 
-    private static final int FILES_PER_MAP = 1000;
+    static final int FILES_PER_MAP = 1000;
 
     /** A stage on a cluster that would need more maps or reducers than this gets larger ones. */
     private static final int MANY_TASKS = 2000;
@@ -162,7 +162,7 @@ final class Sizing {
             return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size or the profile");
         }
         if (!machines.local() && !placement.inDriver()) {
-            long files = source instanceof Source.OfTable table ? table.scan().filesToOpen() : 0;
+            long files = source.filesToOpen();
             long shareOfFiles = Math.max(1, storedBytes / clamp((double) files / FILES_PER_MAP, MANY_TASKS));
             return files > FILES_PER_MAP && shareOfFiles < clusterSplitBytes(flow)
                     ? new Choice(shareOfFiles, files + " small files take longer to open than to read")

@@ -22,6 +22,11 @@ interface Source {
 
     String describe();
 
+    /** The files that its maps will open, where their number counts beside their bytes. */
+    default long filesToOpen() {
+        return 0;
+    }
+
     /** What stays the same from one night's run to the next. */
     String identity();
 
@@ -31,6 +36,11 @@ interface Source {
         @Override
         public long storedBytes() {
             return scan.storedBytes();
+        }
+
+        @Override
+        public long filesToOpen() {
+            return scan.filesToOpen();
         }
 
         @Override

@@ -18,6 +18,9 @@ final class SplitReader implements BatchReader {
     /** A piece that spans no more than this is fetched in one read. */
     private static final int PREFETCH_BYTES = 256 << 10;
 
+    /** So is one of up to this size, if most of it is wanted: on HDFS each column's read would be a round trip. */
+    private static final int DENSE_PREFETCH_BYTES = 8 << 20;
+
     private final Configuration conf;
     private final Storage storage;
     private final @Nullable Sieve sieve;
@@ -78,7 +81,9 @@ final class SplitReader implements BatchReader {
             dropper = new Deletions.Dropper(deletedOfFile, piece.deletions().firstRow());
         }
         BlockHosts.Extent span = piece.span();
-        if (span.to() - span.from() <= PREFETCH_BYTES) {
+        long spanBytes = span.to() - span.from();
+        boolean isDense = sieve == null && piece.storedBytes() >= 0.9 * spanBytes;
+        if (spanBytes <= (isDense ? DENSE_PREFETCH_BYTES : PREFETCH_BYTES)) {
             file.prefetch(span.from(), span.to());
         }
         Piece sifted = sieve == null ? piece : sieve.sift(file, piece, types);
