@@ -64,6 +64,15 @@ class LearnedSizesTest {
     }
 
     @Test
+    void longStoredValuesAreKnownWithoutAnEarlierRun() throws Exception {
+        String pages = oracle.table("pages", "i as k, repeat(md5(i::varchar), 30) as body", 20_000);
+        AggregateTemplate longest =
+                Millrace.aggregate(oracle.conf, List.of(pages)).by("k").aggregate("max(body)");
+
+        assertThat(longest.explain()).containsPattern("reducers = 2: up to (18|19|20)\\.\\d MiB");
+    }
+
+    @Test
     void reducersThatSpilledGetLargerContainersUnlessTheirSizeIsGiven() throws Exception {
         oracle.conf.set("millrace.task.memory", "200k");
         assertThat(counts(monday)

@@ -13,6 +13,7 @@ import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.AggregateShuffle.Phase;
 import io.millrace.jobs.stage.Step;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +37,7 @@ final class AggregateLowering {
     }
 
     Flow lower(PlanNode.Aggregate node, Flow input) throws IOException {
-        Schema schema = node.input().schema();
-        List<Expr.ColumnRef> keys = node.keys().stream()
-                .map(key -> new Expr.ColumnRef(
-                        key, schema.field(key).name(), schema.field(key).type()))
-                .toList();
-        Aggregation.Spec spec = new Aggregation.Spec(keys, node.calls());
+        Aggregation.Spec spec = new Aggregation.Spec(keys(node), node.calls());
         Lanes lanes = Lanes.of(spec);
         lanes.decisions().forEach(runner::decided);
 
@@ -61,7 +57,9 @@ final class AggregateLowering {
 
     private Estimate sentByMaps(Flow input, PlanNode.Aggregate node, Lanes lanes) throws IOException {
         List<Integer> keys = node.keys();
-        Estimate everyRow = Estimate.guess(input.estimate().rows(), lanes.types());
+        Estimate guessed = Estimate.guess(input.estimate().rows(), lanes.types());
+        Estimate everyRow =
+                guessed.withSize(guessed.rows(), guessed.bytes() + bytesBeyondGuess(input.estimate(), node));
         if (!lanes.sendsOnlyStates()) {
             return everyRow;
         }
@@ -75,6 +73,28 @@ final class AggregateLowering {
         return sizing.isReducerCountInDoubt(everyRow.bytes()) && KeySampler.canSample(input)
                 ? everyRow.withRows(sampler.sample(input, keys).distinctKeysAtMost(lanes.keyTypes()))
                 : everyRow;
+    }
+
+    /** Keys, distinct arguments and results such as a {@code max} of text are as long as the input's values. */
+    private static double bytesBeyondGuess(Estimate input, PlanNode.Aggregate node) {
+        List<Expr> shuffled = new ArrayList<>(keys(node));
+        for (int call = 0; call < node.calls().size(); call++) {
+            DataType result = node.schema().field(node.keys().size() + call).type();
+            if (node.calls().get(call).distinct() || result.isBytes() || result.isNested()) {
+                shuffled.addAll(node.calls().get(call).arguments());
+            }
+        }
+        Estimate guessed =
+                Estimate.guess(input.rows(), shuffled.stream().map(Expr::type).toList());
+        return Math.max(0, input.project(shuffled).bytes() - guessed.bytes());
+    }
+
+    private static List<Expr.ColumnRef> keys(PlanNode.Aggregate node) {
+        Schema schema = node.input().schema();
+        return node.keys().stream()
+                .map(key -> new Expr.ColumnRef(
+                        key, schema.field(key).name(), schema.field(key).type()))
+                .toList();
     }
 
     private Flow shuffle(Flow sent, Aggregation.Spec spec, Phase phase, List<DataType> outputTypes) {
