@@ -118,7 +118,12 @@ final class CommandBenchmark implements Callable<Integer> {
                 Step.alone("`history report`", "history", "report", "last", "-o", "run.html"),
                 Step.alone("`advise`", "advise", "last"),
                 Step.alone("`profile show`", "profile", "show", "auto"),
-                Step.alone("`cache status`", "-Dmillrace.cache.dir=cache", "cache", "status"),
+                Step.alone(
+                        "`cache status`",
+                        "-Dmillrace.cache.dir=" + race.scratchFolder().resolve("cache"),
+                        "-Dmillrace.cache.size=1g",
+                        "cache",
+                        "status"),
                 Step.alone("`combiner`", "combiner", examples, "org.apache.hadoop.examples.WordCount$IntSumReducer"));
     }
 

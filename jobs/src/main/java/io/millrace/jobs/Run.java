@@ -25,6 +25,7 @@ import io.millrace.jobs.lower.StageResult;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockSplit;
 import io.millrace.jobs.stage.Output;
+import io.millrace.tuning.Choices;
 import io.millrace.tuning.Profile;
 import io.millrace.tuning.Tuner;
 import io.millrace.tuning.Tuning;
@@ -85,11 +86,21 @@ final class Run {
     Run(JobConf conf, Request request) {
         this.conf = conf;
         this.request = request;
-        this.profileValues = Tuner.explicitValues(request.profile(), conf).finish();
-        profileValues.applyTo(conf);
+        this.profileValues = applyProfile(request.profile(), conf);
         secrets = Secrets.of(conf);
         attendant = new RunAttendant(conf, id, request.listener()::warning);
         profileValues.warnings().forEach(warning -> request.listener().warning(secrets.scrub(warning)));
+    }
+
+    /** Call it before opening any file system: Hadoop caches each with the settings that first opened it. */
+    static Tuning applyProfile(Profile profile, JobConf conf) {
+        Choices choices = Tuner.explicitValues(profile, conf);
+        if (profile.extendsAuto()) {
+            HdfsWaits.shorten(choices);
+        }
+        Tuning values = choices.finish();
+        values.applyTo(conf);
+        return values;
     }
 
     Schema schema() {

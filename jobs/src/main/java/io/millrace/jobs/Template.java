@@ -25,6 +25,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -277,7 +278,9 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
 
     private boolean isDeltaTable(Path folder) {
         try {
-            return DeltaFolder.isTable(conf(), folder);
+            JobConf conf = conf();
+            Run.applyProfile(profile, conf);
+            return DeltaFolder.isTable(conf, folder);
         } catch (IOException | RuntimeException forTheRunToMeet) {
             return false;
         }

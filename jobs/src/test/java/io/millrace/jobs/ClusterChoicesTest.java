@@ -2,7 +2,10 @@ package io.millrace.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.URI;
 import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,6 +38,29 @@ class ClusterChoicesTest {
         assertThat(counts().splitSize(1 << 20).explain()).doesNotContain(IN_DRIVER);
         oracle.conf.set("millrace.driver.stage-size", "0");
         assertThat(counts().explain()).doesNotContain(IN_DRIVER);
+    }
+
+    @Test
+    void hdfsIsFirstOpenedWithShortWaitsUnlessTheSiteHasTunedThem() throws Exception {
+        String delay = "dfs.client.block.write.locateFollowingBlock.initial.delay.ms";
+        oracle.conf.setClass("fs.cached.impl", CachedFileSystem.class, FileSystem.class);
+        oracle.conf.set("fs.defaultFS", "cached:///");
+        table = "file://" + table;
+
+        assertThat(counts().output(oracle.newOutput()).explain()).contains(delay + " = 10");
+        try (FileSystem opened = FileSystem.get(oracle.conf)) {
+            assertThat(opened.getConf().get(delay)).isEqualTo("10");
+        }
+
+        oracle.conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 8);
+        assertThat(counts().explain()).doesNotContain(delay);
+    }
+
+    static final class CachedFileSystem extends RawLocalFileSystem {
+        @Override
+        public URI getUri() {
+            return URI.create("cached:///");
+        }
     }
 
     @Test

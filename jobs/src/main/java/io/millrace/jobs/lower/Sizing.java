@@ -41,7 +41,10 @@ final class Sizing {
     private static final long BUCKET_BYTES = 32 * ByteSize.MIB;
 
     private static final int MAX_BUCKETS = 4096;
-    private static final long MAX_SORT_BUFFER_BYTES = 256 * ByteSize.MIB;
+    private static final long MAX_LOCAL_SORT_BUFFER_BYTES = 256 * ByteSize.MIB;
+
+    /** A cluster's splits are not cut to fit the buffer, and a map that overflows it writes its output twice. */
+    private static final long MAX_CLUSTER_SORT_BUFFER_BYTES = ByteSize.GIB;
 
     /** Partial aggregation usually leaves little to sort, and an unused buffer still costs time to clear. */
     private static final long AGGREGATE_SORT_BUFFER_BYTES = 32 * ByteSize.MIB;
@@ -131,7 +134,10 @@ final class Sizing {
     }
 
     private static long clusterSplitBytes(Flow flow) {
-        return taskBytes((double) flow.storedBytes(), CLUSTER_SPLIT_BYTES);
+        long storedBytes = flow.storedBytes();
+        // What is too much for the application master is worth two containers.
+        long most = storedBytes > CLUSTER_SPLIT_BYTES / 2 ? storedBytes / 2 + 1 : Long.MAX_VALUE;
+        return Math.min(most, taskBytes((double) storedBytes, CLUSTER_SPLIT_BYTES));
     }
 
     /** Enough buckets that each one's table is small, given the heap that all the tables would take together. */
@@ -252,7 +258,7 @@ final class Sizing {
         long cap = flow.shuffle() instanceof AggregateShuffle aggregate
                         && aggregate.phase().lanes(aggregate.spec()).sendsOnlyStates()
                 ? AGGREGATE_SORT_BUFFER_BYTES
-                : MAX_SORT_BUFFER_BYTES;
+                : machines.local() ? MAX_LOCAL_SORT_BUFFER_BYTES : MAX_CLUSTER_SORT_BUFFER_BYTES;
         return Math.min(cap, Machines.hadoopBufferBytes(machines.mapHeapBytes()));
     }
 
