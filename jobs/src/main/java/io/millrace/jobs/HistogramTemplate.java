@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.core.Secrets;
 import io.millrace.formats.Table;
 import io.millrace.jobs.lower.KeyDistribution;
 import io.millrace.jobs.lower.Lowering;
@@ -118,7 +119,7 @@ public final class HistogramTemplate extends InputOptions<HistogramTemplate> {
             return Inputs.untilNoGuessFails(
                     conf, inputSettings(), inputs -> report(conf, inputs.open(paths)), failure -> {});
         } catch (IOException | RuntimeException failure) {
-            throw MillraceException.from(failure);
+            throw Secrets.of(conf()).scrub(MillraceException.from(failure));
         }
     }
 

@@ -84,6 +84,11 @@ final class Inputs {
         return table;
     }
 
+    /** The run's configuration, with its profile's values. */
+    Configuration conf() {
+        return conf;
+    }
+
     /** Those opened so far. */
     List<Table> tables() {
         return List.copyOf(tables);

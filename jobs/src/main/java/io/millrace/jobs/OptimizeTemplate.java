@@ -17,6 +17,7 @@ import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publisher;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import io.millrace.jobs.sql.QueryPlanner;
 import java.io.IOException;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class OptimizeTemplate extends Template<OptimizeTemplate> {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION, "optimize keeps every column. Use convert to select some.");
         }
-        return PublisherJobs.readAll(inputs.open(List.of(table)));
+        return Plans.readAll(inputs.open(List.of(table)));
     }
 
     @Override

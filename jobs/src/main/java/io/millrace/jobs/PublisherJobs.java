@@ -11,12 +11,12 @@ import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import io.millrace.jobs.sql.QueryPlanner;
 import io.millrace.jobs.stage.Output;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
 /** Runs the jobs that a publisher asks for, as further stages of one run. */
@@ -56,13 +56,8 @@ record PublisherJobs(
     @Override
     public void copy(Table table, Expr condition, WriteOptions write, List<Integer> partitionColumns, Path folder)
             throws IOException {
-        PlanNode rows = new PlanNode.Filter(readAll(table), condition);
+        PlanNode rows = new PlanNode.Filter(Plans.readAll(table), condition);
         lowering.toFiles(rows, new Output.Files(table.schema(), write, partitionColumns), folder);
-    }
-
-    static PlanNode.Read readAll(Table table) {
-        return new PlanNode.Read(
-                table, IntStream.range(0, table.schema().size()).boxed().toList(), null);
     }
 
     @Override

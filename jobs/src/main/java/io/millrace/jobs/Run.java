@@ -104,8 +104,13 @@ final class Run {
     }
 
     Schema schema() {
+        return inspect(inputs -> plan(inputs).schema());
+    }
+
+    /** Looks at the inputs as the run would see them, and runs nothing. */
+    <R> R inspect(Inputs.Work<R> work) {
         try {
-            return plan(new Inputs(conf, request.inputs())).schema();
+            return work.on(new Inputs(conf, request.inputs()));
         } catch (IOException | RuntimeException failure) {
             throw secrets.scrub(MillraceException.from(failure));
         }

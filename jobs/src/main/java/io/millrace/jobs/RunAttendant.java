@@ -22,7 +22,7 @@ final class RunAttendant implements Attendant {
     private final Thread caller = Thread.currentThread();
     private final Shield shield = new Shield();
 
-    /** What came up on a shielded thread. A listener hears only from the caller's. */
+    /** What came up on a shielded thread, until the caller's thread passes it on. */
     private final Queue<String> unsaid = new ConcurrentLinkedQueue<>();
 
     RunAttendant(Configuration conf, String id, Consumer<String> listener) {

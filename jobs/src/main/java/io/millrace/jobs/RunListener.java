@@ -3,7 +3,10 @@ package io.millrace.jobs;
 import io.millrace.core.RunRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Hears how a run is going, on the thread that called it. */
+/**
+ * Hears how a run is going, one call at a time. The calls come on the thread that called the run, except from stages that
+ * run side by side, each of which has a thread of its own.
+ */
 public interface RunListener {
     /** The id and the URL are YARN's, and null for a stage that runs in this JVM. */
     default void stageStarted(String stage, @Nullable String applicationId, @Nullable String trackingUrl) {}

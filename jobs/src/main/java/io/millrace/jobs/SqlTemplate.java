@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL query over named tables. {@code where} and {@code select} apply to its result. */
@@ -109,12 +108,7 @@ public final class SqlTemplate extends Template<SqlTemplate> {
 
     /** Checks the query and runs nothing. Parameters need no values yet. */
     public SqlDescription describe() {
-        try {
-            JobConf conf = conf();
-            return QueryPlanner.describe(query(), new Names(new Inputs(conf, inputSettings())));
-        } catch (IOException | RuntimeException failure) {
-            throw MillraceException.from(failure);
-        }
+        return newRun().inspect(inputs -> QueryPlanner.describe(query(), new Names(inputs)));
     }
 
     /** The result's columns. Parameters need no values yet. */
@@ -147,8 +141,9 @@ public final class SqlTemplate extends Template<SqlTemplate> {
         Names(Inputs inputs) throws IOException {
             this.inputs = inputs;
             Path catalog = inputSettings().catalog();
-            this.listed =
-                    catalog == null ? List.of() : Catalog.load(conf(), catalog).names();
+            this.listed = catalog == null
+                    ? List.of()
+                    : Catalog.load(inputs.conf(), catalog).names();
         }
 
         @Override
@@ -168,7 +163,7 @@ public final class SqlTemplate extends Template<SqlTemplate> {
         }
 
         private Path history() throws IOException {
-            JobConf conf = conf();
+            Configuration conf = inputs.conf();
             Path folder = History.open(conf, warning -> {}).path();
             if (!folder.getFileSystem(conf).exists(folder)) {
                 throw new MillraceException(

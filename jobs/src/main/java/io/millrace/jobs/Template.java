@@ -305,7 +305,7 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
                 queue != null);
     }
 
-    private Run newRun() {
+    final Run newRun() {
         return new Run(
                 conf(),
                 new Run.Request(

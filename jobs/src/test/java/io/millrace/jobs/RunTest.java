@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.columnar.batch.Values;
 import io.millrace.core.RunRecord;
+import io.millrace.tuning.Profile;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,6 +42,32 @@ class RunTest {
 
         assertThat(rows).containsExactly(List.of(30_000L, 6L));
         assertNothingLeft();
+    }
+
+    @Test
+    void whatRunsNoJobKeepsSecretsOutOfItsErrorsToo() {
+        Configuration conf = new Configuration();
+        conf.set("db.password", "hunter22");
+        String missing = oracle.folder.resolve("hunter22").toString();
+        SqlTemplate query = Millrace.sql(conf, "select * from t").table("t", missing);
+        HistogramTemplate histogram = Millrace.histogram(conf, List.of(missing)).by("k");
+
+        assertThat(List.<ThrowingCallable>of(query::describe, histogram::report))
+                .allSatisfy(call -> assertThatThrownBy(call)
+                        .hasMessageContaining("<redacted>")
+                        .hasMessageNotContaining("hunter22"));
+    }
+
+    @Test
+    void aQueryIsDescribedAndNamesItsTablesUnderItsProfile() throws Exception {
+        Path history = oracle.folder.resolve("elsewhere");
+        Profile profile = Profile.load(
+                Files.writeString(oracle.folder.resolve("moved.yaml"), "hadoop:\n  millrace.history.dir: " + history));
+        SqlTemplate query =
+                Millrace.sql(new Configuration(), "select * from history").profile(profile);
+
+        assertThat(List.<ThrowingCallable>of(query::describe, query::explain))
+                .allSatisfy(call -> assertThatThrownBy(call).hasMessageContaining(history + " has no runs yet"));
     }
 
     @Test

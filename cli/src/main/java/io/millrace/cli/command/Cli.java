@@ -6,11 +6,13 @@ import io.millrace.cli.console.Console;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.core.Secrets;
 import io.millrace.jobs.Millrace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -86,6 +88,7 @@ public final class Cli {
         RootCommand root = new RootCommand();
         Subcommand command = null;
         boolean verbose = false;
+        AtomicReference<@Nullable Configuration> loaded = new AtomicReference<>();
         try {
             checkDecoded(args);
             CommandLine parser = parser(root, args);
@@ -111,6 +114,7 @@ public final class Cli {
             int status = command.run(
                     () -> {
                         Configuration conf = options.configuration();
+                        loaded.set(conf);
                         beforeWork.run();
                         return conf;
                     },
@@ -124,12 +128,20 @@ public final class Cli {
             if (console.isAbandoned()) {
                 return new Ending(DONE);
             }
-            MillraceException failure = MillraceException.from(e);
+            MillraceException failure = withoutSecrets(MillraceException.from(e), loaded.get());
             Ending ending = fail(failure, record, verbose, console);
             if (command != null) {
                 command.hint(failure).ifPresent(console::say);
             }
             return ending;
+        }
+    }
+
+    private static MillraceException withoutSecrets(MillraceException failure, @Nullable Configuration conf) {
+        try {
+            return conf == null ? failure : Secrets.of(conf).scrub(failure);
+        } catch (MillraceException cannotTellSecrets) {
+            return cannotTellSecrets;
         }
     }
 

@@ -87,11 +87,7 @@ abstract class TemplateCommand extends InputCommand {
     void read(Supplier<Configuration> conf, Console console) throws IOException {
         Progress progress = new Progress(console, System::nanoTime);
         if (explain) {
-            try {
-                console.print(configured(conf).listener(progress).explain());
-            } catch (RuntimeException e) {
-                throw secrets().scrub(MillraceException.from(e));
-            }
+            console.print(configured(conf).listener(progress).explain());
             return;
         }
         ReportFile reportFile = report == null ? null : ReportFile.check(report, inputs());

@@ -100,5 +100,11 @@ class UnattendedTest extends CliFixture {
                     .isEqualTo(2);
             assertThat(err.toString(UTF_8) + report()).contains("<redacted>").doesNotContain("hunter22");
         }
+
+        for (String command : List.of("schema", "histogram --by k", "convert --explain --profile=/hunter22.yaml")) {
+            assertThat(run(("-Ddb.password=hunter22 " + command + " /missing/hunter22 --verbose").split(" ")))
+                    .isEqualTo(2);
+            assertThat(err.toString(UTF_8)).contains("<redacted>").doesNotContain("hunter22");
+        }
     }
 }

@@ -17,12 +17,12 @@ final class HeldShuffle {
 
     private record Block(long key, int map, byte[] bytes) {}
 
-    public HeldShuffle(long limitBytes) {
+    HeldShuffle(long limitBytes) {
         this.limitBytes = limitBytes;
     }
 
     /** Whether the maps sent more than it may hold, which fails them. */
-    public synchronized boolean overflowed() {
+    synchronized boolean overflowed() {
         return bytes > limitBytes;
     }
 

@@ -22,7 +22,7 @@ public final class StageSplit extends InputSplit implements Writable {
         this(0, 0, new BlockSplit(List.of()));
     }
 
-    /** {@code index} numbers the splits of one input, in the driver's order. */
+    /** {@code index} numbers the splits of one side of the shuffle, or without one all splits, in the driver's order. */
     public StageSplit(int input, int index, Split split) {
         this.input = input;
         this.index = index;

@@ -5,11 +5,11 @@ import io.millrace.formats.layout.Rewrite;
 import io.millrace.jobs.optimize.Cardinalities;
 import io.millrace.jobs.optimize.Optimizer;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import io.millrace.jobs.stage.Output;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -61,8 +61,7 @@ public final class Lowering {
 
     /** Writes each of the rewrite's files into a partition folder for its number. */
     public StageResult rewrite(Rewrite rewrite, WriteOptions write, Path folder) throws IOException {
-        List<Integer> all = IntStream.range(0, rewrite.schema().size()).boxed().toList();
-        PlanNode read = new PlanNode.Read(rewrite, all, null);
+        PlanNode read = Plans.readAll(rewrite);
         Tools tools = tools(read);
         Flow flow = RewriteLowering.lower(rewrite, lower(read, tools), tools.sizing());
         return tools.stages().toFiles(flow, RewriteLowering.files(rewrite, write), folder);

@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
+import io.millrace.jobs.plan.Plans;
 import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.Step;
 import io.millrace.skewjoin.BloomFilter;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -147,7 +147,7 @@ final class RuntimeFilter {
         BatchBuffer words = new BatchBuffer(BloomFilter.WORDS.types());
         new BlockRows(conf, built, List.of(0)).readAll(words::add);
         BloomFilter filter = new BloomFilter(input.keyTypes(), new JoinTable(BloomFilter.WORDS, words));
-        List<Integer> all = IntStream.range(0, input.keys().size()).boxed().toList();
+        List<Integer> all = Plans.range(input.keys().size());
         return keys -> filter.keep(keys, all);
     }
 }

@@ -27,7 +27,7 @@ public final class Settings {
     /** The rows sampled from each side of a join. By default 100,000. */
     static final Setting SAMPLE_ROWS = new Setting(PREFIX + "skew.sample-rows", 1, 10_000_000);
 
-    /** The most stored bytes that a query's stage may read and still run in the driver, without a job. By default 32m. */
+    /** The most stored bytes that a stage may read and still run in the driver, without a job. By default 32m. */
     static final Setting DRIVER_STAGE_SIZE = new Setting(PREFIX + "driver.stage-size", 0, ByteSize.GIB);
 
     private static final List<Setting> ALL = List.of(

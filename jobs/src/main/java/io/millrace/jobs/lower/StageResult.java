@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * What a stage wrote, or would write.
  *
- * @param files its block files; none for Parquet output or an estimate
+ * @param files its block files; none for the user's output or an estimate
  * @param blockBytes the heap that those take when read
  */
 public record StageResult(List<BlockFile> files, long rows, long blockBytes, boolean isEstimate) {

@@ -3,6 +3,7 @@ package io.millrace.jobs.plan;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.formats.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -124,6 +125,11 @@ public final class Plans {
                         select(join.output(), picked),
                         schema)
                 : new PlanNode.Project(input, expressions, schema);
+    }
+
+    /** Reads every row and column of a table. */
+    public static PlanNode readAll(Table table) {
+        return new PlanNode.Read(table, range(table.schema().size()), null);
     }
 
     public static PlanNode pick(PlanNode input, List<Integer> columns) {

@@ -12,13 +12,13 @@ import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
 import io.millrace.jobs.SqlDescription;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import io.millrace.skewjoin.JoinType;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,8 +55,7 @@ public final class QueryPlanner {
     public static PlanNode rows(Table input, @Nullable String where, @Nullable String select) {
         List<String> names = input.schema().names();
         if (where == null && select == null && new HashSet<>(names).size() == names.size()) {
-            return new PlanNode.Read(
-                    input, IntStream.range(0, names.size()).boxed().toList(), null);
+            return Plans.readAll(input);
         }
         return aggregate(input, new Clauses(where, List.of(), List.of(), null, select));
     }

@@ -90,16 +90,8 @@ final class Terms {
     }
 
     /** The same aggregate with another column in the place of each that it reads. */
-    @SuppressWarnings("NullAway") // It misses the annotation on the filter, whose type is a nested one in another jar.
     static AggregateCall substitute(AggregateCall call, UnaryOperator<ColumnRef> columns) {
-        return new AggregateCall(
-                call.function(),
-                call.arguments().stream()
-                        .map(argument -> substitute(argument, columns::apply))
-                        .toList(),
-                call.distinct(),
-                call.filter() == null ? null : columns.apply(call.filter()),
-                call.custom());
+        return call.over(operand -> substitute(operand, columns::apply));
     }
 
     /** Changes the arguments of a call, but not their types. A call that becomes constant is folded. */
