@@ -7,7 +7,8 @@ import org.apache.hadoop.io.IOUtils;
 
 /**
  * Merges sorted sources with one comparison for each level of a tournament, most of them on cached key prefixes. Equal
- * keys come out in the order of their sources. Closing the tree closes the sources.
+ * keys come out in the order of their sources. A large value is read only when its key wins, so a wide merge holds one
+ * of them and not one for each source. Closing the tree closes the sources.
  */
 public final class LoserTree implements SortedRecords {
     private final SortedRecords[] sources;
@@ -21,6 +22,7 @@ public final class LoserTree implements SortedRecords {
     private final long[] nodePrefixes;
 
     private SortedRecords winner = this;
+    private byte[] largeRecord = {};
     private boolean started;
     private boolean repeatsKey;
 
@@ -35,6 +37,17 @@ public final class LoserTree implements SortedRecords {
 
     @Override
     public boolean next() throws IOException {
+        if (!findWinner()) {
+            return false;
+        }
+        byte[] used = winner.readValue(largeRecord);
+        if (used != largeRecord) {
+            largeRecord = used;
+        }
+        return true;
+    }
+
+    private boolean findWinner() throws IOException {
         if (!started) {
             return start();
         }
@@ -98,7 +111,7 @@ public final class LoserTree implements SortedRecords {
 
     private long advance(int source) throws IOException {
         SortedRecords records = sources[source];
-        if (!records.next()) {
+        if (!records.nextKey()) {
             exhausted[source] = true;
             return Long.MAX_VALUE;
         }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a segment in large blocks and leaves each record where it lies. The checksum is compared by the time {@link
- * #next} returns false. The buffer grows only for a record that is larger than it.
+ * #next} returns false. The buffer grows only for a key that is larger than it.
  */
 public final class SegmentReader implements SortedRecords {
     /** Large enough to make system calls rare, and small enough to be in the cache still when its records are used. */
@@ -26,6 +26,7 @@ public final class SegmentReader implements SortedRecords {
     private static final int COMPRESSED_BUFFER_BYTES = 64 << 10;
     private static final int LONGEST_HEADER_BYTES = 10;
     private static final int END_MARKER = -1;
+    private static final byte[] NO_SPARE = {};
 
     private final Segment segment;
     private final InputStream file;
@@ -37,6 +38,10 @@ public final class SegmentReader implements SortedRecords {
     private int position;
     private int limit;
     private long unreadBytes;
+
+    private boolean valueIsUnread;
+    /** Holds the current record if the buffer cannot. */
+    private byte @Nullable [] largeRecord;
 
     private int keyStart;
     private int keyLength = -1;
@@ -65,11 +70,24 @@ public final class SegmentReader implements SortedRecords {
 
     @Override
     public boolean next() throws IOException {
+        if (!nextKey()) {
+            return false;
+        }
+        readValue(NO_SPARE);
+        return true;
+    }
+
+    @Override
+    public boolean nextKey() throws IOException {
         previousKeyStart = keyStart;
         previousKeyLength = keyLength;
+        if (largeRecord != null) {
+            largeRecord = null;
+            previousKeyLength = -1;
+        }
         try {
             if (limit - position < LONGEST_HEADER_BYTES && unreadBytes > 0) {
-                fill(Math.min(LONGEST_HEADER_BYTES, limit - position + unreadBytes));
+                fill((int) Math.min(LONGEST_HEADER_BYTES, limit - position + unreadBytes));
             }
             keyLength = readLength();
             valueLength = readLength();
@@ -79,14 +97,37 @@ public final class SegmentReader implements SortedRecords {
             }
             long recordBytes = (long) keyLength + valueLength;
             if (recordBytes > limit - position) {
-                fill(recordBytes);
+                requireLeft(recordBytes);
+                valueIsUnread = recordBytes > buffer.length;
+                fill(valueIsUnread ? keyLength : (int) recordBytes);
             }
         } catch (IOException e) {
             throw segment.unreadable(e);
         }
         keyStart = position;
-        position += keyLength + valueLength;
+        position = valueIsUnread ? limit : position + keyLength + valueLength;
         return true;
+    }
+
+    @Override
+    public byte[] readValue(byte[] spare) throws IOException {
+        if (!valueIsUnread) {
+            return spare;
+        }
+        int length = keyLength + valueLength;
+        byte[] record = spare.length < length ? new byte[length] : spare;
+        // The buffer holds the record's start, and nothing else.
+        System.arraycopy(buffer, 0, record, 0, limit);
+        try {
+            for (int filled = limit; filled < length; ) {
+                filled += read(record, filled, length - filled);
+            }
+        } catch (IOException e) {
+            throw segment.unreadable(e);
+        }
+        largeRecord = record;
+        valueIsUnread = false;
+        return record;
     }
 
     private int readLength() throws IOException {
@@ -101,27 +142,33 @@ public final class SegmentReader implements SortedRecords {
         return length;
     }
 
-    /** Makes at least {@code needed} bytes follow {@link #position}. */
-    private void fill(long needed) throws IOException {
-        int kept = limit - position;
-        if (needed > Math.min(kept + unreadBytes, Integer.MAX_VALUE)) {
-            throw new EOFException("a record of " + needed + " bytes runs past its end");
+    private void requireLeft(long recordBytes) throws EOFException {
+        if (recordBytes > Math.min(limit - position + unreadBytes, Integer.MAX_VALUE)) {
+            throw new EOFException("a record of " + recordBytes + " bytes runs past its end");
         }
-        byte[] target = needed > buffer.length ? new byte[(int) needed] : buffer;
+    }
+
+    /** Moves what follows {@link #position} to the buffer's start, and makes it at least {@code needed} bytes. */
+    private void fill(int needed) throws IOException {
+        int kept = limit - position;
+        byte[] target = needed > buffer.length ? new byte[needed] : buffer;
         System.arraycopy(buffer, position, target, 0, kept);
         buffer = target;
         position = 0;
         limit = kept;
         previousKeyLength = -1;
         while (limit < needed) {
-            int count = IOUtils.wrappedReadForCompressedData(
-                    raw, buffer, limit, (int) Math.min(buffer.length - limit, unreadBytes));
-            if (count < 0) {
-                throw new EOFException("it ends " + unreadBytes + " bytes early");
-            }
-            limit += count;
-            unreadBytes -= count;
+            limit += read(buffer, limit, (int) Math.min(buffer.length - limit, unreadBytes));
         }
+    }
+
+    private int read(byte[] target, int start, int most) throws IOException {
+        int count = IOUtils.wrappedReadForCompressedData(raw, target, start, most);
+        if (count < 0) {
+            throw new EOFException("it ends " + unreadBytes + " bytes early");
+        }
+        unreadBytes -= count;
+        return count;
     }
 
     private void finish() throws IOException {
@@ -135,7 +182,7 @@ public final class SegmentReader implements SortedRecords {
 
     @Override
     public byte[] bytes() {
-        return buffer;
+        return largeRecord == null ? buffer : largeRecord;
     }
 
     @Override

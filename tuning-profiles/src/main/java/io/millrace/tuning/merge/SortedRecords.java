@@ -11,6 +11,19 @@ public interface SortedRecords extends Closeable {
     /** Moves to the next record, or returns false, after which it must not be called again. */
     boolean next() throws IOException;
 
+    /** As {@link #next}, but a large value may stay unread. Call {@link #readValue} before moving on. */
+    default boolean nextKey() throws IOException {
+        return next();
+    }
+
+    /**
+     * Completes the record, in {@code spare} if it needs room. Returns {@code spare}, or the larger array that took its
+     * place, which the caller may lend again once this record is done with.
+     */
+    default byte[] readValue(byte[] spare) throws IOException {
+        return spare;
+    }
+
     byte[] bytes();
 
     int keyStart();

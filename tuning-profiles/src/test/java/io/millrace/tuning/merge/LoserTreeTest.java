@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -19,12 +20,18 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.mapred.IFile;
+import org.apache.hadoop.util.ReflectionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Segments come from Hadoop's writer, and the oracle is a stable sort. */
 class LoserTreeTest {
@@ -55,6 +62,47 @@ class LoserTreeTest {
         expected.sort(Comparator.comparingLong(Entry::key));
 
         assertThat(read(new LoserTree(readers, longOrder()))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void holdsOneLargeValueHoweverWideTheMerge(boolean compressed, @TempDir Path folder) throws IOException {
+        int buffer = SegmentReader.BUFFER_BYTES;
+        int[] sizes = {0, 9, buffer - 13, buffer - 12, buffer - 11, buffer + 1, 3 * buffer, 5 * buffer};
+        CompressionCodec codec = compressed ? ReflectionUtils.newInstance(Lz4Codec.class, CONF) : null;
+        Random random = new Random(1);
+        List<Map.Entry<Long, BytesWritable>> expected = new ArrayList<>();
+        List<SegmentReader> readers = new ArrayList<>();
+        for (int source = 0; source < 8; source++) {
+            Path file = folder.resolve("segment" + source);
+            try (FSDataOutputStream out = new FSDataOutputStream(Files.newOutputStream(file), null)) {
+                IFile.Writer<LongWritable, BytesWritable> writer =
+                        new IFile.Writer<>(CONF, out, LongWritable.class, BytesWritable.class, codec, null);
+                for (long key : random.longs(12, 0, 5).sorted().toArray()) {
+                    byte[] value = new byte[sizes[random.nextInt(sizes.length)]];
+                    random.nextBytes(value);
+                    writer.append(new LongWritable(key), new BytesWritable(value));
+                    expected.add(Map.entry(key, new BytesWritable(value)));
+                }
+                writer.close();
+                Segment segment = new Segment(file.toFile(), 0, writer.getRawLength(), writer.getCompressedLength());
+                readers.add(new SegmentReader(segment, codec, CONF));
+            }
+        }
+        expected.sort(Map.Entry.comparingByKey());
+
+        RawRecords records = new RawRecords(new LoserTree(readers, longOrder()), 1);
+        BytesWritable value = new BytesWritable();
+        for (Map.Entry<Long, BytesWritable> entry : expected) {
+            assertThat(records.next()).isTrue();
+            assertThat(records.getKey().readLong()).isEqualTo(entry.getKey());
+            value.readFields(records.getValue());
+            assertThat(value.compareTo(entry.getValue())).isZero();
+            assertThat(readers)
+                    .filteredOn(reader -> reader.bytes().length > buffer)
+                    .hasSizeLessThan(2);
+        }
+        assertThat(records.next()).isFalse();
     }
 
     @Test
