@@ -1,6 +1,7 @@
 package io.millrace.core;
 
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,7 @@ public record CopyNote(int attempt, String why, boolean stalled, long endMillis)
     private static long millis(@Nullable String instant) {
         try {
             return instant == null ? 0 : Instant.parse(instant).toEpochMilli();
-        } catch (java.time.format.DateTimeParseException malformed) {
+        } catch (DateTimeParseException malformed) {
             return 0;
         }
     }

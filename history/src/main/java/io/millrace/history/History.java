@@ -9,6 +9,7 @@ import io.millrace.core.PlanFacts;
 import io.millrace.core.RunRecord;
 import io.millrace.tuning.EarlierRuns;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -260,7 +261,7 @@ public final class History {
             throw new MillraceException(
                     ErrorCode.PATH_NOT_FOUND, "There is no local file " + file + ". Name one that --report wrote.");
         }
-        try (InputStream in = new java.io.FileInputStream(file)) {
+        try (InputStream in = new FileInputStream(file)) {
             return RunJson.read(in, file);
         }
     }

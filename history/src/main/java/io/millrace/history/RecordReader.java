@@ -9,6 +9,7 @@ import io.millrace.core.RunRecord;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -123,7 +124,7 @@ final class RecordReader {
         if (type == Instant.class) {
             try {
                 return Instant.parse(text);
-            } catch (java.time.DateTimeException e) {
+            } catch (DateTimeException e) {
                 throw new JsonParseException(json, "\"" + text + "\" is not a time", e);
             }
         }

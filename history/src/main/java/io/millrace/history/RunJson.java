@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -62,7 +63,7 @@ public final class RunJson {
             }
         } catch (JsonProcessingException e) {
             throw corrupt(source, e.getOriginalMessage(), e);
-        } catch (java.io.CharConversionException e) {
+        } catch (CharConversionException e) {
             throw corrupt(source, "it is not text", e);
         }
         return records;

@@ -2,6 +2,7 @@ package io.millrace.history;
 
 import io.millrace.core.RunRecord;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -46,7 +47,7 @@ public record RunSummary(
                 run.name(),
                 run.status(),
                 Objects.requireNonNullElse(run.user(), ""),
-                run.started().truncatedTo(java.time.temporal.ChronoUnit.MILLIS),
+                run.started().truncatedTo(ChronoUnit.MILLIS),
                 run.millis(),
                 tags.toString(),
                 jobIds.toString(),

@@ -2,6 +2,7 @@ package io.millrace.history;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** Values as the history shows them to people. */
@@ -38,6 +39,6 @@ public final class Shown {
 
     /** To the second, in UTC. */
     public static String time(Instant time) {
-        return time.truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString();
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 }

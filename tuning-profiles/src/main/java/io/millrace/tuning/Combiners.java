@@ -10,7 +10,6 @@ import io.millrace.tuning.run.PluginJar;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.MapTask;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
@@ -18,8 +17,6 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 @SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class Combiners {
     static final String FLOATING_POINT = "floating-point";
-
-    private static final String HADOOPS_BUFFER = MapTask.MapOutputBuffer.class.getName();
 
     private final Choices choices;
     private final JobConf conf;
@@ -80,10 +77,10 @@ public final class Combiners {
     }
 
     private void install(String key, Verdict verdict) {
-        String collector = conf.getTrimmed(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, HADOOPS_BUFFER);
+        String collector = conf.getTrimmed(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, Plugins.HADOOPS_BUFFER);
         if (verdict.fold().isEmpty()) {
             choices.note(key, "none", verdict.toString());
-        } else if (!collector.equals(HADOOPS_BUFFER) && !Plugins.usesSortBuffer(conf)) {
+        } else if (!collector.equals(Plugins.HADOOPS_BUFFER) && !Plugins.usesSortBuffer(conf)) {
             choices.note(key, "none", "not-combinable: the job has its own map output collector, " + collector);
         } else if (choices.choose(key, FoldCombiner.class.getName(), verdict.toString())) {
             choices.choose(ValueFold.KEY, verdict.fold().get().settingFor(conf), "the fold, for this reducer alone");

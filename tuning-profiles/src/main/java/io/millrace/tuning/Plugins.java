@@ -8,7 +8,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Puts our classes at Hadoop's extension points, where the profile allows it and the job has none of its own there. */
 final class Plugins {
-    private static final String HADOOPS_BUFFER = "org.apache.hadoop.mapred.MapTask$MapOutputBuffer";
+    static final String HADOOPS_BUFFER = "org.apache.hadoop.mapred.MapTask$MapOutputBuffer";
     private static final String HADOOPS_SHUFFLE = "org.apache.hadoop.mapreduce.task.reduce.Shuffle";
 
     private final Profile profile;

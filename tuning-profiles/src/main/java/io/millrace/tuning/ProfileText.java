@@ -28,11 +28,11 @@ public final class ProfileText {
         this.profile = profile;
         JobConf onYarn = new JobConf(site);
         onYarn.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
-        // Without a jar of ours, only Snappy is sure to be in the containers.
         Choices choices = new Choices(onYarn);
         ExplicitValues.give(profile, choices);
         new AutoSizing(profile, choices, JobFacts.of(choices.conf())).choose();
         if (profile.isAuto(ProfileKey.SHUFFLE_CODEC) && !onYarn.getCompressMapOutput()) {
+            // Without a jar of ours, only Snappy is sure to be in the containers.
             choices.choose(MRJobConfig.MAP_OUTPUT_COMPRESS_CODEC, ExplicitValues.codecClass("snappy"), "");
         }
         MemoryChecks.check(choices, true);

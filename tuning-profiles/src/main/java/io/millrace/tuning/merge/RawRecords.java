@@ -62,11 +62,6 @@ public final class RawRecords implements RawKeyValueIterator {
         target.reset(own, length);
     }
 
-    /** The number of records handed out so far. */
-    public long count() {
-        return count;
-    }
-
     @Override
     public DataInputBuffer getKey() {
         return key;

@@ -65,9 +65,7 @@ final class Program {
 
     /** The words are the main class, unless the manifest names it, and the arguments. */
     static Program open(Path jar, List<String> words) throws IOException {
-        if (!Files.isRegularFile(jar)) {
-            throw new MillraceException(ErrorCode.PATH_NOT_FOUND, jar + " is not a file. Name a local jar.");
-        }
+        requireFile(jar);
         String named = mainClassIn(jar);
         if (named != null) {
             return new Program(jar, named, words);
@@ -78,6 +76,12 @@ final class Program {
                     jar + " has no Main-Class in its manifest. Name the class after the jar.");
         }
         return new Program(jar, words.get(0), words.subList(1, words.size()));
+    }
+
+    static void requireFile(Path jar) {
+        if (!Files.isRegularFile(jar)) {
+            throw new MillraceException(ErrorCode.PATH_NOT_FOUND, jar + " is not a file. Name a local jar.");
+        }
     }
 
     private static @Nullable String mainClassIn(Path jar) {

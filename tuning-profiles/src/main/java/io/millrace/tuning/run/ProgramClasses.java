@@ -30,9 +30,7 @@ public final class ProgramClasses implements Closeable {
 
     /** {@code given} holds the command line's {@code -libjars}. */
     public static ProgramClasses open(Path jar, Configuration given) throws IOException {
-        if (!Files.isRegularFile(jar)) {
-            throw new MillraceException(ErrorCode.PATH_NOT_FOUND, jar + " is not a file. Name a local jar.");
-        }
+        Program.requireFile(jar);
         Path unpacked = Files.createTempDirectory("millrace-unjar-");
         try {
             RunJar.unJar(jar.toFile(), unpacked.toFile(), Pattern.compile("(classes|lib)/.*"));
