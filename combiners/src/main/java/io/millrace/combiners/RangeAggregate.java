@@ -14,6 +14,9 @@ import java.util.function.UnaryOperator;
  * the logarithm of its length, and no fold needs an inverse. For one thread.
  */
 public final class RangeAggregate {
+    /** A sketch can take a megabyte, so one for each row of a batch would fill any heap. */
+    private static final int MOST_OPEN_SKETCHES = 16;
+
     private final Aggregation aggregation;
     private final UnaryOperator<Batch> lift;
 
@@ -40,6 +43,13 @@ public final class RangeAggregate {
         Results total = new Results(1);
         total.merge(new int[rows.size()], lift.apply(rows));
         return total.states();
+    }
+
+    /** The most results that a caller should {@link #open} at once. */
+    public int mostOpenResults() {
+        return aggregation.folds().stream().anyMatch(SketchFold.class::isInstance)
+                ? MOST_OPEN_SKETCHES
+                : Integer.MAX_VALUE;
     }
 
     /** Starts this many results, each of no rows. */

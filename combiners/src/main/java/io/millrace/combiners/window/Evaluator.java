@@ -3,7 +3,7 @@ package io.millrace.combiners.window;
 import io.millrace.columnar.batch.Column;
 import java.io.IOException;
 
-/** One window function over one tape. It is given every page, in order. */
+/** One window function over one tape. It is given every page, whole or in slices, in order. */
 interface Evaluator {
     Column evaluate(Page page) throws IOException;
 

@@ -2,10 +2,12 @@ package io.millrace.combiners.window;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.sort.SortKey;
 import io.millrace.combiners.RangeAggregate;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +48,31 @@ final class FrameAggregate implements Evaluator {
     public Column evaluate(Page page) throws IOException {
         long[] starts = start.positions(page);
         long[] ends = end.positions(page);
-        Parts heads = new Parts(page.size());
-        Parts middles = new Parts(page.size());
-        Parts tails = new Parts(page.size());
+        int[] rowOfFrame = new int[page.size()];
         int[] frameOfRow = new int[page.size()];
         int frames = 0;
         for (int row = 0; row < frameOfRow.length; row++) {
             if (row == 0 || starts[row] != starts[row - 1] || ends[row] != ends[row - 1]) {
-                divide(starts[row], ends[row], frames++, heads, middles, tails);
+                rowOfFrame[frames++] = row;
             }
             frameOfRow[row] = frames - 1;
+        }
+        int step = Math.min(frames, aggregate.mostOpenResults());
+        List<Column> results = new ArrayList<>();
+        for (int first = 0; first < frames; first += step) {
+            results.add(resultsOf(Arrays.copyOfRange(rowOfFrame, first, Math.min(first + step, frames)), starts, ends));
+        }
+        return Columns.concat(results).gather(frameOfRow, 0, frameOfRow.length);
+    }
+
+    /** One result for each of these rows of a page. */
+    private Column resultsOf(int[] rows, long[] starts, long[] ends) throws IOException {
+        int frames = rows.length;
+        Parts heads = new Parts(frames);
+        Parts middles = new Parts(frames);
+        Parts tails = new Parts(frames);
+        for (int frame = 0; frame < frames; frame++) {
+            divide(starts[rows[frame]], ends[rows[frame]], frame, heads, middles, tails);
         }
         RangeAggregate.Results results = aggregate.open(frames);
         add(heads, frames, firstPages, results);
@@ -63,7 +80,7 @@ final class FrameAggregate implements Evaluator {
             results.add(wholePages(), middles.from, middles.to, 0, frames);
         }
         add(tails, frames, lastPages, results);
-        return results.finish().gather(frameOfRow, 0, frameOfRow.length);
+        return results.finish();
     }
 
     private void divide(long from, long to, int frame, Parts heads, Parts middles, Parts tails) {

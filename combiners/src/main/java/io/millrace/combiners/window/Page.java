@@ -14,6 +14,18 @@ record Page(Batch rows, long first, long[] partitionStart, long[] partitionEnd, 
         return rows.size();
     }
 
+    Page slice(int from, int to) {
+        return to - from == size()
+                ? this
+                : new Page(
+                        rows.slice(from, to),
+                        first + from,
+                        Arrays.copyOfRange(partitionStart, from, to),
+                        Arrays.copyOfRange(partitionEnd, from, to),
+                        Arrays.copyOfRange(peersStart, from, to),
+                        Arrays.copyOfRange(peersEnd, from, to));
+    }
+
     long[] each(IntToLongFunction valueOfRow) {
         long[] values = new long[size()];
         Arrays.setAll(values, valueOfRow);

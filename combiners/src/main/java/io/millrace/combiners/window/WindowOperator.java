@@ -3,10 +3,13 @@ package io.millrace.combiners.window;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.sort.RowOrder;
 import io.millrace.columnar.type.DataType;
+import io.millrace.core.ByteSize;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +22,9 @@ final class WindowOperator implements BatchSink {
     private static final int NEW_PEERS = 1;
     private static final int NEW_PARTITION = 2;
 
+    /** One long value may become the result of every row, so a page is evaluated in slices of about this size. */
+    private static final long MAX_RESULT_BYTES = 8 * ByteSize.MIB;
+
     private final Window window;
     private final long limitBytes;
     private final SpillSpace space;
@@ -28,6 +34,11 @@ final class WindowOperator implements BatchSink {
     private final List<Evaluator.Factory> functions;
     private final List<Integer> inputColumns;
     private final List<DataType> markedTypes;
+
+    /** The column of each argument whose values vary in size. */
+    private final List<Integer> unsizedArguments;
+
+    private long longestArgumentBytes;
 
     private @Nullable Batch previous;
     private Tape tape;
@@ -43,6 +54,12 @@ final class WindowOperator implements BatchSink {
         rowOrder = new RowOrder(window.order());
         functions = window.calls().stream()
                 .map(call -> WindowFunctions.compile(call, window.order()))
+                .toList();
+        unsizedArguments = window.calls().stream()
+                .flatMap(windowed -> windowed.call().arguments().stream())
+                .filter(argument -> argument instanceof Expr.ColumnRef
+                        && (argument.type().isBytes() || argument.type().isNested()))
+                .map(argument -> ((Expr.ColumnRef) argument).index())
                 .toList();
         inputColumns = IntStream.range(0, window.types().size()).boxed().toList();
         markedTypes =
@@ -90,6 +107,16 @@ final class WindowOperator implements BatchSink {
             partitions.note(tape.rows(), marks(page));
             peers.note(tape.rows(), marks(page));
             tape.add(page);
+            unsizedArguments.forEach(column -> measure(page.column(column)));
+        }
+    }
+
+    private void measure(Column argument) {
+        for (int row = 0; row < argument.size(); row++) {
+            long bytes = argument instanceof DictionaryColumn coded && !coded.isNull(row)
+                    ? coded.dictionary().length(coded.codes()[row])
+                    : argument.valueBytes(row, row + 1);
+            longestArgumentBytes = Math.max(longestArgumentBytes, bytes);
         }
     }
 
@@ -102,6 +129,7 @@ final class WindowOperator implements BatchSink {
         for (Evaluator.Factory function : functions) {
             evaluators.add(function.over(tape));
         }
+        int step = (int) (1 + MAX_RESULT_BYTES / (1 + longestArgumentBytes * unsizedArguments.size()));
         Tape.Cursor<Batch> cursor = tape.cursor(page -> page);
         for (int number = 0; number < tape.pages(); number++) {
             Batch rows = cursor.page(number);
@@ -114,15 +142,22 @@ final class WindowOperator implements BatchSink {
                     partitions.ends(tape, number, marks),
                     peers.starts(first, marks),
                     peers.ends(tape, number, marks));
-            List<Column> results = new ArrayList<>();
-            for (Evaluator evaluator : evaluators) {
-                results.add(evaluator.evaluate(page));
+            for (int from = 0; from < page.size(); from += step) {
+                emit(page.slice(from, Math.min(from + step, page.size())), evaluators);
             }
-            next.accept(rows.select(inputColumns).with(results));
         }
         tape.delete();
+        longestArgumentBytes = 0;
         tape = new Tape(markedTypes, limitBytes, space);
         partitions = new Groups(NEW_PARTITION);
         peers = new Groups(NEW_PEERS);
+    }
+
+    private void emit(Page page, List<Evaluator> evaluators) throws IOException {
+        List<Column> results = new ArrayList<>();
+        for (Evaluator evaluator : evaluators) {
+            results.add(evaluator.evaluate(page));
+        }
+        next.accept(page.rows().select(inputColumns).with(results));
     }
 }
