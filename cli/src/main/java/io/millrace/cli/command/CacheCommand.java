@@ -8,6 +8,7 @@ import io.millrace.core.Metric;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.cache.DiskCache;
+import io.millrace.history.Shown;
 import io.millrace.jobs.AggregateTemplate;
 import io.millrace.jobs.ConvertTemplate;
 import io.millrace.jobs.Millrace;
@@ -110,8 +111,7 @@ final class CacheCommand extends Subcommand {
             DiskCache cache = place.cache(conf.get());
             DiskCache.Contents contents = cache.contents();
             console.print(cache.folder() + ": " + ByteSize.format(contents.bytes()) + " of "
-                    + ByteSize.format(cache.limitBytes()) + ", from " + contents.files()
-                    + (contents.files() == 1 ? " file" : " files"));
+                    + ByteSize.format(cache.limitBytes()) + ", from " + Shown.count(contents.files(), "file"));
             return Cli.DONE;
         }
     }

@@ -125,7 +125,7 @@ public final class Cli {
             return new Ending(WRONG_USAGE);
         } catch (IOException | RuntimeException | Error e) {
             RunRecord record = command == null ? null : command.record().orElse(null);
-            if (console.isAbandoned()) {
+            if (console.isAbandoned() && (command == null || !command.outlivesReader())) {
                 return new Ending(DONE);
             }
             MillraceException failure = withoutSecrets(MillraceException.from(e), loaded.get());

@@ -32,7 +32,7 @@ final class CombinerCommand extends Subcommand {
     private String reducer = "";
 
     @Option(names = "--profile", paramLabel = "NAME|FILE", description = "Decides on floating-point sums.")
-    private String profile = "auto";
+    private String profile = Profile.AUTO.name();
 
     @Override
     int run(Supplier<Configuration> conf, Console console) throws IOException {

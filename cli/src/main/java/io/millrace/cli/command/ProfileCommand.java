@@ -81,7 +81,7 @@ final class ProfileCommand extends Subcommand {
         @Override
         int run(Supplier<Configuration> conf, Console console) throws IOException {
             Configuration site = conf.get();
-            Tuner.tune(Profile.of(file, site), site).warnings().forEach(warning -> console.say("Warning: " + warning));
+            Tuner.tune(Profile.of(file, site), site).warnings().forEach(console::warn);
             console.print(file + " is valid.");
             return Cli.DONE;
         }

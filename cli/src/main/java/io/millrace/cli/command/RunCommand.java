@@ -44,7 +44,7 @@ final class RunCommand extends Subcommand {
     private List<String> words = new ArrayList<>();
 
     @Option(names = "--profile", paramLabel = "NAME|FILE", description = "The tuning profile; auto by default.")
-    private String profile = "auto";
+    private String profile = Profile.AUTO.name();
 
     @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "Added to the run record and the YARN tags.")
     private Map<String, String> tags = new LinkedHashMap<>();

@@ -28,6 +28,11 @@ abstract class Subcommand {
         return Optional.empty();
     }
 
+    /** Whether the command goes on once the reader of stdout has left, so that a later failure is its own. */
+    boolean outlivesReader() {
+        return false;
+    }
+
     /** Keeps the record of the command's run, failed or not, for a scheduler. */
     final void recorded(RunRecord run) {
         record = run;

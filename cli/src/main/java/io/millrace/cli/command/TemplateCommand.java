@@ -79,6 +79,12 @@ abstract class TemplateCommand extends InputCommand {
         return output.toStdout();
     }
 
+    /** A reader may leave early, as head does. That ends the run, unless its record is still wanted. */
+    @Override
+    final boolean outlivesReader() {
+        return report != null && !explain;
+    }
+
     void summarize(RunRecord record, Progress progress, Console console) {
         progress.summarize(record);
     }
@@ -95,9 +101,8 @@ abstract class TemplateCommand extends InputCommand {
         RunRecord record;
         try {
             Template<?> template = configured(conf).listener(progress);
-            // A reader may leave early, as head does. That ends the run, unless its record is still wanted.
             record = printsResult()
-                    ? template.run(new ResultPrinter(console, output.format(), reportFile != null))
+                    ? template.run(new ResultPrinter(console, output.format(), outlivesReader()))
                     : template.run();
         } catch (RuntimeException | Error e) {
             MillraceException failure = secrets().scrub(MillraceException.from(e));

@@ -4,6 +4,7 @@ import io.millrace.cli.console.Console;
 import io.millrace.cli.console.Progress;
 import io.millrace.core.ByteSize;
 import io.millrace.formats.delta.VacuumResult;
+import io.millrace.history.Shown;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.Vacuum;
 import java.io.IOException;
@@ -52,12 +53,11 @@ final class VacuumCommand extends Subcommand {
         ifGiven(retention, vacuum::retain);
         ifGiven(catalog, vacuum::catalog);
         VacuumResult result = vacuum.run();
-        if (dryRun) {
-            console.print(result.files().stream().map(file -> file + "\n").collect(Collectors.joining()));
+        if (dryRun && !result.files().isEmpty()) {
+            console.print(result.files().stream().map(String::valueOf).collect(Collectors.joining("\n")));
         }
-        int count = result.files().size();
-        console.say((dryRun ? "Would remove " : "Removed ") + count + (count == 1 ? " file (" : " files (")
-                + ByteSize.format(result.bytes()) + ").");
+        console.say((dryRun ? "Would remove " : "Removed ")
+                + Shown.count(result.files().size(), "file") + " (" + ByteSize.format(result.bytes()) + ").");
         return Cli.DONE;
     }
 }

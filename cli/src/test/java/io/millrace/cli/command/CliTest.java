@@ -163,6 +163,9 @@ class CliTest extends CliFixture {
             assertThat(err.toString(UTF_8)).doesNotContain("ERROR", "Returned");
             assertThat(report().get("status").asText()).isEqualTo("succeeded");
 
+            succeed("sql", "select 1; select 1 / 0");
+            assertFails(3, "DIVIDE_BY_ZERO", "zero", "sql", "select 1; select 1 / 0", "--report", report);
+
             stdoutKind = Console.Kind.FILE;
             assertFails(1, "IO_ERROR", "stdout", "aggregate", ORDERS, "--agg", "count(*)");
         }

@@ -41,6 +41,8 @@ class VacuumTest extends DeltaFixture {
         succeed("vacuum", table);
         assertThat(dataFiles()).isEqualTo(files.subList(1, 3));
         assertThat(rows("--version", "1")).containsExactly("a b,1");
+        succeed("vacuum", table, "--dry-run");
+        assertThat(out.toString(UTF_8)).isEmpty();
 
         assertFails(2, "INVALID_OPTION", "--allow-short-retention", "vacuum", table, "--retain", "167h");
         vacuumAll();
