@@ -6,6 +6,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.JobSetup;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
+import io.millrace.core.Secrets;
 import io.millrace.jobs.cluster.TaskClasspath;
 import io.millrace.jobs.internal.DriverStage;
 import io.millrace.jobs.internal.RunningTask;
@@ -103,7 +104,8 @@ final class JobRunner implements StageRunner {
     private synchronized void warnOnce(Tuning tuning) {
         if (!hasWarned) {
             hasWarned = true;
-            tuning.warnings().forEach(listener::warning);
+            tuning.warnings()
+                    .forEach(warning -> listener.warning(Secrets.of(conf).scrub(warning)));
         }
     }
 

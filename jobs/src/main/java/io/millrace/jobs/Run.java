@@ -88,8 +88,8 @@ final class Run {
         this.request = request;
         this.profileValues = applyProfile(request.profile(), conf);
         secrets = Secrets.of(conf);
-        attendant = new RunAttendant(conf, id, request.listener()::warning);
-        profileValues.warnings().forEach(warning -> request.listener().warning(secrets.scrub(warning)));
+        attendant = new RunAttendant(conf, id, this::warn);
+        profileValues.warnings().forEach(this::warn);
     }
 
     /** Call it before opening any file system: Hadoop caches each with the settings that first opened it. */
@@ -145,13 +145,7 @@ final class Run {
                     Publisher output = attendant.shielded(writing.apply(conf).begin(plan, inputs, attendant))) {
                 return runStages(output.scratchFolder(), inputs, checks, lowering -> {
                     RunJobs jobs = new PublisherJobs(
-                            lowering,
-                            plan,
-                            output,
-                            inputs.tables(),
-                            request.overrides(),
-                            decisions::add,
-                            warning -> request.listener().warning(secrets.scrub(warning)));
+                            lowering, plan, output, inputs.tables(), request.overrides(), decisions::add, this::warn);
                     long rows = output.write(jobs);
                     publishRejects(rejects, checks);
                     Outcome outcome = new Outcome(rows, checks.rejected(), output.publish(rows));
@@ -196,6 +190,10 @@ final class Run {
             JobRunner.checkInterrupt();
             throw failure;
         }
+    }
+
+    private void warn(String warning) {
+        request.listener().warning(secrets.scrub(warning));
     }
 
     private Precedents precedents() {
@@ -299,7 +297,7 @@ final class Run {
                 error,
                 System.getProperty("user.name"),
                 planLog.facts(conf, secrets::scrub));
-        record = History.record(conf, record, request.listener()::warning);
+        record = History.record(conf, record, this::warn);
         request.listener().finished(record);
         return record;
     }

@@ -78,7 +78,12 @@ public final class Vacuum {
             DeltaVacuum vacuum = new DeltaVacuum(conf, location(conf));
             VacuumResult found = vacuum.find(retention);
             if (!dryRun) {
-                vacuum.remove(found, new RunAttendant(conf, RunRecord.newId(Instant.now()), listener::warning));
+                vacuum.remove(
+                        found,
+                        new RunAttendant(
+                                conf,
+                                RunRecord.newId(Instant.now()),
+                                warning -> listener.warning(Secrets.of(conf).scrub(warning))));
             }
             return found;
         } catch (IOException | RuntimeException failure) {

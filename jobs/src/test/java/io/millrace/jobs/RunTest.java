@@ -71,6 +71,27 @@ class RunTest {
     }
 
     @Test
+    void warningsKeepSecrets() throws Exception {
+        oracle.conf.set("store.password", "hunter2hunter2");
+        oracle.conf.set(
+                "millrace.history.dir", Files.createFile(oracle.folder.resolve("file-hunter2hunter2")) + "/history");
+        List<String> warnings = new ArrayList<>();
+
+        aggregate()
+                .aggregate("count(*)")
+                .listener(new RunListener() {
+                    @Override
+                    public void warning(String message) {
+                        warnings.add(message);
+                    }
+                })
+                .output(oracle.newOutput())
+                .run();
+
+        assertThat(warnings).singleElement().asString().contains("/file-").doesNotContain("hunter2");
+    }
+
+    @Test
     void anErrorInATaskReachesTheCallerAndLeavesNothing() {
         AggregateTemplate failing = aggregate()
                 .by("v")

@@ -133,11 +133,12 @@ class YarnIT extends ClusterFixture {
                         .toList());
         cluster.upload(keys, new Path(folder, "keys.csv"));
         List<String> containers = new ArrayList<>();
-        for (String memory : List.of("300k", "300m")) {
+        // The second run gives no budget, since one that is given would not follow its container.
+        for (String budget : List.of("-Dmillrace.task.memory=300k", REAL_CONTAINERS)) {
             Child.run(
                             hadoopJar(
                                     REAL_CONTAINERS,
-                                    "-Dmillrace.task.memory=" + memory,
+                                    budget,
                                     "-Dmillrace.history.dir=" + folder + "/history",
                                     "aggregate",
                                     folder + "/keys.csv",
@@ -146,7 +147,7 @@ class YarnIT extends ClusterFixture {
                                     "--agg",
                                     "count(*)",
                                     "-o",
-                                    output + memory,
+                                    output + containers.size(),
                                     "--report",
                                     "run.json"),
                             scratch)
