@@ -64,7 +64,9 @@ class FaultIT {
         settings.setInt("yarn.client.nodemanager-connect.max-wait-ms", 1000);
         settings.setInt("yarn.client.nodemanager-connect.retry-interval-ms", 500);
         settings.setInt("ipc.client.connect.max.retries", 1);
-        settings.setBoolean("mapreduce.reduce.shuffle.fetch.retry.enabled", false);
+        // A reducer that can fetch from no map gives up, and its four attempts must outlast the node's expiry.
+        settings.setBoolean("mapreduce.reduce.shuffle.fetch.retry.enabled", true);
+        settings.setInt("mapreduce.reduce.shuffle.fetch.retry.timeout-ms", 8000);
         // Each query loses one NodeManager for good.
         cluster = new MiniCluster(Built.CHECKOUT.resolve("minicluster-tests/target/faulty-cluster"), settings, 3, 4);
         upload("facts", "select i % 400000 as k, i as v, md5(i::text) as note from range(800000) t(i)");
