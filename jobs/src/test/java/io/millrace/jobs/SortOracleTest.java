@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.RunRecord;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -11,6 +12,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SortOracleTest {
     private static final List<String> TYPES = List.copyOf(Oracle.AWKWARD_VALUES.keySet());
@@ -99,6 +102,42 @@ class SortOracleTest {
             assertThat(record.partitionsWritten()).containsExactly("p=0", "p=1", "p=2");
             assertThat(oracle.rows(inFileOrder("p, i", output + "/*/*.parquet")))
                     .isEqualTo(oracle.rows("select i % 3, i from t order by 1, v desc, i"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select i, i % 3 as p from t order by v desc, i offset 100",
+                "select i, i % 3 as p from t order by v desc, i limit 20000 offset 100",
+                "select i, i % 3 as p from (select * from t order by v desc, i limit 20000) where i % 5 > 0",
+                "select i, i % 3 as p from (select * from t order by v desc, i offset 7) where i % 5 > 0 limit 9000",
+                "select i, i % 3 as p from t order by v desc, i limit 20000",
+                "select i, p from (select i, i % 3 as p, v / (i + 1) as q from t order by v desc, i) where q > 9 limit 900"
+            })
+    void aQuerysOrderOutlastsWhatKeepsItAndItsPartitions(String query) throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String input = oracle.table("t", "i, (hash(i) % 1000003)::int as v", 30_000);
+            Path whole = oracle.newOutput();
+            Path partitioned = oracle.newOutput();
+
+            Millrace.sql(oracle.conf, query)
+                    .table("t", input)
+                    .reducers(4)
+                    .output(whole)
+                    .run();
+            Millrace.sql(oracle.conf, query)
+                    .table("t", input)
+                    .partitionBy(List.of("p"))
+                    .reducers(4)
+                    .output(partitioned)
+                    .run();
+
+            List<String> expected = oracle.rows(query);
+            assertThat(oracle.rows(inFileOrder("i, p", whole + "/*.parquet"))).isEqualTo(expected);
+            expected.sort(Comparator.comparing(row -> row.substring(row.indexOf('|'))));
+            assertThat(oracle.rows(inFileOrder("i, p", partitioned + "/*/*.parquet")))
+                    .isEqualTo(expected);
         }
     }
 

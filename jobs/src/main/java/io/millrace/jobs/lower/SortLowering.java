@@ -8,6 +8,7 @@ import io.millrace.columnar.sort.Top;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ByteSize;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import io.millrace.jobs.stage.RangeShuffle;
 import io.millrace.jobs.stage.Step;
 import io.millrace.jobs.stage.TopShuffle;
@@ -33,6 +34,12 @@ final class SortLowering {
     Flow lower(PlanNode.Sort sort, Flow input) throws IOException {
         List<DataType> types = sort.schema().types();
         List<SortKey> keys = keys(sort.keys(), types);
+        if (sort.limit().isPresent() && keys.isEmpty() && Plans.isOrdered(sort)) {
+            long limit = sort.limit().getAsLong();
+            Estimate all = input.estimate();
+            return inOneTask(types, input)
+                    .then(new Step.Slice(0, limit), all.withRows(Math.min(all.rows(), (double) limit)));
+        }
         if (sort.limit().isPresent()) {
             return top(new Top(types, sort.per(), keys, sort.limit().getAsLong()), input);
         }
@@ -45,19 +52,21 @@ final class SortLowering {
                 .toList();
     }
 
-    /** One task has to count the rows. If they are sorted, it takes all the ranges in turn. */
     Flow skip(PlanNode.Offset offset, Flow input) throws IOException {
-        Flow counted = input;
+        return inOneTask(offset.schema().types(), input)
+                .then(new Step.Slice(offset.rows(), Long.MAX_VALUE), input.estimate());
+    }
+
+    /** For counting the rows. If they are sorted, the task takes all the ranges in turn. */
+    private Flow inOneTask(List<DataType> types, Flow input) throws IOException {
         if (input.shuffle() instanceof RangeShuffle ranges) {
             RangeShuffle all =
                     new RangeShuffle(ranges.types(), ranges.keys(), ranges.bounds(), 1, ranges.bucketCount());
-            counted = input.withExchange(
-                    was -> new Flow.Exchange(all, "one task counts the rows to skip", was.bytes(), null));
-        } else if (!input.hasOneReducer()) {
-            counted = shuffle(
-                    new Top(offset.schema().types(), List.of(), List.of(), Long.MAX_VALUE), stages.onMapSide(input));
+            return input.withExchange(was -> new Flow.Exchange(all, "one task counts the rows", was.bytes(), null));
         }
-        return counted.then(new Step.Slice(offset.rows(), Long.MAX_VALUE), counted.estimate());
+        return input.hasOneReducer()
+                ? input
+                : shuffle(new Top(types, List.of(), List.of(), Long.MAX_VALUE), stages.onMapSide(input));
     }
 
     private Flow inOrder(List<DataType> types, List<SortKey> keys, Flow unsorted) throws IOException {

@@ -97,6 +97,15 @@ public final class Plans {
                         && isScan(inputs(node).get(0)));
     }
 
+    /** Whether the rows come in the order of some sort's keys. */
+    public static boolean isOrdered(PlanNode node) {
+        if (node instanceof PlanNode.Sort sort) {
+            return sort.per().isEmpty() && (!sort.keys().isEmpty() || isOrdered(sort.input()));
+        }
+        return (node instanceof PlanNode.Project || node instanceof PlanNode.Filter || node instanceof PlanNode.Offset)
+                && isOrdered(inputs(node).get(0));
+    }
+
     /** Leaves out a projection that changes nothing, and merges one that only picks columns into the node below. */
     public static PlanNode project(PlanNode input, List<Expr> expressions) {
         Schema schema = new Schema(expressions.stream()

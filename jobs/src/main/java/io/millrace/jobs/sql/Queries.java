@@ -3,6 +3,7 @@ package io.millrace.jobs.sql;
 import io.millrace.columnar.type.Field;
 import io.millrace.jobs.SqlDescription;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -59,19 +60,6 @@ final class Queries {
         List<Field> parameters =
                 statement.parameters().fields(statement.parser().lifted());
         return new QueryPlanner.Planned(
-                new PlanNode.Query(plan), new SqlDescription(plan.schema(), parameters, isOrdered(plan)));
-    }
-
-    private static boolean isOrdered(PlanNode node) {
-        if (node instanceof PlanNode.Project project) {
-            return isOrdered(project.input());
-        }
-        if (node instanceof PlanNode.Filter filter) {
-            return isOrdered(filter.input());
-        }
-        if (node instanceof PlanNode.Offset offset) {
-            return isOrdered(offset.input());
-        }
-        return node instanceof PlanNode.Sort sort && !sort.keys().isEmpty();
+                new PlanNode.Query(plan), new SqlDescription(plan.schema(), parameters, Plans.isOrdered(plan)));
     }
 }

@@ -180,7 +180,10 @@ final class RelLowering {
         if (!ordered && sort.slice().equals(Slice.ALL)) {
             return lower(sort.input(), needed);
         }
-        Lowered input = lower(sort.input(), with(needed, Rels.concat(sort.per(), SortKey.values(sort.keys()))));
+        Lowered input = lower(
+                sort.input(),
+                with(needed, Rels.concat(sort.per(), SortKey.values(sort.keys()))),
+                sort.keys().isEmpty() && sort.per().isEmpty());
         PlanNode plan = new PlanNode.Sort(
                 input.plan(),
                 input.places(sort.per()),
