@@ -205,6 +205,18 @@ class QueryStagesTest {
     }
 
     @Test
+    void theFirstRowNumbersOfEachPartitionTakeOneShuffleOfFewRows() throws Exception {
+        String sql = "select amount from sales qualify row_number() over (partition by shop order by id desc) <= 2";
+
+        RunRecord record = check(sql, "driver.stage-size", "0");
+
+        assertThat(jobs(record)).isOne();
+        assertThat(record.stages().get(0).tasks())
+                .filteredOn(task -> task.type() == RunRecord.Phase.REDUCE)
+                .allMatch(task -> task.rowsIn() < 1000);
+    }
+
+    @Test
     void anOffsetCountsThroughAllRanges() throws Exception {
         String sql = "select id from sales order by shop desc, id offset 39000";
 

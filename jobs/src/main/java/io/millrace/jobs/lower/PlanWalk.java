@@ -70,7 +70,7 @@ final class PlanWalk {
 
     private Flow over(PlanNode node, Flow input) throws IOException {
         if (node instanceof PlanNode.Project project) {
-            return onlyRenames(project)
+            return Plans.keepsAll(project.input(), project.expressions())
                     ? input
                     : input.then(
                             new Step.Project(project.expressions()),
@@ -101,11 +101,20 @@ final class PlanWalk {
         if (filter.input() instanceof PlanNode.Read read) {
             return read(read, true, prunings);
         }
+        List<Pruning> below = Pruning.into(filter, 0, prunings);
         if (filter.input() instanceof PlanNode.Window window) {
-            Flow rows = input(window, 0, Pruning.into(filter, 0, prunings));
-            return windows.lower(window, WindowLowering.candidates(window, filter.condition(), rows));
+            return filtered(window, filter.condition(), below);
         }
-        return input(filter, 0, prunings);
+        if (filter.input() instanceof PlanNode.Project project && project.input() instanceof PlanNode.Window window) {
+            Expr condition = Exprs.substitute(
+                    filter.condition(), column -> project.expressions().get(column.index()));
+            return over(project, filtered(window, condition, Pruning.into(project, 0, below)));
+        }
+        return lower(filter.input(), below);
+    }
+
+    private Flow filtered(PlanNode.Window window, Expr condition, List<Pruning> prunings) throws IOException {
+        return windows.lower(window, WindowLowering.candidates(window, condition, input(window, 0, prunings)));
     }
 
     private Flow read(PlanNode.Read original, boolean isFiltered, List<Pruning> prunings) throws IOException {
@@ -151,13 +160,5 @@ final class PlanWalk {
         }
         task.run();
         return Branches.await(task);
-    }
-
-    private static boolean onlyRenames(PlanNode.Project project) {
-        List<Expr> expressions = project.expressions();
-        return expressions.size() == project.input().schema().size()
-                && IntStream.range(0, expressions.size())
-                        .allMatch(index ->
-                                expressions.get(index) instanceof Expr.ColumnRef column && column.index() == index);
     }
 }

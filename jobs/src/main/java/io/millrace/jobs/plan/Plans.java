@@ -106,24 +106,33 @@ public final class Plans {
                 && isOrdered(inputs(node).get(0));
     }
 
-    /** Leaves out a projection that changes nothing, and merges one that only picks columns into the node below. */
+    /** The columns are named after their expressions, unless they are just those of the input. */
     public static PlanNode project(PlanNode input, List<Expr> expressions) {
-        Schema schema = new Schema(expressions.stream()
-                .map(expression -> new Field(expression.toString(), expression.type()))
-                .toList());
-        if (!expressions.stream().allMatch(Expr.ColumnRef.class::isInstance)) {
-            return new PlanNode.Project(input, expressions, schema);
+        return keepsAll(input, expressions)
+                ? input
+                : project(
+                        input,
+                        expressions,
+                        expressions.stream().map(Expr::toString).toList());
+    }
+
+    /** Leaves out a projection that changes nothing, and merges two nodes where one only picks columns. */
+    public static PlanNode project(PlanNode input, List<Expr> expressions, List<String> names) {
+        if (input instanceof PlanNode.Project below && (onlyPick(below.expressions()) || onlyPick(expressions))) {
+            List<Expr> merged = expressions.stream()
+                    .map(each ->
+                            Exprs.substitute(each, column -> below.expressions().get(column.index())))
+                    .toList();
+            return project(below.input(), merged, names);
         }
-        List<Integer> picked = expressions.stream()
-                .map(column -> ((Expr.ColumnRef) column).index())
-                .toList();
-        if (picked.equals(range(input.schema().size()))) {
+        Schema schema = new Schema(IntStream.range(0, names.size())
+                .mapToObj(column ->
+                        new Field(names.get(column), expressions.get(column).type()))
+                .toList());
+        if (keepsAll(input, expressions) && schema.equals(input.schema())) {
             return input;
         }
-        if (input instanceof PlanNode.Project below) {
-            return new PlanNode.Project(below.input(), select(below.expressions(), picked), schema);
-        }
-        return input instanceof PlanNode.Join join
+        return input instanceof PlanNode.Join join && onlyPick(expressions)
                 ? new PlanNode.Join(
                         join.left(),
                         join.right(),
@@ -131,9 +140,23 @@ public final class Plans {
                         join.leftKeys(),
                         join.rightKeys(),
                         join.condition(),
-                        select(join.output(), picked),
+                        expressions.stream()
+                                .map(column -> join.output().get(((Expr.ColumnRef) column).index()))
+                                .toList(),
                         schema)
                 : new PlanNode.Project(input, expressions, schema);
+    }
+
+    /** Whether the expressions are the input's columns, each in its place. */
+    public static boolean keepsAll(PlanNode input, List<Expr> expressions) {
+        return expressions.size() == input.schema().size()
+                && IntStream.range(0, expressions.size())
+                        .allMatch(index ->
+                                expressions.get(index) instanceof Expr.ColumnRef column && column.index() == index);
+    }
+
+    private static boolean onlyPick(List<Expr> expressions) {
+        return expressions.stream().allMatch(Expr.ColumnRef.class::isInstance);
     }
 
     /** Reads every row and column of a table. */

@@ -44,12 +44,8 @@ final class FilterPushDown {
         }
         List<Expr> pushed = takeMovable(node, kept);
         Rel rebuilt = Rels.mapInputs(node, input -> push(input, pushed));
-        if (rebuilt instanceof Rel.Sort sort
-                && sort.keys().isEmpty()
-                && sort.per().isEmpty()) {
+        if (rebuilt instanceof Rel.Sort sort && sort.keys().isEmpty()) {
             rebuilt = sliced(sort.input(), sort.slice()).orElse(sort);
-        } else if (rebuilt instanceof Rel.Window window) {
-            rebuilt = onlyFirstRows(window, kept);
         }
         return Rels.filter(rebuilt, kept);
     }
@@ -125,29 +121,9 @@ final class FilterPushDown {
         if (node instanceof Rel.Project project) {
             return sliced(project.input(), slice).map(input -> new Rel.Project(input, project.values()));
         }
-        return node instanceof Rel.Sort sort && sort.per().isEmpty()
-                ? Optional.of(new Rel.Sort(
-                        sort.input(), List.of(), sort.keys(), sort.slice().then(slice)))
+        return node instanceof Rel.Sort sort
+                ? Optional.of(
+                        new Rel.Sort(sort.input(), sort.keys(), sort.slice().then(slice)))
                 : Optional.empty();
-    }
-
-    /** Where only the first row numbers of each partition are kept, the maps can drop most of the other rows. */
-    private static Rel onlyFirstRows(Rel.Window window, List<Expr> conditions) {
-        if (!window.calls().values().stream()
-                .allMatch(call -> call.call().function().equals("row_number"))) {
-            return window;
-        }
-        for (Expr condition : conditions) {
-            if (condition instanceof Expr.Call call
-                    && Set.of("=", "<", "<=").contains(call.function())
-                    && window.calls().containsKey(call.arguments().get(0))
-                    && call.arguments().get(1) instanceof Expr.Literal bound
-                    && bound.value() instanceof Long rows
-                    && rows > 0) {
-                return Rels.mapInputs(
-                        window, input -> new Rel.Sort(input, window.partition(), window.order(), Slice.first(rows)));
-            }
-        }
-        return window;
     }
 }

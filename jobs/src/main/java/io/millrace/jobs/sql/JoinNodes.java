@@ -7,6 +7,7 @@ import io.millrace.columnar.expr.Expr.ColumnRef;
 import io.millrace.columnar.type.Schema;
 import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -71,7 +72,7 @@ final class JoinNodes {
             Map<ColumnRef, Integer> places = new HashMap<>();
             passed.forEach(column -> places.put(column, all.indexOf(input.column(column))));
             return new Input(
-                    Projects.of(input.plan(), all),
+                    Plans.project(input.plan(), all),
                     keyValues.stream().map(all::indexOf).toList(),
                     places);
         }

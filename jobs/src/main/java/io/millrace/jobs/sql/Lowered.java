@@ -8,6 +8,7 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.AggregateCall;
 import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,7 @@ final class Lowered {
     }
 
     Lowered only(List<ColumnRef> wanted) {
-        return new Lowered(Projects.pick(plan, places(wanted)), wanted);
+        return new Lowered(Plans.pick(plan, places(wanted)), wanted);
     }
 
     /** The reference to a column by its place. */

@@ -78,7 +78,7 @@ final class Marks {
     }
 
     private static Rel firstRow(Rel rows) {
-        return new Rel.Sort(rows, List.of(), List.of(), Slice.first(1));
+        return new Rel.Sort(rows, List.of(), Slice.first(1));
     }
 
     private Expr truth() {

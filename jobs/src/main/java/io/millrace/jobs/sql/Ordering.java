@@ -4,6 +4,7 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.core.ErrorCode;
 import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -110,8 +111,8 @@ final class Ordering {
                 order.add(new PlanNode.SortKey(column, key.order.descending(), key.order.nullsFirst()));
             }
         }
-        PlanNode rows = Projects.of(input, List.copyOf(carried.keySet()));
-        return Projects.of(
+        PlanNode rows = Plans.project(input, List.copyOf(carried.keySet()));
+        return Plans.project(
                 new PlanNode.Sort(rows, List.copyOf(per), List.copyOf(order), limit), afterwards, outputs.names());
     }
 }

@@ -58,8 +58,8 @@ sealed interface Rel {
         }
     }
 
-    /** As {@link PlanNode.Sort}. The limit counts the rows after the offset, which is 0 if there are groups. */
-    record Sort(Rel input, List<ColumnRef> per, List<SortKey> keys, Slice slice) implements Rel {
+    /** Without keys, any rows will do, unless the input is in order. The limit counts the rows after the offset. */
+    record Sort(Rel input, List<SortKey> keys, Slice slice) implements Rel {
         @Override
         public List<ColumnRef> columns() {
             return input.columns();

@@ -8,6 +8,7 @@ import io.millrace.combiners.AggregateCall;
 import io.millrace.combiners.window.WindowCall;
 import io.millrace.combiners.window.WindowFrame;
 import io.millrace.jobs.plan.PlanNode;
+import io.millrace.jobs.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -25,7 +26,7 @@ final class RelLowering {
 
     static PlanNode lower(Rel root, List<ColumnRef> columns, List<String> names) {
         Lowered result = lower(root, new HashSet<>(columns), true);
-        return Projects.of(result.plan(), result.lower(columns), names);
+        return Plans.project(result.plan(), result.lower(columns), names);
     }
 
     /** A node that returns just the needed columns, in no order of rows unless a limit needs one. */
@@ -53,7 +54,7 @@ final class RelLowering {
                     .mapToObj(column ->
                             (lowered.get(column) instanceof ColumnRef same ? same : columns.get(column)).name())
                     .toList();
-            return new Lowered(Projects.of(input.plan(), lowered, names), columns);
+            return new Lowered(Plans.project(input.plan(), lowered, names), columns);
         }
         if (node instanceof Rel.Expand expand) {
             List<List<Expr>> projections = picked(expand.projections(), node, columns);
@@ -182,13 +183,10 @@ final class RelLowering {
         }
         Lowered input = lower(
                 sort.input(),
-                with(needed, Rels.concat(sort.per(), SortKey.values(sort.keys()))),
-                sort.keys().isEmpty() && sort.per().isEmpty());
+                with(needed, SortKey.values(sort.keys())),
+                sort.keys().isEmpty());
         PlanNode plan = new PlanNode.Sort(
-                input.plan(),
-                input.places(sort.per()),
-                input.order(sort.keys()),
-                sort.slice().end());
+                input.plan(), List.of(), input.order(sort.keys()), sort.slice().end());
         return input.under(
                 sort.slice().offset() == 0
                         ? plan

@@ -76,7 +76,7 @@ final class Rels {
             return new Rel.Window(change.apply(window.input()), window.partition(), window.order(), window.calls());
         }
         if (node instanceof Rel.Sort sort) {
-            return new Rel.Sort(change.apply(sort.input()), sort.per(), sort.keys(), sort.slice());
+            return new Rel.Sort(change.apply(sort.input()), sort.keys(), sort.slice());
         }
         if (node instanceof Rel.Join join) {
             return new Rel.Join(change.apply(join.left()), change.apply(join.right()), join.type(), join.conditions());

@@ -121,8 +121,7 @@ final class Translator {
         }
         Slice slice = new Slice(count(sort.offset).orElse(0), count(sort.fetch));
         return new Fields(
-                new Rel.Sort(input.rows, List.of(), new Computed(symbols, input.rows).order(keys), slice),
-                input.columns);
+                new Rel.Sort(input.rows, new Computed(symbols, input.rows).order(keys), slice), input.columns);
     }
 
     private static OptionalLong count(@Nullable RexNode count) {
