@@ -7,8 +7,6 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Bytes;
-import io.millrace.columnar.batch.BytesColumn;
-import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
@@ -18,14 +16,12 @@ import io.millrace.formats.PlainSize;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
@@ -62,7 +58,8 @@ public final class ArrowBatchWriter implements BatchSink {
     private record Written(long offset, int metadataLength, long bodyLength) {}
 
     private final Schema schema;
-    private final FileCodec codec;
+    private final BodyEncoder body;
+    private final long maxRetainedBytes;
     private final BatchBuffer pending;
     private final List<Written> messages = new ArrayList<>();
     private OutputStream out;
@@ -75,9 +72,10 @@ public final class ArrowBatchWriter implements BatchSink {
         checkCodec(codec);
         this.out = new BufferedOutputStream(out, 1 << 16);
         this.schema = schema;
-        this.codec = codec;
-        // The rows are held as they came, joined, and in Arrow's layout.
-        bytesPerMessage = Math.min(MAX_BYTES_PER_MESSAGE, memoryBytes / 4);
+        body = new BodyEncoder(schema, codec);
+        // The rows are held as they came, and in Arrow's layout, where a decimal takes twice as much.
+        maxRetainedBytes = memoryBytes / 4;
+        bytesPerMessage = Math.min(MAX_BYTES_PER_MESSAGE, maxRetainedBytes);
         pending = new BatchBuffer(schema.types());
     }
 
@@ -120,24 +118,22 @@ public final class ArrowBatchWriter implements BatchSink {
 
     @Override
     public void accept(Batch batch) throws IOException {
-        PlainSize.inParts(batch, coded -> {
-            Batch part = spelledOut(coded);
-            pending.add(part);
-            pendingBytes += PlainSize.of(part);
-            if (pending.rows() >= ROWS_PER_MESSAGE
-                    || Math.max(pendingBytes, pending.retainedBytes()) >= bytesPerMessage) {
-                writePending();
-            }
-        });
+        long bytes = PlainSize.of(batch);
+        if (bytes > bytesPerMessage) {
+            PlainSize.inParts(batch, part -> add(part, PlainSize.of(part)));
+        } else if (batch.size() > 0) {
+            add(batch, bytes);
+        }
     }
 
-    /** Plain columns are sized, and joined, without a look at each row. */
-    private static Batch spelledOut(Batch batch) {
-        return new Batch(
-                batch.size(),
-                batch.columns().stream()
-                        .map(column -> column instanceof DictionaryColumn ? BytesColumn.flatten(column) : column)
-                        .toList());
+    private void add(Batch batch, long plainBytes) throws IOException {
+        pending.add(batch);
+        pendingBytes += plainBytes;
+        if (pending.rows() >= ROWS_PER_MESSAGE
+                || pendingBytes >= bytesPerMessage
+                || pending.retainedBytes() >= maxRetainedBytes) {
+            writePending();
+        }
     }
 
     /** Writes the footer and closes the stream. */
@@ -152,7 +148,7 @@ public final class ArrowBatchWriter implements BatchSink {
     }
 
     private void writeStart() throws IOException {
-        writePadded(ByteBuffer.wrap(MAGIC));
+        writePadded(MAGIC);
         FlatBufferBuilder metadata = new FlatBufferBuilder();
         writeMetadata(metadata, MessageHeader.Schema, SchemaEncoder.encode(metadata, schema), 0);
     }
@@ -189,17 +185,17 @@ public final class ArrowBatchWriter implements BatchSink {
         if (pending.rows() == 0) {
             return;
         }
-        BodyEncoder body = new BodyEncoder(schema, pending.drain(UnaryOperator.identity()), codec);
+        body.encode(pending.batches());
+        pending.clear();
         pendingBytes = 0;
         FlatBufferBuilder metadata = new FlatBufferBuilder();
         int header = body.describe(metadata);
-        makeRoom(metadata.offset() + body.length());
+        makeRoom((long) metadata.offset() + body.length());
         long offset = position;
         writeMetadata(metadata, MessageHeader.RecordBatch, header, body.length());
         messages.add(new Written(offset, (int) (position - offset), body.length()));
-        for (ByteBuffer buffer : body.buffers()) {
-            writePadded(buffer);
-        }
+        body.writeTo(out);
+        position += body.length();
     }
 
     private void writeMetadata(FlatBufferBuilder metadata, byte type, int header, long bodyLength) throws IOException {
@@ -207,7 +203,7 @@ public final class ArrowBatchWriter implements BatchSink {
         byte[] bytes = metadata.sizedByteArray();
         writeInt(CONTINUATION);
         writeInt((int) BodyEncoder.padded(bytes.length));
-        writePadded(ByteBuffer.wrap(bytes));
+        writePadded(bytes);
     }
 
     private byte[] footer() {
@@ -232,10 +228,10 @@ public final class ArrowBatchWriter implements BatchSink {
         position += bytes.length;
     }
 
-    private void writePadded(ByteBuffer bytes) throws IOException {
-        long padded = BodyEncoder.padded(bytes.remaining());
-        out.write(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-        out.write(new byte[(int) (padded - bytes.remaining())]);
+    private void writePadded(byte[] bytes) throws IOException {
+        long padded = BodyEncoder.padded(bytes.length);
+        out.write(bytes);
+        out.write(new byte[(int) (padded - bytes.length)]);
         position += padded;
     }
 }

@@ -7,17 +7,18 @@ import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
-import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.ByteSize;
 import io.millrace.formats.FileCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.arrow.flatbuf.BodyCompression;
@@ -26,24 +27,30 @@ import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.RecordBatch;
-import org.jspecify.annotations.Nullable;
 
-/** One batch as the buffers of an Arrow record batch. */
+/**
+ * Batches as the body of one Arrow record batch. Values go straight from their columns to their place in one array, which
+ * serves for every body and so stays in the processor's cache.
+ */
 final class BodyEncoder {
+    /** Values are written in whole words, which may reach this far past the last. */
+    private static final int SLACK_BYTES = 16;
+
     private record Node(int size, int nullCount) {}
 
-    private final FileCodec codec;
-    private final int rows;
-    private final List<Node> nodes = new ArrayList<>();
-    private final List<ByteBuffer> buffers = new ArrayList<>();
-    private long length;
+    private record Extent(int offset, int length) {}
 
-    BodyEncoder(Schema schema, Batch batch, FileCodec codec) throws IOException {
+    private final Schema schema;
+    private final FileCodec codec;
+    private final List<Node> nodes = new ArrayList<>();
+    private final List<Extent> buffers = new ArrayList<>();
+    private byte[] body = new byte[0];
+    private int length;
+    private int rows;
+
+    BodyEncoder(Schema schema, FileCodec codec) {
+        this.schema = schema;
         this.codec = codec;
-        rows = batch.size();
-        for (int column = 0; column < schema.size(); column++) {
-            add(schema.field(column).type(), batch.column(column));
-        }
     }
 
     /** Every part of a file starts at a multiple of eight. */
@@ -51,13 +58,28 @@ final class BodyEncoder {
         return (length + 7) & -8;
     }
 
-    List<ByteBuffer> buffers() {
-        return buffers;
+    /** Replaces the body by that of these rows. */
+    void encode(List<Batch> batches) throws IOException {
+        nodes.clear();
+        buffers.clear();
+        length = 0;
+        rows = batches.stream().mapToInt(Batch::size).sum();
+        for (int column = 0; column < schema.size(); column++) {
+            List<Column> parts = new ArrayList<>(batches.size());
+            for (Batch batch : batches) {
+                parts.add(batch.column(column));
+            }
+            add(schema.field(column).type(), parts);
+        }
     }
 
     /** Of all the buffers, each padded. */
-    long length() {
+    int length() {
         return length;
+    }
+
+    void writeTo(OutputStream out) throws IOException {
+        out.write(body, 0, length);
     }
 
     /** Adds the header of the message, and returns its offset. */
@@ -68,10 +90,8 @@ final class BodyEncoder {
         }
         int nodeVector = out.endVector();
         RecordBatch.startBuffersVector(out, buffers.size());
-        long offset = length;
         for (int i = buffers.size() - 1; i >= 0; i--) {
-            offset -= padded(buffers.get(i).remaining());
-            Buffer.createBuffer(out, offset, buffers.get(i).remaining());
+            Buffer.createBuffer(out, buffers.get(i).offset(), buffers.get(i).length());
         }
         int bufferVector = out.endVector();
         byte type = codec == FileCodec.ZSTD ? CompressionType.ZSTD : CompressionType.LZ4_FRAME;
@@ -81,54 +101,62 @@ final class BodyEncoder {
         return RecordBatch.createRecordBatch(out, rows, nodeVector, bufferVector, compression, 0);
     }
 
-    private void add(DataType type, Column column) throws IOException {
+    private void add(DataType type, List<Column> parts) throws IOException {
+        long total = 0;
+        for (Column part : parts) {
+            total += part.size();
+        }
+        int size = Columns.checkLength(total);
         if (type.kind() == DataType.Kind.NULL) {
-            nodes.add(new Node(column.size(), column.size()));
+            nodes.add(new Node(size, size));
             return;
         }
-        addNode(column.size(), column.nulls());
-        if (column instanceof NestedColumn nested) {
-            addNested(type, nested);
+        addNode(parts, size);
+        if (type.isNested()) {
+            addNested(type, parts, size);
         } else if (type.isBytes()) {
-            BytesColumn plain = BytesColumn.flatten(column);
-            int[] offsets = plain.offsets();
-            addOffsets(offsets, plain.size());
-            addBuffer(ByteBuffer.wrap(plain.bytes(), offsets[0], offsets[plain.size()] - offsets[0]));
-        } else if (type.isDecimal()) {
-            addBuffer(decimals(WideColumn.widen(column)));
+            addBytes(parts, addOffsets(parts, size));
+        } else if (type.kind() == DataType.Kind.BOOLEAN) {
+            addBooleans(parts, size);
         } else {
-            addBuffer(numbers(type, (LongColumn) column));
+            addNumbers(type, parts, size);
         }
     }
 
-    private void addNode(int size, boolean @Nullable [] nulls) throws IOException {
-        byte[] valid = new byte[(size + 7) / 8];
+    private void addNode(List<Column> parts, int size) throws IOException {
+        int bytes = reserveBits(size);
         int nullCount = 0;
-        for (int first = 0; nulls != null && first < size; first += Byte.SIZE) {
-            int count = Math.min(Byte.SIZE, size - first);
-            int bits = 0;
-            for (int bit = 0; bit < count; bit++) {
-                bits |= (nulls[first + bit] ? 0 : 1) << bit;
-            }
-            valid[first >> 3] = (byte) bits;
-            nullCount += count - Integer.bitCount(bits);
+        int row = 0;
+        for (Column part : parts) {
+            boolean[] nulls = part.nulls();
+            nullCount += nulls == null ? 0 : ArrowLayout.putBits(nulls, part.size(), body, length, row);
+            row += part.size();
         }
         nodes.add(new Node(size, nullCount));
-        addBuffer(ByteBuffer.wrap(valid, 0, nullCount == 0 ? 0 : valid.length));
+        if (nullCount > 0) {
+            ArrowLayout.invertBits(body, length, size);
+        }
+        endBuffer(nullCount == 0 ? 0 : bytes);
     }
 
-    private void addNested(DataType type, NestedColumn column) throws IOException {
+    private void addNested(DataType type, List<Column> parts, int size) throws IOException {
         boolean isStruct = type.kind() == DataType.Kind.STRUCT;
         if (!isStruct) {
-            addOffsets(column.offsets(), column.size());
-        }
-        if (type.kind() == DataType.Kind.MAP) {
-            addNode(column.offsets()[column.size()], null);
+            int elements = addOffsets(parts, size);
+            if (type.kind() == DataType.Kind.MAP) {
+                nodes.add(new Node(elements, 0));
+                endBuffer(0);
+            }
         }
         for (int child = 0; child < type.children().size(); child++) {
             DataType childType = type.children().get(child).type();
-            Column values = column.children().get(child);
-            add(childType, isStruct ? onePerRow(column, childType, values) : values);
+            List<Column> values = new ArrayList<>(parts.size());
+            for (Column part : parts) {
+                NestedColumn nested = (NestedColumn) part;
+                Column own = nested.children().get(child);
+                values.add(isStruct ? onePerRow(nested, childType, own) : own);
+            }
+            add(childType, values);
         }
     }
 
@@ -144,62 +172,90 @@ final class BodyEncoder {
         return Columns.concat(List.of(field, Columns.allNull(type, 1))).gather(places, 0, places.length);
     }
 
-    private void addOffsets(int[] offsets, int size) throws IOException {
-        byte[] bytes = new byte[Columns.checkLength(4L * (size + 1))];
-        for (int row = 0; row <= size; row++) {
-            Bytes.putInt(bytes, 4 * row, offsets[row] - offsets[0]);
+    /** Returns the last one. */
+    private int addOffsets(List<Column> parts, int size) throws IOException {
+        int bytes = reserve(4L * (size + 1));
+        Bytes.putInt(body, length, 0);
+        int at = length + Integer.BYTES;
+        long end = 0;
+        for (Column part : parts) {
+            if (part instanceof DictionaryColumn coded) {
+                end = ArrowLayout.putEnds(coded, end, body, at);
+            } else {
+                int[] offsets = part instanceof NestedColumn nested ? nested.offsets() : ((BytesColumn) part).offsets();
+                end = ArrowLayout.putEnds(offsets, part.size(), end, body, at);
+            }
+            at += Integer.BYTES * part.size();
         }
-        addBuffer(ByteBuffer.wrap(bytes));
+        endBuffer(bytes);
+        return Columns.checkLength(end);
     }
 
-    private static ByteBuffer decimals(WideColumn column) {
-        byte[] bytes = new byte[Columns.checkLength(16L * column.size())];
-        for (int row = 0; row < column.size(); row++) {
-            if (!column.isNull(row)) {
-                Bytes.putLong(bytes, 16 * row, column.low()[row]);
-                Bytes.putLong(bytes, 16 * row + 8, column.high()[row]);
-            }
+    private void addBytes(List<Column> parts, int bytes) throws IOException {
+        reserve(bytes);
+        int at = length;
+        for (Column part : parts) {
+            at = part instanceof DictionaryColumn coded
+                    ? ArrowLayout.putBytes(coded, body, at)
+                    : ArrowLayout.putBytes((BytesColumn) part, body, at);
         }
-        return ByteBuffer.wrap(bytes);
+        endBuffer(bytes);
     }
 
-    private static ByteBuffer numbers(DataType type, LongColumn column) {
-        int size = column.size();
-        long[] values = column.values();
-        if (type.kind() == DataType.Kind.BOOLEAN) {
-            byte[] bits = new byte[(size + 7) / 8];
-            for (int row = 0; row < size; row++) {
-                bits[row >> 3] |= (byte) ((values[row] & 1) << (row & 7));
-            }
-            return ByteBuffer.wrap(bits);
+    private void addBooleans(List<Column> parts, int size) throws IOException {
+        int bytes = reserveBits(size);
+        int row = 0;
+        for (Column part : parts) {
+            ArrowLayout.putBooleans((LongColumn) part, body, length, row);
+            row += part.size();
         }
+        endBuffer(bytes);
+    }
+
+    private void addNumbers(DataType type, List<Column> parts, int size) throws IOException {
         int width = SchemaEncoder.width(type);
-        boolean isFloat = type.kind() == DataType.Kind.FLOAT;
-        byte[] bytes = new byte[Columns.checkLength((long) width * size + Long.BYTES)];
-        // Each word overwrites the surplus high bytes of the one before.
-        for (int row = 0; row < size; row++) {
-            long value = isFloat ? Float.floatToRawIntBits((float) column.doubleAt(row)) : values[row];
-            Bytes.putLong(bytes, width * row, column.isNull(row) ? 0 : value);
+        int bytes = reserve((long) width * size);
+        int at = length;
+        for (Column part : parts) {
+            ArrowLayout.putNumbers(type, part, body, at);
+            at += width * part.size();
         }
-        return ByteBuffer.wrap(bytes, 0, width * size);
+        endBuffer(bytes);
     }
 
-    private void addBuffer(ByteBuffer plain) throws IOException {
-        ByteBuffer stored = codec == FileCodec.NONE || !plain.hasRemaining() ? plain : compress(plain);
-        buffers.add(stored);
-        length += padded(stored.remaining());
+    /** Makes room for the next buffer, and returns its size. */
+    private int reserve(long bytes) {
+        int needed = Columns.checkLength(length + bytes + SLACK_BYTES);
+        if (needed > body.length) {
+            body = Arrays.copyOf(body, (int) Math.max(needed, Math.min(2L * body.length, needed + ByteSize.MIB)));
+        }
+        return (int) bytes;
     }
 
-    private ByteBuffer compress(ByteBuffer plain) throws IOException {
+    private int reserveBits(int count) {
+        int bytes = reserve((count + 7L) / Byte.SIZE);
+        Arrays.fill(body, length, length + bytes + SLACK_BYTES, (byte) 0);
+        return bytes;
+    }
+
+    private void endBuffer(int plainBytes) throws IOException {
+        int stored = codec == FileCodec.NONE || plainBytes == 0 ? plainBytes : compress(plainBytes);
+        buffers.add(new Extent(length, stored));
+        Bytes.putLong(body, length + stored, 0);
+        length += (int) padded(stored);
+    }
+
+    /** Replaces the last buffer by its stored form, and returns the size of that. */
+    private int compress(int plainBytes) throws IOException {
         ByteArrayOutputStream stored = new ByteArrayOutputStream();
-        stored.writeBytes(new byte[Long.BYTES]);
         try (OutputStream frame = codec == FileCodec.ZSTD
                 ? new ZstdOutputStreamNoFinalizer(stored)
                 : new LZ4FrameOutputStream(stored, LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB)) {
-            frame.write(plain.array(), plain.arrayOffset() + plain.position(), plain.remaining());
+            frame.write(body, length, plainBytes);
         }
-        byte[] bytes = stored.toByteArray();
-        Bytes.putLong(bytes, 0, plain.remaining());
-        return ByteBuffer.wrap(bytes);
+        int bytes = reserve((long) Long.BYTES + stored.size());
+        Bytes.putLong(body, length, plainBytes);
+        System.arraycopy(stored.toByteArray(), 0, body, length + Long.BYTES, stored.size());
+        return bytes;
     }
 }

@@ -34,6 +34,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -100,6 +101,36 @@ class ArrowTest {
             assertThat(table.schema()).isEqualTo(Rows.EVERY_TYPE);
             assertThat(read(table)).isEqualTo(expected);
             assertThat(read(table, Files.size(file) / 7)).isEqualTo(expected);
+        }
+    }
+
+    /** Bitmaps and offsets must go on where the batch before left off, and nothing may stay from an earlier message. */
+    @ParameterizedTest
+    @EnumSource(names = {"NONE", "LZ4"})
+    void joinsBatchesOfAnySizeIntoMessages(FileCodec codec) throws IOException {
+        Batch all = Rows.random(Rows.EVERY_TYPE, 6000);
+        List<Batch> batches = new ArrayList<>();
+        for (int from = 0, size = 0; from + size <= all.size(); from += size, size = (size + 1) % 43) {
+            batches.add(all.slice(from, from + size));
+        }
+
+        Path file = write(Rows.EVERY_TYPE, codec, batches.toArray(Batch[]::new));
+
+        assertThat(read(open(file))).isEqualTo(Rows.spelled(Rows.EVERY_TYPE, batches));
+        try (BufferAllocator allocator = new RootAllocator();
+                ArrowFileReader reader =
+                        new ArrowFileReader(FileChannel.open(file), allocator, CommonsCompressionFactory.INSTANCE)) {
+            VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            assertThat(reader.getRecordBlocks()).hasSizeBetween(2, batches.size() / 4);
+            for (int from = 0; reader.loadNextBatch(); from += root.getRowCount()) {
+                Batch expected = all.slice(from, from + root.getRowCount());
+                for (int column = 0; column < expected.columns().size(); column++) {
+                    assertSameValues(
+                            root.getVector(column),
+                            Rows.EVERY_TYPE.field(column).type(),
+                            expected.column(column));
+                }
+            }
         }
     }
 
