@@ -73,8 +73,7 @@ final class QueryProducer extends MetadataProducer {
     /** {@code earlier} lets a slow query be promised while it still waits for its turn, and so has no plan. */
     private FlightInfo execute(Query query, @Nullable SqlDescription earlier, FlightDescriptor descriptor) {
         SettableFuture<SqlDescription> planned = SettableFuture.create();
-        ListenableFuture<Offer> running =
-                admission.start(() -> results.keep(folder -> tables.run(query, folder, planned::set)));
+        ListenableFuture<Offer> running = results.start(admission, folder -> tables.run(query, folder, planned::set));
         // A query that ends without a plan passes its failure on.
         running.addListener(
                 () -> planned.setFuture(Futures.transform(running, Offer::description, Runnable::run)), Runnable::run);

@@ -2,6 +2,10 @@ package io.millrace.server;
 
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
+import com.google.common.util.concurrent.SettableFuture;
+import io.grpc.Context;
+import io.millrace.core.MillraceException;
 import io.millrace.jobs.SqlDescription;
 import java.io.IOException;
 import java.time.Duration;
@@ -11,9 +15,10 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -41,44 +46,72 @@ final class Results implements AutoCloseable {
     private final HeldResults held = new HeldResults();
     private final Map<ResultId, Future<Offer>> promised = new ConcurrentHashMap<>();
     private final Duration retention;
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor();
+    private final Consumer<String> log;
+    private final ScheduledExecutorService sweeper =
+            new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
 
-    private Results(ResultFolders folders, Duration retention) {
+    private Results(ResultFolders folders, Duration retention, Consumer<String> log) {
+        this.log = log;
         this.folders = folders;
         this.retention = retention;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A sweep logs its own failures.
     static Results open(ResultFolders folders, Duration retention, Consumer<String> log) {
-        Results results = new Results(folders, retention);
+        Results results = new Results(folders, retention, log);
         long period = Math.max(1, Comparators.min(retention, SWEEP_PERIOD).toMillis());
-        results.sweeper.scheduleWithFixedDelay(() -> results.sweep(log), 0, period, TimeUnit.MILLISECONDS);
+        results.sweeper.scheduleWithFixedDelay(results::sweep, 0, period, TimeUnit.MILLISECONDS);
         return results;
     }
 
-    Offer keep(Writer writer) throws IOException {
+    /** Starts the query of the current call. If that is cancelled or broken off, however late, nothing is kept. */
+    ListenableFuture<Offer> start(Admission admission, Writer writer) {
+        SettableFuture<ResultId> made = SettableFuture.create();
+        ListenableFuture<Offer> query = admission.start(() -> keep(writer, made::set));
+        Runnable removeOnceMade = () -> made.addListener(() -> removeUnwanted(Futures.getUnchecked(made)), sweeper);
+        // A cancelled future drops what its work goes on to return.
+        query.addListener(
+                () -> {
+                    if (resultOf(query).isEmpty()) {
+                        removeOnceMade.run();
+                    }
+                },
+                Runnable::run);
+        // gRPC also cancels the context of a call that it has answered, but without a cause.
+        Context.current()
+                .addListener(
+                        call -> {
+                            if (call.cancellationCause() != null && !query.cancel(true)) {
+                                removeOnceMade.run();
+                            }
+                        },
+                        Runnable::run);
+        return query;
+    }
+
+    /** {@code onEnd} hears under which name the result may be, even after a failure. */
+    private Offer keep(Writer writer, Consumer<ResultId> onEnd) throws IOException {
         ResultId draft = ResultId.expiringIn(retention);
+        ResultId id = draft;
         try {
             Written written = writer.writeTo(folders.begin(draft));
             List<FileStatus> files = folders.files(draft);
             long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
-            ResultId small = ResultId.expiringIn(Comparators.min(retention, HELD_LIFE));
-            List<Tickets.Claim> claims = held.hold(small, folders.parts(files), bytes)
-                    ? List.of(new Tickets.Claim(small, 0, files.size()))
-                    : publish(draft, files.size());
-            return new Offer(written.description(), claims, written.rows(), bytes);
+            id = ResultId.expiringIn(Comparators.min(retention, HELD_LIFE));
+            if (held.hold(id, folders.parts(files), bytes)) {
+                return new Offer(
+                        written.description(), List.of(new Tickets.Claim(id, 0, files.size())), written.rows(), bytes);
+            }
+            // The time of retention starts here.
+            id = ResultId.expiringIn(retention);
+            folders.rename(draft, id);
+            return new Offer(written.description(), deal(id, files.size()), written.rows(), bytes);
         } finally {
+            onEnd.accept(id);
             // A cancelled query cleans up too.
             Thread.interrupted();
             folders.delete(draft);
         }
-    }
-
-    /** The time of retention starts here. */
-    private List<Tickets.Claim> publish(ResultId draft, int files) throws IOException {
-        ResultId id = ResultId.expiringIn(retention);
-        folders.rename(draft, id);
-        return deal(id, files);
     }
 
     private static List<Tickets.Claim> deal(ResultId id, int files) {
@@ -133,9 +166,21 @@ final class Results implements AutoCloseable {
         if (query != null) {
             query.cancel(true);
         }
-        ResultId real = query == null ? id : resultOf(query).orElse(id);
-        held.take(real);
-        folders.delete(real);
+        remove(query == null ? id : resultOf(query).orElse(id));
+    }
+
+    private void remove(ResultId id) throws IOException {
+        held.take(id);
+        folders.delete(id);
+    }
+
+    private void removeUnwanted(ResultId id) {
+        try {
+            remove(id);
+        } catch (IOException | RuntimeException e) {
+            log.accept("Warning: the result of a cancelled query stays until it expires: "
+                    + MillraceException.from(e).detail());
+        }
     }
 
     /** Absent if the query is running, or failed. */
@@ -147,7 +192,7 @@ final class Results implements AutoCloseable {
         }
     }
 
-    private void sweep(Consumer<String> log) {
+    private void sweep() {
         promised.keySet().removeIf(ResultId::hasExpired);
         promised.values()
                 .removeIf(query -> resultOf(query).filter(ResultId::hasExpired).isPresent());

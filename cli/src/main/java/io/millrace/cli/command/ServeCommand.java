@@ -90,13 +90,19 @@ final class ServeCommand extends Subcommand {
                 maxQueued,
                 Profile.of(profile, conf));
         try (SqlServer server = SqlServer.start(conf, options, console::say)) {
-            console.say("Serving jdbc:arrow-flight-sql://" + host + ":" + server.port() + "/?useEncryption="
-                    + (tls != null) + " to clients with the token in " + tokenFile);
+            console.say("Serving " + jdbcUrl(host, server.port(), tls != null) + " to clients with the token in "
+                    + tokenFile);
             new CountDownLatch(1).await();
         } catch (InterruptedException signalled) {
             console.say("Stopped.");
         }
         return Cli.DONE;
+    }
+
+    static String jdbcUrl(String host, int port, boolean encrypted) {
+        boolean isBareIpv6 = host.contains(":") && !host.startsWith("[");
+        return "jdbc:arrow-flight-sql://" + (isBareIpv6 ? "[" + host + "]" : host) + ":" + port + "/?useEncryption="
+                + encrypted;
     }
 
     private static void require(boolean condition, String message) {
