@@ -1,8 +1,6 @@
 package io.millrace.jobs;
 
-import io.millrace.jobs.sql.QueryPlanner;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -21,43 +19,41 @@ import org.apache.hadoop.conf.Configuration;
  * never changed. An input is a file, a folder or a glob.
  */
 public final class Millrace {
-    private static final AtomicBoolean WARMING = new AtomicBoolean();
-
     private Millrace() {}
 
     /** Groups rows, and computes aggregates of each group. */
     public static AggregateTemplate aggregate(Configuration conf, List<String> inputs) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new AggregateTemplate(conf, inputs);
     }
 
     /** Joins two inputs, by broadcast or by a shuffle that splits hot keys, and may aggregate the result. */
     public static JoinTemplate join(Configuration conf, String left, String right) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new JoinTemplate(conf, left, right);
     }
 
     /** Finds the hot keys, their shares, and the reducer loads that they would cause. */
     public static HistogramTemplate histogram(Configuration conf, List<String> inputs) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new HistogramTemplate(conf, inputs);
     }
 
     /** Orders all rows, into part files that are in order by name. */
     public static SortTemplate sort(Configuration conf, List<String> inputs) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new SortTemplate(conf, inputs);
     }
 
     /** Keeps the first rows in an order, of the whole input or of each group. */
     public static TopTemplate top(Configuration conf, List<String> inputs) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new TopTemplate(conf, inputs);
     }
 
     /** Keeps one row for each key. */
     public static DedupTemplate dedup(Configuration conf, List<String> inputs) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new DedupTemplate(conf, inputs);
     }
 
@@ -68,13 +64,13 @@ public final class Millrace {
 
     /** Counts the words between white space, as the columns {@code word} and {@code count}. */
     public static WordCountTemplate wordCount(Configuration conf, List<String> inputs) {
-        warmUp();
+        WarmUp.TEMPLATES.start();
         return new WordCountTemplate(conf, inputs);
     }
 
     /** One query. Name its tables with {@link SqlTemplate#table} or a catalog. */
     public static SqlTemplate sql(Configuration conf, String query) {
-        warmUp();
+        WarmUp.QUERIES.start();
         return new SqlTemplate(conf, query);
     }
 
@@ -88,13 +84,8 @@ public final class Millrace {
         return new Vacuum(conf, table);
     }
 
-    /** Starts loading the planner in the background, as each template does. Calling it sooner shortens the first run. */
+    /** Starts loading the planner in the background, as {@link #sql} does. Calling it sooner shortens the first query. */
     public static void warmUp() {
-        if (WARMING.getAndSet(true)) {
-            return;
-        }
-        Thread thread = new Thread(QueryPlanner::warmUp, "millrace-warm-up");
-        thread.setDaemon(true);
-        thread.start();
+        WarmUp.QUERIES.start();
     }
 }

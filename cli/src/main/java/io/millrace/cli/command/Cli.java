@@ -7,7 +7,7 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
-import io.millrace.jobs.Millrace;
+import io.millrace.jobs.WarmUp;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -33,7 +33,7 @@ public final class Cli {
         // Before the planner starts loading, which logs.
         HadoopLog.show(false);
         if (Commands.needsPlanner(List.of(args))) {
-            Millrace.warmUp();
+            (Commands.runsQueries(List.of(args)) ? WarmUp.QUERIES : WarmUp.TEMPLATES).start();
         }
         // Spares picocli from loading the classes of converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");

@@ -55,6 +55,10 @@ final class Commands {
         return anyNamedIn(args) && !copies && !runsJar;
     }
 
+    static boolean runsQueries(List<String> args) {
+        return args.contains("sql") || args.contains("serve");
+    }
+
     private static boolean anyNamedIn(List<String> args) {
         return args.stream().anyMatch(ALL::containsKey);
     }

@@ -27,6 +27,10 @@ final class AggregateCatalog {
         }
     }
 
+    boolean has(String name) {
+        return own.containsKey(name) || Aggregates.names().contains(name);
+    }
+
     /** In lower case. */
     Set<String> names() {
         Set<String> names = new TreeSet<>(Aggregates.names());

@@ -139,26 +139,33 @@ final class AggregateOperator extends SqlAggFunction {
         List<RelDataType> types = call.getOperandList().stream()
                 .map(operand -> validator.deriveType(operandScope, operand))
                 .toList();
-        return Problem.locating(call.getParserPosition(), () -> resultType(types));
+        return calciteType(types, call.getParserPosition());
     }
 
     @Override
     public RelDataType inferReturnType(SqlOperatorBinding binding) {
         SqlParserPos position =
                 binding instanceof SqlCallBinding call ? call.getCall().getParserPosition() : SqlParserPos.ZERO;
-        return Problem.locating(position, () -> resultType(binding.collectOperandTypes()));
+        return calciteType(binding.collectOperandTypes(), position);
     }
 
-    private RelDataType resultType(List<RelDataType> operandTypes) {
+    private RelDataType calciteType(List<RelDataType> operandTypes, SqlParserPos position) {
+        return Types.toCalcite(
+                resultType(operandTypes.stream().map(Types::fromCalcite).toList(), position));
+    }
+
+    DataType resultType(List<DataType> operandTypes, SqlParserPos position) {
         if (isGroupingIndicator()) {
-            return Types.toCalcite(form.function.equals("grouping") ? DataType.TINYINT : DataType.BIGINT);
+            return form.function.equals("grouping") ? DataType.TINYINT : DataType.BIGINT;
         }
         List<Expr.ColumnRef> operands = new ArrayList<>();
-        for (RelDataType operandType : operandTypes) {
-            DataType type = Types.fromCalcite(operandType);
+        for (DataType type : operandTypes) {
             operands.add(new Expr.ColumnRef(operands.size(), type.toString(), type));
         }
-        AggregateCall call = lower(operands);
-        return Types.toCalcite(form.window == null ? Aggregates.resultType(call) : WindowFunctions.resultType(call));
+        return Problem.locating(
+                position,
+                () -> form.window == null
+                        ? Aggregates.resultType(lower(operands))
+                        : WindowFunctions.resultType(lower(operands)));
     }
 }

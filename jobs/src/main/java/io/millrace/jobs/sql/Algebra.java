@@ -4,7 +4,7 @@ import io.millrace.jobs.plan.PlanNode;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
-/** The path that templates and queries share: from a bound query, through Calcite, to our operators and their plan. */
+/** The path from a bound query, through Calcite, to our operators and their plan. */
 final class Algebra {
     private final Symbols symbols = new Symbols();
     private final Translator.Fields result;
@@ -15,13 +15,8 @@ final class Algebra {
         synchronized (QueryPlanner.CALCITE) {
             converted = Converter.convert(query.query(), tables, fragments);
         }
-        this.result = new Translator(symbols, fragments.groupBy()).translate(converted);
+        this.result = new Translator(symbols).translate(converted);
         this.names = query.names();
-    }
-
-    /** The operators as the query has them, before any condition has moved. */
-    Rel written() {
-        return result.rows();
     }
 
     PlanNode plan() {

@@ -223,7 +223,7 @@ final class Binder {
 
     private SqlNode bindFunction(String name, SqlCall call) {
         SqlParserPos position = call.getParserPosition();
-        if (aggregates.names().contains(name)) {
+        if (aggregates.has(name)) {
             return bindAggregate(name, call, null);
         }
         if (name.equals("cast") || name.equals("try_cast")) {
@@ -260,7 +260,7 @@ final class Binder {
 
     private SqlNode bindFiltered(SqlCall call, SqlNode condition) {
         String name = functionName(call);
-        if (!aggregates.names().contains(name)) {
+        if (!aggregates.has(name)) {
             // An unknown function is the likelier fault, and this reports it.
             bind(call);
             throw new Problem(

@@ -11,6 +11,10 @@ final class ColumnNames {
         return column + " " + name;
     }
 
+    static int number(String numbered) {
+        return Integer.parseInt(numbered, 0, numbered.indexOf(' '), 10);
+    }
+
     static String plain(String numbered) {
         return numbered.substring(numbered.indexOf(' ') + 1);
     }

@@ -19,11 +19,6 @@ final class Fragments {
         return add(new Fragment(fragments.size() + 1, source, "", text, syntax));
     }
 
-    /** What messages call the clause that groups. */
-    String groupBy() {
-        return fragments.stream().anyMatch(Fragment::isQuery) ? "GROUP BY" : "--by";
-    }
-
     private Fragment add(Fragment fragment) {
         fragments.add(fragment);
         return fragment;

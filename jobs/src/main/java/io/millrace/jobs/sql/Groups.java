@@ -27,14 +27,14 @@ final class Groups {
     /** With several sets: the column that holds each operand in the copies of a row. */
     private final Map<Expr, ColumnRef> operands = new LinkedHashMap<>();
 
-    Groups(Symbols symbols, Aggregate aggregate, Translator.Fields input, String clause) {
+    Groups(Symbols symbols, Aggregate aggregate, Translator.Fields input) {
         this.symbols = symbols;
         this.aggregate = aggregate;
         this.input = input;
         this.keyPlaces = aggregate.getGroupSet().asList();
         this.sets = aggregate.getGroupSets();
         this.setNumber = symbols.fresh("grouping set", DataType.INT);
-        input.at(keyPlaces).forEach(key -> Keys.requireFlat(key, clause, SqlParserPos.ZERO));
+        input.at(keyPlaces).forEach(key -> Keys.requireFlat(key, "GROUP BY", SqlParserPos.ZERO));
     }
 
     Translator.Fields translate() {

@@ -47,16 +47,14 @@ final class JoinedTables {
         return query.condition(item, new Scope(owner, both).orElse(bothSides()), null);
     }
 
-    SqlNode join(SqlNode leftRows, SqlNode rightRows) {
-        return SqlNodes.join(leftRows, rightRows, type, condition);
+    TemplateRows join(TemplateRows leftRows, TemplateRows rightRows) {
+        TemplateRows joined = leftRows.join(rightRows, type, condition);
+        requireKey((Rel.Join) joined.written());
+        return joined;
     }
 
     /** Refuses a join that would compare all pairs of rows, which in a template is far more often a mistake than not. */
-    void requireKey(Rel node) {
-        if (!(node instanceof Rel.Join join)) {
-            Rels.inputs(node).forEach(this::requireKey);
-            return;
-        }
+    private void requireKey(Rel.Join join) {
         Set<Expr.ColumnRef> leftColumns = new HashSet<>(join.left().columns());
         if (join.conditions().stream()
                 .noneMatch(part -> KeyPair.of(part, leftColumns).isPresent())) {

@@ -19,7 +19,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups and the order of {@code sort}, {@code top} and {@code dedup}. Calcite sees their keys as further columns
+ * The groups and the order of {@code sort}, {@code top} and {@code dedup}. Their keys are planned as further columns
  * of the result; this class then takes them out again and puts a sort in their place.
  */
 final class Ordering {

@@ -30,11 +30,11 @@ final class Queries {
         result = new Named(result.query(), unique(result.names()));
         if (query.where() != null || query.select() != null) {
             String alias = statement.newAlias();
-            result = new TemplateQuery(fragments, "the query's result", List.of())
-                    .assemble(
-                            result.as(alias),
-                            result.scope("The query's result", alias),
-                            new Clauses(query.where(), List.of(), List.of(), null, query.select()));
+            TemplateQuery options = new TemplateQuery(fragments, "the query's result", List.of());
+            Scope scope = result.scope("The query's result", alias);
+            SqlNode where = options.where(query.where(), scope);
+            Outputs outputs = options.selected(query.select(), scope);
+            result = new Named(SqlNodes.select(outputs.selectList(), result.as(alias), where), outputs.names());
         }
         this.bound = result;
     }

@@ -17,6 +17,8 @@ import io.millrace.skewjoin.JoinType;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class QueryPlanner {
     static final Object CALCITE = new Object();
 
-    private static boolean warm;
+    private static boolean templatesWarm;
+    private static boolean queriesWarm;
 
     /** A whole query's plan, and what it says of the result. */
     public record Planned(PlanNode plan, SqlDescription description) {}
@@ -108,25 +111,29 @@ public final class QueryPlanner {
         return plan(fragments -> Templates.condition(table, new Templates.Option(option, text), fragments));
     }
 
-    /** Loads what planning needs, unless that has happened. Call it on another thread while inputs are listed. */
+    /** Loads what templates need, unless that has happened. Call it on another thread while inputs are listed. */
+    public static void warmUpTemplates() {
+        synchronized (CALCITE) {
+            if (!templatesWarm) {
+                aggregate(new Sample(), new Clauses(null, List.of("k"), List.of("sum(k)"), null, null));
+            }
+        }
+    }
+
+    /** As {@link #warmUpTemplates}, for whole queries, which need far more of Calcite. */
     public static void warmUp() {
         synchronized (CALCITE) {
-            if (!warm) {
-                JoinSide side =
-                        new JoinSide(new SchemaOnly("sample", Schema.of(new Field("k", DataType.BIGINT))), null);
-                join(
-                        side,
-                        side,
-                        "k",
-                        JoinType.INNER,
-                        new Clauses("k > 0", List.of("k"), List.of("sum(k)"), null, null));
+            if (!queriesWarm) {
+                queriesWarm = true;
+                String text = "select k, sum(k) from a join b using (k) where k > 0 group by k";
+                sql(new SqlQuery(text, "a sample", Map.of(), List.of(), false, null, null), new Sample());
             }
         }
     }
 
     private static <T> T plan(Function<Fragments, T> template) {
         synchronized (CALCITE) {
-            warm = true;
+            templatesWarm = true;
             return located(template);
         }
     }
@@ -147,7 +154,28 @@ public final class QueryPlanner {
         }
     }
 
-    private record SchemaOnly(String name, Schema schema) implements Table {
+    /** A table for warming up, which answers to any name. */
+    private static final class Sample implements Table, TableNames {
+        @Override
+        public String name() {
+            return "sample";
+        }
+
+        @Override
+        public Schema schema() {
+            return Schema.of(new Field("k", DataType.BIGINT));
+        }
+
+        @Override
+        public Optional<Table> open(String name) {
+            return Optional.of(this);
+        }
+
+        @Override
+        public List<String> names() {
+            return List.of();
+        }
+
         @Override
         public Scan scan(List<Integer> columns, @Nullable Expr filter) {
             throw new UnsupportedOperationException("planning reads no rows");

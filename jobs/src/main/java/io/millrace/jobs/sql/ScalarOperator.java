@@ -134,15 +134,23 @@ class ScalarOperator extends SqlOperator {
 
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+        List<DataType> types = new ArrayList<>();
+        for (SqlNode operand : call.getOperandList()) {
+            types.add(Types.fromCalcite(validator.deriveType(scope, operand)));
+        }
+        return Types.toCalcite(resultType(call, types));
+    }
+
+    DataType resultType(SqlCall call, List<DataType> operandTypes) {
         List<Expr> arguments = new ArrayList<>();
         for (SqlNode operand : call.getOperandList()) {
-            DataType type = Types.fromCalcite(validator.deriveType(scope, operand));
+            DataType type = operandTypes.get(arguments.size());
             String name =
                     operand instanceof SqlIdentifier column ? ColumnNames.plain(Util.last(column.names)) : "(...)";
             arguments.add(Constant.valueOf(operand).orElse(new Expr.ColumnRef(arguments.size(), name, type)));
         }
         Parameters.infer(this, call.getOperandList(), arguments);
-        return Types.toCalcite(Problem.locating(call.getParserPosition(), () -> apply(arguments))
-                .type());
+        return Problem.locating(call.getParserPosition(), () -> apply(arguments))
+                .type();
     }
 }

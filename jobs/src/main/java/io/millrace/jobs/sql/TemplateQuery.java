@@ -3,15 +3,13 @@ package io.millrace.jobs.sql;
 import io.millrace.combiners.AggregateFunction;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.jobs.plan.PlanNode;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Assembles a template's clauses into one query tree. */
+/** Binds a template's clauses, and applies them to its rows. */
 final class TemplateQuery {
     private static final String GROUPS = "groups";
 
@@ -29,14 +27,14 @@ final class TemplateQuery {
         return fragments.add(option, tables, text);
     }
 
-    Named assemble(SqlNode from, Scope input, Clauses clauses) {
-        SqlNode where = where(clauses.where(), input);
+    PlanNode plan(TemplateRows from, Scope input, Clauses clauses) {
+        TemplateRows rows = from.where(where(clauses.where(), input));
         if (clauses.by().isEmpty() && clauses.aggregates().isEmpty()) {
             if (clauses.having() != null) {
                 throw new MillraceException(
                         ErrorCode.INVALID_OPTION, "--having needs --by or --agg. To filter rows, use --where.");
             }
-            return project(from, where, selected(clauses.select(), input));
+            return rows.plan(selected(clauses.select(), input));
         }
         Outputs outputs = Outputs.withUniqueNames();
         for (String text : clauses.by()) {
@@ -44,13 +42,14 @@ final class TemplateQuery {
                 outputs.add(item, binder(item, input, null));
             }
         }
-        SqlNodeList keys = new SqlNodeList(outputs.expressions(), SqlParserPos.ZERO);
+        List<SqlNode> keys = outputs.expressions();
         for (String text : clauses.aggregates()) {
             for (Item item : FragmentParser.namedList(fragment("--agg", text))) {
                 outputs.add(item, binder(item, input.orElse(outputs.scope(input.owner())), input));
             }
         }
-        if (keys.isEmpty() && !SqlNodes.any(outputs.selectList(), SqlNodes::isAggregate)) {
+        if (keys.isEmpty()
+                && outputs.expressions().stream().noneMatch(output -> SqlNodes.any(output, SqlNodes::isAggregate))) {
             throw new Problem(
                     ErrorCode.SYNTAX_ERROR,
                     outputs.expressions().get(0).getParserPosition(),
@@ -63,13 +62,8 @@ final class TemplateQuery {
                         FragmentParser.single(fragment("--having", clauses.having())),
                         outputs.scope(input.owner()).orElse(input),
                         input);
-        SqlSelect grouped = SqlNodes.select(outputs.selectList(), from, where);
-        grouped.setGroupBy(keys.isEmpty() ? null : keys);
-        grouped.setHaving(having);
-        if (clauses.select() == null) {
-            return new Named(grouped, outputs.names());
-        }
-        return project(SqlNodes.alias(grouped, GROUPS), null, selected(clauses.select(), outputs.resultScope(GROUPS)));
+        return rows.group(keys, outputs.expressions(), having, GROUPS, fragments)
+                .plan(selected(clauses.select(), outputs.resultScope(GROUPS)));
     }
 
     @Nullable
@@ -90,19 +84,14 @@ final class TemplateQuery {
         return outputs;
     }
 
-    static Named project(SqlNode from, @Nullable SqlNode where, Outputs outputs) {
-        return new Named(SqlNodes.select(outputs.selectList(), from, where), outputs.names());
-    }
-
     /** The rows of a join's side that meet a condition. */
-    SqlNode filtered(CatalogTable side, String option, @Nullable String where) {
+    TemplateRows filtered(CatalogTable side, Symbols symbols, String option, @Nullable String where) {
+        TemplateRows rows = TemplateRows.read(side, symbols);
         if (where == null) {
-            return side.rows();
+            return rows;
         }
         Item item = FragmentParser.single(fragments.add(option, side.name(), where));
-        SqlNode condition = condition(item, side.sideScope(), null);
-        return SqlNodes.alias(
-                SqlNodes.select(SqlNodeList.of(SqlIdentifier.STAR), side.rows(), condition), side.alias());
+        return rows.where(condition(item, side.sideScope(), null));
     }
 
     /** The scopes are those of a {@link Binder}. */

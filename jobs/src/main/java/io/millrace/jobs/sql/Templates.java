@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.expr.Expr;
 import io.millrace.formats.Table;
-import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.OptionalLong;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** Takes each template from its options, through one Calcite query, to a plan. */
+/** Takes each template from its options to a plan. */
 final class Templates {
     private static final String INPUT = "input";
 
@@ -21,8 +20,7 @@ final class Templates {
     static PlanNode aggregate(Table input, Clauses clauses, Fragments fragments) {
         CatalogTable table = new CatalogTable(INPUT, input);
         TemplateQuery query = new TemplateQuery(fragments, input.name(), clauses.functions());
-        Named named = query.assemble(table.rows(), table.scope(), clauses);
-        return new Algebra(named, List.of(table), fragments).plan();
+        return query.plan(TemplateRows.read(table, new Symbols()), table.scope(), clauses);
     }
 
     static PlanNode join(
@@ -37,13 +35,11 @@ final class Templates {
                 rightTable.sideScope(),
                 type,
                 FragmentParser.list(query.fragment("--on", on)));
-        SqlNode from = joined.join(
-                query.filtered(leftTable, "--left-where", left.where()),
-                query.filtered(rightTable, "--right-where", right.where()));
-        Named named = query.assemble(from, joined.scope(), clauses);
-        Algebra algebra = new Algebra(named, List.of(leftTable, rightTable), fragments);
-        joined.requireKey(algebra.written());
-        return algebra.plan();
+        Symbols symbols = new Symbols();
+        TemplateRows rows = joined.join(
+                query.filtered(leftTable, symbols, "--left-where", left.where()),
+                query.filtered(rightTable, symbols, "--right-where", right.where()));
+        return query.plan(rows, joined.scope(), clauses);
     }
 
     /** An option's name, and its text if it was given. */
@@ -68,20 +64,15 @@ final class Templates {
         if (orderBy.text != null) {
             ordering.orderBy(query.fragment(orderBy.name, orderBy.text));
         }
-        Named named = TemplateQuery.project(table.rows(), condition, ordering.withKeys());
-        return ordering.sort(new Algebra(named, List.of(table), fragments).plan(), limit);
+        return ordering.sort(
+                TemplateRows.read(table, new Symbols()).where(condition).plan(ordering.withKeys()), limit);
     }
 
     static Expr condition(Table input, Option condition, Fragments fragments) {
         CatalogTable table = new CatalogTable(INPUT, input);
         TemplateQuery query = new TemplateQuery(fragments, input.name(), List.of());
         Item item = FragmentParser.single(query.fragment(condition.name, requireNonNull(condition.text)));
-        Outputs outputs = Outputs.withUniqueNames().withHidden(List.of(query.condition(item, table.scope(), null)));
-        PlanNode plan =
-                new Algebra(TemplateQuery.project(table.rows(), null, outputs), List.of(table), fragments).plan();
-        PlanNode.Project project = (PlanNode.Project) plan;
-        List<Integer> read = ((PlanNode.Read) project.input()).columns();
-        return Terms.substitute(
-                project.expressions().get(0), column -> Exprs.column(input.schema(), read.get(column.index())));
+        // The first symbols number the columns as the schema does.
+        return TemplateRows.read(table, new Symbols()).lower(query.condition(item, table.scope(), null));
     }
 }

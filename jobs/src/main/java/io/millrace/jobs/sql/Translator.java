@@ -37,12 +37,9 @@ final class Translator {
     }
 
     private final Symbols symbols;
-    private final String groupBy;
 
-    /** {@code groupBy} is what messages call the clause that groups. */
-    Translator(Symbols symbols, String groupBy) {
+    Translator(Symbols symbols) {
         this.symbols = symbols;
-        this.groupBy = groupBy;
     }
 
     Fields translate(RelNode node) {
@@ -77,9 +74,7 @@ final class Translator {
             List<ColumnRef> columns = values.stream().map(computed::column).toList();
             return new Fields(computed.added(), columns);
         }
-        return node instanceof Sort sort
-                ? sort(sort, input)
-                : new Groups(symbols, (Aggregate) node, input, groupBy).translate();
+        return node instanceof Sort sort ? sort(sort, input) : new Groups(symbols, (Aggregate) node, input).translate();
     }
 
     private static Fields all(Rel rows) {

@@ -55,7 +55,7 @@ final class Validator extends SqlValidatorImpl {
                     new SqlParserPos(e.getPosLine(), e.getPosColumn(), e.getEndPosLine(), e.getEndPosColumn());
             String detail = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
             if (detail.endsWith("is not being grouped")) {
-                throw GroupChecks.ungrouped(fragments.textAt(position), fragments.groupBy(), position);
+                throw GroupChecks.ungrouped(fragments.textAt(position), "GROUP BY", position);
             }
             if (detail.endsWith("is not in the select clause")) {
                 throw new Problem(ErrorCode.UNKNOWN_COLUMN, position, "With DISTINCT, order by selected columns.");

@@ -3,7 +3,6 @@ package io.millrace.jobs.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.formats.Table;
-import io.millrace.jobs.plan.PlanNode;
 import io.millrace.skewjoin.JoinType;
 import java.io.File;
 import java.io.IOException;
@@ -29,17 +28,36 @@ class ColdStartTest {
         }
     }
 
+    @Test
+    void aTemplateNeedsNeitherCalcitesValidatorNorItsConverter() throws Exception {
+        try (ColdLoader loader = new ColdLoader()) {
+            Callable<?> template = (Callable<?>)
+                    loader.loadClass(Join.class.getName()).getConstructor().newInstance();
+            assertThat(template.call()).isEqualTo("name string, avg(x) double");
+            assertThat(loader.loaded)
+                    .anyMatch(name -> name.endsWith(".SqlParserImpl"))
+                    .noneMatch(name -> name.matches(".*\\.(SqlValidatorImpl|SqlToRelConverter|RelOptCluster)"));
+        }
+    }
+
+    public static final class Join implements Callable<String> {
+        @Override
+        public String call() {
+            Table table = FakeTable.of("t", "k int, name string, x int");
+            return Options.join(table, table, JoinType.LEFT, "k", "--by", "name", "--agg", "avg(x)")
+                    .schema()
+                    .toString();
+        }
+    }
+
     /** Runs where none of Calcite's classes is initialised yet. */
     public static final class Race implements Callable<String> {
         @Override
         public String call() throws Exception {
-            Table table = FakeTable.of("t", "k int, name string, x int");
             CompletableFuture<Void> warming = CompletableFuture.runAsync(QueryPlanner::warmUp, Race::inBackground);
-            CompletableFuture<PlanNode> plan = CompletableFuture.supplyAsync(
-                    () -> Options.join(table, table, JoinType.LEFT, "k", "--by", "name", "--agg", "avg(x)"),
-                    Race::inBackground);
+            CompletableFuture<String> plan = CompletableFuture.supplyAsync(new Join()::call, Race::inBackground);
             CompletableFuture.allOf(warming, plan).get(5, TimeUnit.MINUTES);
-            return plan.get().schema().toString();
+            return plan.get();
         }
 
         private static void inBackground(Runnable work) {
