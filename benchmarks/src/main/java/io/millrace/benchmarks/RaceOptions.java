@@ -1,6 +1,7 @@
 package io.millrace.benchmarks;
 
 import io.millrace.benchmarks.data.Size;
+import io.millrace.tuning.SortBuffer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import picocli.CommandLine.Spec;
 final class RaceOptions {
     private static final Pattern HEAP = Pattern.compile("([1-9]\\d{0,5})([mg])", Pattern.CASE_INSENSITIVE);
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[\\]{}\\\\]");
-    private static final int LARGEST_BUFFER_MEGABYTES = 2047;
 
     /** The tables to print, and the comparisons that decide the exit status. */
     record Findings(String tables, List<Comparison> comparisons) {}
@@ -123,8 +123,8 @@ final class RaceOptions {
     void requireBufferSizes(String option, List<Integer> megabytes) {
         require(
                 !megabytes.isEmpty()
-                        && megabytes.stream().allMatch(size -> size >= 1 && size <= LARGEST_BUFFER_MEGABYTES),
-                option + " takes megabytes from 1 to " + LARGEST_BUFFER_MEGABYTES + ", not " + megabytes);
+                        && megabytes.stream().allMatch(size -> size >= 1 && size <= SortBuffer.MOST_MEGABYTES),
+                option + " takes megabytes from 1 to " + SortBuffer.MOST_MEGABYTES + ", not " + megabytes);
     }
 
     void require(boolean condition, String message) {

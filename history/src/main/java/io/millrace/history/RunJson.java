@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
@@ -33,7 +34,19 @@ public final class RunJson {
         }
     }
 
-    /** {@code source} names the file in errors. */
+    /** The same for several records, as an array. */
+    public static void write(List<RunRecord> runs, OutputStream out) throws IOException {
+        try (JsonGenerator json = FACTORY.createGenerator(out).useDefaultPrettyPrinter()) {
+            json.writeStartArray();
+            for (RunRecord run : runs) {
+                writeObject(json, run);
+            }
+            json.writeEndArray();
+            json.writeRaw('\n');
+        }
+    }
+
+    /** Of an array, it reads the last record. {@code source} names the file in errors. */
     public static RunRecord read(InputStream in, String source) throws IOException {
         return readOne(in, source, RunRecord.class, Set.of());
     }
@@ -59,7 +72,15 @@ public final class RunJson {
         List<R> records = new ArrayList<>();
         try (JsonParser json = FACTORY.createParser(in)) {
             while (json.nextToken() != null) {
-                records.add(new RecordReader(json, source, unwanted).readVersioned(type));
+                boolean isArray = json.isExpectedStartArrayToken();
+                if (isArray) {
+                    json.nextToken();
+                }
+                R last;
+                do {
+                    last = new RecordReader(json, source, unwanted).readVersioned(type);
+                } while (isArray && json.nextToken() != JsonToken.END_ARRAY);
+                records.add(last);
             }
         } catch (JsonProcessingException e) {
             throw corrupt(source, e.getOriginalMessage(), e);
@@ -70,11 +91,15 @@ public final class RunJson {
     }
 
     private static void writeLine(JsonGenerator json, Record record) throws IOException {
+        writeObject(json, record);
+        json.writeRaw('\n');
+    }
+
+    private static void writeObject(JsonGenerator json, Record record) throws IOException {
         json.writeStartObject();
         json.writeNumberField(VERSION, RunRecord.FORMAT_VERSION);
         RecordWriter.writeFields(json, record);
         json.writeEndObject();
-        json.writeRaw('\n');
     }
 
     private static MillraceException corrupt(String source, String problem, @Nullable Throwable cause) {

@@ -17,11 +17,13 @@ import io.millrace.jobs.stage.Output;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** Runs the jobs that a publisher asks for, as further stages of one run. */
 record PublisherJobs(
         Lowering lowering,
+        Configuration jobSettings,
         PlanNode result,
         Publisher output,
         List<Table> inputs,
@@ -47,6 +49,7 @@ record PublisherJobs(
 
     @Override
     public long count(Table table, Expr condition) throws IOException {
+        Tokens.request(jobSettings, table.referredFileSystems());
         List<Integer> columns = List.copyOf(Exprs.used(List.of(condition)));
         PlanNode read = new PlanNode.Read(table, columns, condition);
         return lowering.toBlocks(new PlanNode.Filter(read, Exprs.renumber(condition, columns::indexOf)))
@@ -56,12 +59,14 @@ record PublisherJobs(
     @Override
     public void copy(Table table, Expr condition, WriteOptions write, List<Integer> partitionColumns, Path folder)
             throws IOException {
+        Tokens.request(jobSettings, table.referredFileSystems());
         PlanNode rows = new PlanNode.Filter(Plans.readAll(table), condition);
         lowering.toFiles(rows, new Output.Files(table.schema(), write, partitionColumns), folder);
     }
 
     @Override
     public long rewrite(Rewrite rewrite, WriteOptions write, Path folder) throws IOException {
+        Tokens.request(jobSettings, rewrite.referredFileSystems());
         return lowering.rewrite(rewrite, write, folder).rows();
     }
 

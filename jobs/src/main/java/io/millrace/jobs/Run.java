@@ -69,7 +69,7 @@ final class Run {
     }
 
     private interface Stages<R> {
-        R run(Lowering lowering) throws IOException;
+        R run(Lowering lowering, Configuration jobSettings) throws IOException;
     }
 
     private final JobConf conf;
@@ -143,9 +143,16 @@ final class Run {
         return execute(target, (plan, inputs, checks) -> {
             try (Publisher rejects = beginRejects(inputs, List.of(target.path()));
                     Publisher output = attendant.shielded(writing.apply(conf).begin(plan, inputs, attendant))) {
-                return runStages(output.scratchFolder(), inputs, checks, lowering -> {
+                return runStages(output.scratchFolder(), inputs, checks, (lowering, settings) -> {
                     RunJobs jobs = new PublisherJobs(
-                            lowering, plan, output, inputs.tables(), request.overrides(), decisions::add, this::warn);
+                            lowering,
+                            settings,
+                            plan,
+                            output,
+                            inputs.tables(),
+                            request.overrides(),
+                            decisions::add,
+                            this::warn);
                     long rows = output.write(jobs);
                     publishRejects(rejects, checks);
                     Outcome outcome = new Outcome(rows, checks.rejected(), output.publish(rows));
@@ -162,7 +169,8 @@ final class Run {
                     ScratchFolder scratch = Machines.of(conf).local()
                             ? ScratchFolder.local(conf, id)
                             : ScratchFolder.onCluster(conf, attendant)) {
-                StageResult result = runStages(scratch.path(), inputs, checks, lowering -> lowering.toBlocks(plan));
+                StageResult result =
+                        runStages(scratch.path(), inputs, checks, (lowering, settings) -> lowering.toBlocks(plan));
                 publishRejects(rejects, checks);
                 BatchSink sink = handler.open(plan.schema());
                 try (BatchReader reader = new BlockSplit(result.files()).open(conf)) {
@@ -180,10 +188,11 @@ final class Run {
     private <R> R runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work) throws IOException {
         Machines machines = Machines.of(conf);
         planLog = new PlanLog();
-        JobRunner jobs = new JobRunner(
-                jobSettings(scratch, inputs), machines, request, checks, decisions::add, stages::add, planLog);
+        Configuration settings = jobSettings(scratch, inputs);
+        JobRunner jobs = new JobRunner(settings, machines, request, checks, decisions::add, stages::add, planLog);
         try {
-            return work.run(new Lowering(conf, machines, request.overrides(), precedents(), id, scratch, jobs));
+            return work.run(
+                    new Lowering(conf, machines, request.overrides(), precedents(), id, scratch, jobs), settings);
         } catch (IOException | RuntimeException failure) {
             // An interrupt may surface as any I/O failure. The flag is cleared here, or it would break the clean-up
             // too.

@@ -1,6 +1,7 @@
 package io.millrace.jobs;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,13 +32,21 @@ final class Tokens {
             settings.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
         }
         if (UserGroupInformation.isSecurityEnabled()) {
-            Set<String> systems = new LinkedHashSet<>(conf.getTrimmedStringCollection(MRJobConfig.JOB_NAMENODES));
+            List<Path> roots = new ArrayList<>();
             for (Path path : touched) {
-                systems.add(
-                        path.getFileSystem(conf).makeQualified(new Path("/")).toString());
+                roots.add(path.getFileSystem(conf).makeQualified(new Path("/")));
             }
-            settings.set(MRJobConfig.JOB_NAMENODES, String.join(",", systems));
+            request(settings, roots);
         }
         return settings;
+    }
+
+    /** Has the jobs that are made from these settings from now on fetch tokens for more file systems, given by their roots. */
+    static void request(Configuration settings, List<Path> roots) {
+        if (!roots.isEmpty()) {
+            Set<String> systems = new LinkedHashSet<>(settings.getTrimmedStringCollection(MRJobConfig.JOB_NAMENODES));
+            roots.forEach(root -> systems.add(root.toString()));
+            settings.set(MRJobConfig.JOB_NAMENODES, String.join(",", systems));
+        }
     }
 }

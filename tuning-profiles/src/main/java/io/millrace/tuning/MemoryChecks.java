@@ -12,7 +12,6 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Refuses a sort buffer that does not fit its heap, and a heap that does not fit its container. */
 final class MemoryChecks {
-    private static final long MAX_BUFFER_MB = 2047;
 
     /** A task's JVM holds about this much before the job's code allocates anything. */
     private static final long TASK_BYTES = 16 * ByteSize.MIB;
@@ -71,10 +70,11 @@ final class MemoryChecks {
 
     private static void checkBufferRange(JobConf conf) {
         long megabytes = bufferBytes(conf) / ByteSize.MIB;
-        if (megabytes < 1 || megabytes > MAX_BUFFER_MB) {
+        if (megabytes < 1 || megabytes > SortBuffer.MOST_MEGABYTES) {
             throw new MillraceException(
                     ErrorCode.INVALID_PROFILE,
-                    describeBuffer(conf) + " is outside Hadoop's range. Give from 1 MB to " + MAX_BUFFER_MB + " MB.");
+                    describeBuffer(conf) + " is outside Hadoop's range. Give from 1 MB to " + SortBuffer.MOST_MEGABYTES
+                            + " MB.");
         }
     }
 

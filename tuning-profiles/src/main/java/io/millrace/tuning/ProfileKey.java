@@ -12,7 +12,10 @@ import io.millrace.tuning.ValueType.Word;
 
 /** The settings of a profile, each declared once. The reference page and the JSON Schema are made from these. */
 public enum ProfileKey {
-    SPILL_BUFFER("spill.buffer", new Size(MIB, 2047 * MIB), "The most that a map's sort buffer may hold."),
+    SPILL_BUFFER(
+            "spill.buffer",
+            new Size(MIB, SortBuffer.MOST_MEGABYTES * MIB),
+            "The most that a map's sort buffer may hold."),
     SPILL_THRESHOLD("spill.threshold", new Share(0.01, 1), "How full Hadoop's own buffer is when it starts to spill."),
     MERGE_FACTOR("spill.merge-factor", new Count(2, 1000), "The most files that one pass of a merge reads."),
     SORTER("spill.sorter", Word.of("millrace"), "Whose sort buffer the maps use."),

@@ -24,6 +24,9 @@ public final class SortBuffer<K, V> implements MapOutputCollector<K, V> {
     /** Beyond this many megabytes the buffer grows only while the heap has room, and never in a repeated attempt. */
     public static final String ASSURED_MB = "millrace.sort.assured-mb";
 
+    /** The most that Hadoop allows for {@code mapreduce.task.io.sort.mb}. */
+    public static final int MOST_MEGABYTES = 2047;
+
     private @Nullable MapOutputCollector<K, V> delegate;
 
     /** Why this job's tasks would use Hadoop's buffer after all. */

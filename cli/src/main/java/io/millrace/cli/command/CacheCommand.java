@@ -15,7 +15,6 @@ import io.millrace.jobs.Millrace;
 import io.millrace.tuning.Profile;
 import io.millrace.tuning.Tuner;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code millrace cache}. */
 @Command(
@@ -60,8 +58,8 @@ final class CacheCommand extends Subcommand {
 
     @Command(name = "warm", description = "Read a table in a job, so that its tasks cache it.", footerHeading = "")
     static final class Warm extends InputCommand {
-        @Parameters(arity = "1..*", paramLabel = "INPUT", description = INPUT_HELP)
-        private List<String> inputs = new ArrayList<>();
+        @Mixin
+        private final TableArguments arguments = new TableArguments();
 
         @Option(names = "--where", paramLabel = "EXPR", description = "Only what a job with this filter would read.")
         private @Nullable String where;
@@ -73,9 +71,10 @@ final class CacheCommand extends Subcommand {
         void read(Supplier<Configuration> site, Console console) throws IOException {
             Configuration conf = site.get();
             long limit = place.cache(conf).limitBytes();
-            ConvertTemplate table = Millrace.convert(conf, inputs);
+            ConvertTemplate table = Millrace.convert(conf, arguments.inputs());
             reading.applyTo(table);
-            AggregateTemplate scan = Millrace.aggregate(conf, inputs).profile(place.profile(conf));
+            AggregateTemplate scan =
+                    Millrace.aggregate(conf, arguments.inputs()).profile(place.profile(conf));
             reading.applyTo(scan);
             ifGiven(where, scan::where);
             // Counting a column's values reads all of it, and sends next to nothing on.

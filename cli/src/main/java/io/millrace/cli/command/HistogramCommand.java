@@ -4,14 +4,12 @@ import io.millrace.cli.console.Console;
 import io.millrace.jobs.HistogramTemplate;
 import io.millrace.jobs.Millrace;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code millrace histogram}. */
 @Command(
@@ -19,8 +17,8 @@ import picocli.CommandLine.Parameters;
         description = "Show a table's hot keys, and the reducer loads that they would cause.",
         footer = "  millrace histogram examples/orders.parquet --by customer_id --reducers 8")
 final class HistogramCommand extends InputCommand {
-    @Parameters(arity = "1..*", paramLabel = "INPUT", description = INPUT_HELP)
-    private List<String> inputs = new ArrayList<>();
+    @Mixin
+    private final TableArguments arguments = new TableArguments();
 
     @Option(
             names = "--by",
@@ -38,7 +36,8 @@ final class HistogramCommand extends InputCommand {
 
     @Override
     void read(Supplier<Configuration> conf, Console console) throws IOException {
-        HistogramTemplate histogram = Millrace.histogram(conf.get(), inputs).by(by);
+        HistogramTemplate histogram =
+                Millrace.histogram(conf.get(), arguments.inputs()).by(by);
         reading.applyTo(histogram);
         ifGiven(where, histogram::where);
         ifGiven(reducers, histogram::reducers);

@@ -2,19 +2,18 @@ package io.millrace.cli.command;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 /** A template whose inputs together are one table. */
 abstract class OneTableCommand extends TemplateCommand {
-    @Parameters(arity = "1..*", paramLabel = "INPUT", description = INPUT_HELP)
-    private List<String> inputs = new ArrayList<>();
+    @Mixin
+    private final TableArguments arguments = new TableArguments();
 
     @Override
     final List<String> inputs() {
-        return inputs;
+        return arguments.inputs();
     }
 
     /** Any word that belongs to no option is an input, as "desc" is in {@code --by year desc}. */
@@ -23,7 +22,7 @@ abstract class OneTableCommand extends TemplateCommand {
         if (failure.code() != ErrorCode.PATH_NOT_FOUND) {
             return Optional.empty();
         }
-        return inputs.stream()
+        return inputs().stream()
                 .skip(1)
                 .filter(input -> failure.detail().contains(" " + input + " "))
                 .findFirst()

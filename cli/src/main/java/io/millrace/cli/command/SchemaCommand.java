@@ -5,12 +5,10 @@ import io.millrace.formats.SchemaText;
 import io.millrace.jobs.ConvertTemplate;
 import io.millrace.jobs.Millrace;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 /** {@code millrace schema}. */
 @Command(
@@ -18,12 +16,12 @@ import picocli.CommandLine.Parameters;
         description = "Print a table's columns, in the form that --schema takes.",
         footer = "  millrace schema examples/orders.parquet")
 final class SchemaCommand extends InputCommand {
-    @Parameters(arity = "1..*", paramLabel = "INPUT", description = INPUT_HELP)
-    private List<String> inputs = new ArrayList<>();
+    @Mixin
+    private final TableArguments arguments = new TableArguments();
 
     @Override
     void read(Supplier<Configuration> conf, Console console) throws IOException {
-        ConvertTemplate table = Millrace.convert(conf.get(), inputs);
+        ConvertTemplate table = Millrace.convert(conf.get(), arguments.inputs());
         reading.applyTo(table);
         console.print(SchemaText.lines(table.schema()));
     }

@@ -56,7 +56,13 @@ final class SqlCommand extends TemplateCommand {
             description = "The value of :NAME in the query. May be repeated.")
     private Map<String, String> parameters = new LinkedHashMap<>();
 
+    private List<String> queries = List.of();
     private String query = "";
+
+    @Override
+    boolean runsSeveral() {
+        return queries.size() > 1;
+    }
 
     @Override
     List<String> inputs() {
@@ -68,8 +74,8 @@ final class SqlCommand extends TemplateCommand {
         if ((text == null) == (file == null)) {
             throw new MillraceException(ErrorCode.INVALID_OPTION, "Give either a query or -f FILE.");
         }
-        List<String> queries = SqlTemplate.split(text == null ? contents(requireNonNull(file)) : text);
-        if (queries.isEmpty() || (queries.size() > 1 && !printsResult())) {
+        queries = SqlTemplate.split(text == null ? contents(requireNonNull(file)) : text);
+        if (queries.isEmpty() || (runsSeveral() && !printsResult())) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
                     queries.isEmpty()

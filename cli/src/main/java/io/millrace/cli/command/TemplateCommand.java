@@ -15,6 +15,7 @@ import io.millrace.tuning.Profile;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,12 +69,18 @@ abstract class TemplateCommand extends InputCommand {
     @Spec
     private @Nullable CommandSpec spec;
 
+    private final List<RunRecord> reported = new ArrayList<>();
     private @Nullable Configuration settings;
 
     abstract List<String> inputs();
 
     /** The template, with the options that only this command has. */
     abstract Template<?> template(Configuration conf);
+
+    /** Whether the command is to make several runs, whose report is then an array. */
+    boolean runsSeveral() {
+        return false;
+    }
 
     boolean printsResult() {
         return output.toStdout();
@@ -121,7 +128,7 @@ abstract class TemplateCommand extends InputCommand {
                         skipped -> console.say(skipped.reason() + " Nothing was written."),
                         () -> summarize(record, progress, console));
         if (reportFile != null) {
-            reportFile.write(record);
+            report(reportFile, record);
         }
     }
 
@@ -146,10 +153,15 @@ abstract class TemplateCommand extends InputCommand {
         return Secrets.of(settings == null ? new Configuration(false) : settings);
     }
 
+    private void report(ReportFile file, RunRecord record) {
+        reported.add(record);
+        file.write(reported, runsSeveral());
+    }
+
     /** The run's own failure decides the exit status, even if the report fails as well. */
-    private static void reportFailure(ReportFile file, RunRecord record, Console console) {
+    private void reportFailure(ReportFile file, RunRecord record, Console console) {
         try {
-            file.write(record);
+            report(file, record);
         } catch (MillraceException e) {
             console.say(e.detail());
         }

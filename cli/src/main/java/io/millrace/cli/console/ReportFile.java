@@ -62,9 +62,19 @@ public final class ReportFile {
     }
 
     public void write(RunRecord run) {
+        write(List.of(run), false);
+    }
+
+    /** Writes the records as an array, or else the last alone. */
+    public void write(List<RunRecord> runs, boolean asArray) {
+        RunRecord run = runs.get(runs.size() - 1);
         // Unlike a channel, this stream works in a thread that was interrupted, as a killed run's is.
         try (OutputStream out = new FileOutputStream(file)) {
-            RunJson.write(run, out);
+            if (asArray) {
+                RunJson.write(runs, out);
+            } else {
+                RunJson.write(run, out);
+            }
         } catch (IOException e) {
             throw new MillraceException(
                     ErrorCode.IO_ERROR,

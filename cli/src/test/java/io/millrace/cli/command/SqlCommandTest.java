@@ -25,6 +25,22 @@ class SqlCommandTest extends CliFixture {
     }
 
     @Test
+    void reportsEachOfSeveralQueriesUpToOneThatFails() throws IOException {
+        succeed("sql", "select 1;", "--report", report);
+        assertThat(report().get("rows_written").asInt()).isOne();
+
+        assertThat(run("sql", "select 1; values (1), (2); select nothing; select 4", "--report", report))
+                .isEqualTo(2);
+        assertThat(report())
+                .map(run -> run.get("status").asText() + " " + run.get("rows_written"))
+                .containsExactly("succeeded 1", "succeeded 2", "failed 0");
+
+        String last = report().get(2).get("id").asText();
+        succeed("history", "show", report);
+        assertThat(out.toString(UTF_8)).contains(last);
+    }
+
+    @Test
     void writesAResultThatTheNextQueryReads() {
         succeed(
                 "sql",

@@ -162,6 +162,7 @@ final class Compaction {
         List<Integer> columns = definition.dataColumns();
         return new Rewrite(
                 name,
+                DataFile.fileSystems(removed()),
                 definition.schema().select(columns),
                 FileSet.positions(groups).stream().map(all::only).toList(),
                 columns,

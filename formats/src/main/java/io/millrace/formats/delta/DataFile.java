@@ -2,6 +2,7 @@ package io.millrace.formats.delta;
 
 import io.delta.kernel.data.Row;
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -43,5 +44,15 @@ record DataFile(
     static Path locate(Path root, String path) {
         URI uri = URI.create(path);
         return uri.isAbsolute() ? new Path(uri) : new Path(root, new Path(null, null, uri.getPath()));
+    }
+
+    /** Their roots. A shallow clone's files are those of another table, which may be on another cluster. */
+    static List<Path> fileSystems(List<DataFile> files) {
+        return files.stream()
+                .flatMap(DataFile::locations)
+                .map(file -> file.toUri().resolve("/"))
+                .distinct()
+                .map(Path::new)
+                .toList();
     }
 }

@@ -73,15 +73,9 @@ public final class DeltaTable implements Table {
         return all.definition().partitionColumns();
     }
 
-    /** A shallow clone's files are those of another table, which may be on another cluster. */
     @Override
     public List<Path> referredFileSystems() {
-        return all.files().stream()
-                .flatMap(DataFile::locations)
-                .map(file -> file.toUri().resolve("/"))
-                .distinct()
-                .map(Path::new)
-                .toList();
+        return DataFile.fileSystems(all.files());
     }
 
     @Override

@@ -65,6 +65,7 @@ public final class CopyOptimization implements Optimization {
         this.folders = List.copyOf(partitions.keySet());
         this.rewrite = new Rewrite(
                 table.name(),
+                table.referredFileSystems(),
                 schema.select(columns),
                 files,
                 columns,

@@ -45,6 +45,7 @@ public final class Rewrite implements Table {
     private static final double SPLIT_TOLERANCE = 1.2;
 
     private final String name;
+    private final List<Path> referredFileSystems;
     private final Schema data;
     private final List<Scan> scans = new ArrayList<>();
     private final List<Integer> partitionOfFile = new ArrayList<>();
@@ -58,6 +59,7 @@ public final class Rewrite implements Table {
      */
     public Rewrite(
             String name,
+            List<Path> referredFileSystems,
             Schema data,
             List<ParquetTable> partitions,
             List<Integer> columns,
@@ -65,6 +67,7 @@ public final class Rewrite implements Table {
             long targetBytes)
             throws IOException {
         this.name = name;
+        this.referredFileSystems = referredFileSystems;
         this.data = data;
         for (ParquetTable partition : partitions) {
             scans.add(partition.scan(columns, null));
@@ -160,6 +163,11 @@ public final class Rewrite implements Table {
     }
 
     /** The data, the file's number and, with clustering, the key. */
+    @Override
+    public List<Path> referredFileSystems() {
+        return referredFileSystems;
+    }
+
     @Override
     public Schema schema() {
         List<Field> fields = new ArrayList<>(data.fields());

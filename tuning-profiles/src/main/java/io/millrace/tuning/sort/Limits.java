@@ -21,12 +21,15 @@ record Limits(
     /** Hadoop has no constant for this before 3.4. */
     static final String MOST_SPILLS = "mapreduce.task.spill.files.count.limit";
 
-    private static final int MOST_MEGABYTES = 2047;
     private static final int UNLIMITED = -1;
 
     static Limits of(Configuration job, TaskAttemptID attempt) throws IOException {
         int megabytes = job.getInt(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB);
-        require(megabytes >= 1 && megabytes <= MOST_MEGABYTES, job, MRJobConfig.IO_SORT_MB, "from 1 to 2047");
+        require(
+                megabytes >= 1 && megabytes <= SortBuffer.MOST_MEGABYTES,
+                job,
+                MRJobConfig.IO_SORT_MB,
+                "from 1 to " + SortBuffer.MOST_MEGABYTES);
         float threshold = job.getFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 0.8f);
         require(threshold > 0 && threshold <= 1, job, MRJobConfig.MAP_SORT_SPILL_PERCENT, "above 0 and at most 1");
         int mostSpills = job.getInt(MOST_SPILLS, UNLIMITED);
