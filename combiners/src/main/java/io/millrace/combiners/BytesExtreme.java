@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
-import io.millrace.columnar.batch.Values;
-import io.millrace.columnar.type.DataType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -65,7 +64,23 @@ final class BytesExtreme extends ExtremeAccumulator {
 
     @Override
     List<Column> read(int from, int to) {
-        return List.of(Values.column(DataType.BINARY, Arrays.asList(best).subList(from, to)));
+        int[] offsets = new int[to - from + 1];
+        boolean[] nulls = new boolean[to - from];
+        boolean anyNull = false;
+        for (int row = 0; row < nulls.length; row++) {
+            byte[] value = best[from + row];
+            nulls[row] = value == null;
+            anyNull |= nulls[row];
+            offsets[row + 1] = Columns.checkLength((long) offsets[row] + (value == null ? 0 : value.length));
+        }
+        byte[] bytes = new byte[offsets[nulls.length]];
+        for (int row = 0; row < nulls.length; row++) {
+            byte[] value = best[from + row];
+            if (value != null) {
+                System.arraycopy(value, 0, bytes, offsets[row], value.length);
+            }
+        }
+        return List.of(new BytesColumn(nulls.length, bytes, offsets, anyNull ? nulls : null));
     }
 
     @Override

@@ -102,6 +102,22 @@ class AggregateFunctionsOracleTest {
     }
 
     @Test
+    void theDistinctValuesOfSmallGroupsNeedOneShuffle() throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String path = oracle.table("t", "i % 5000 as k, i % 7 as v", 50_000);
+
+            RunRecord record = oracle.check(
+                    Millrace.aggregate(oracle.conf, List.of(path))
+                            .by("k")
+                            .aggregate("count(distinct v), sum(v)")
+                            .reducers(4),
+                    "select k, count(distinct v), sum(v) from t group by k");
+
+            assertThat(record.stages()).hasSize(1);
+        }
+    }
+
+    @Test
     void aGroupLargerThanMemoryHasAnExactMedianWithoutACombiner() throws Exception {
         try (Oracle oracle = new Oracle()) {
             String value = "case when i % 11 > 0 then (" + Oracle.pick(1, 1_000_000) + " - 500000) / 8 end as v";

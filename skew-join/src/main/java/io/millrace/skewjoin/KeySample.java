@@ -77,6 +77,23 @@ public record KeySample(List<Batch> keys, double rowsPerSampledRow, int runs, bo
         return (double) found / Math.max(sampledRows(), 1);
     }
 
+    /**
+     * The share of the sampled rows that have the most frequent key, null included.
+     *
+     * @hidden
+     */
+    public double largestShare(List<DataType> keyTypes) {
+        KeyTable table = new KeyTable(keyTypes, 0);
+        int[] rowsOfKey = new int[sampledRows()];
+        int most = 0;
+        for (Batch batch : keys) {
+            for (int key : table.add(batch)) {
+                most = Math.max(most, ++rowsOfKey[key]);
+            }
+        }
+        return rowsOfKey.length == 0 ? 1 : (double) most / rowsOfKey.length;
+    }
+
     private KeyTable table(List<DataType> keyTypes) {
         KeyTable table = new KeyTable(keyTypes, 0);
         keys.forEach(table::add);

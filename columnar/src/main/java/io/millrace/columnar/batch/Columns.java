@@ -42,11 +42,15 @@ public final class Columns {
 
     /** The numbers of the rows that are not null. */
     public static int[] presentRows(Column column) {
+        boolean[] nulls = column.nulls();
+        if (nulls == null) {
+            return range(0, column.size());
+        }
         int[] present = new int[column.size()];
         int count = 0;
         for (int row = 0; row < present.length; row++) {
             present[count] = row;
-            count += column.isNull(row) ? 0 : 1;
+            count += nulls[row] ? 0 : 1;
         }
         return count == present.length ? present : Arrays.copyOf(present, count);
     }

@@ -7,6 +7,7 @@ import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
+import io.millrace.columnar.batch.PresentValues;
 import io.millrace.columnar.batch.WideColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -63,6 +64,7 @@ public final class BlockDecoder {
             case BlockLayout.BYTES -> readStrings(rows, nulls);
             case BlockLayout.DICTIONARY -> readCoded(rows, nulls);
             case BlockLayout.NESTED -> readNested(rows, nulls);
+            case BlockLayout.SPARSE -> readSparse(rows);
             default -> throw new IllegalStateException("unknown column form " + form);
         };
     }
@@ -96,12 +98,21 @@ public final class BlockDecoder {
                     dictionaries.putIfAbsent(ByteBuffer.wrap(Arrays.copyOfRange(source, start, at)), dictionary);
             dictionary = equal == null ? dictionary : equal;
         }
-        long[] widened = readNumbers(rows);
-        int[] codes = new int[rows];
-        for (int row = 0; row < rows; row++) {
-            codes[row] = (int) widened[row];
+        return new DictionaryColumn(rows, readInts(rows), dictionary, nulls);
+    }
+
+    private Column readSparse(int rows) {
+        int[] present = readInts(readInt());
+        return new PresentValues(present, readColumn(present.length)).spread(rows);
+    }
+
+    private int[] readInts(int count) {
+        long[] widened = readNumbers(count);
+        int[] values = new int[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = (int) widened[i];
         }
-        return new DictionaryColumn(rows, codes, dictionary, nulls);
+        return values;
     }
 
     private NestedColumn readNested(int rows, boolean @Nullable [] nulls) {

@@ -10,8 +10,10 @@ import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.batch.WideColumn;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes runs of rows as self-contained blocks. One encoder serves one stream of batches, on one thread. */
 public final class BlockEncoder {
@@ -29,16 +31,28 @@ public final class BlockEncoder {
     private long[] numbers = new long[0];
     private int[] blocksUntilTry = new int[0];
 
+    /** Hands the batch to the sink as one or more blocks of bounded size. */
+    void encode(Batch batch, BlockSink sink) throws IOException {
+        List<Encodable> columns = new ArrayList<>(batch.columns().size());
+        for (Column column : batch.columns()) {
+            columns.add(new Encodable.Whole(column));
+        }
+        encode(columns, 0, batch.size(), 0, sink);
+    }
+
     /** Hands the rows to the sink as one or more blocks of bounded size. */
-    public void encode(Batch batch, int from, int to, int bucket, BlockSink sink) throws IOException {
+    public void encode(List<Encodable> columns, int from, int to, int bucket, BlockSink sink) throws IOException {
         int rows = to - from;
-        long bytes = rows > MAX_ROWS ? Long.MAX_VALUE : decodedBytes(batch.columns(), from, to);
-        if (rows > 1 && bytes > Batch.TARGET_BYTES) {
+        long bytes = 0;
+        for (int column = 0; rows > 0 && rows <= MAX_ROWS && column < columns.size(); column++) {
+            bytes += decodedBytes(columns.get(column), from, to);
+        }
+        if (rows > MAX_ROWS || (rows > 1 && bytes > Batch.TARGET_BYTES)) {
             int middle = from + (rows > MAX_ROWS ? (rows / MAX_ROWS + 1) / 2 * MAX_ROWS : rows / 2);
-            encode(batch, from, middle, bucket, sink);
-            encode(batch, middle, to, bucket, sink);
+            encode(columns, from, middle, bucket, sink);
+            encode(columns, middle, to, bucket, sink);
         } else if (rows > 0) {
-            writeBlock(batch, from, to);
+            writeBlock(columns, from, to, sink.wantsCompression());
             decodedBytes += bytes;
             sink.accept(bucket, block, length);
         }
@@ -49,23 +63,42 @@ public final class BlockEncoder {
         return decodedBytes;
     }
 
-    private static long decodedBytes(List<Column> columns, int from, int to) {
-        long bytes = 0;
-        for (Column column : columns) {
-            bytes += COLUMN_OBJECT_BYTES + (column.nulls() == null ? 0L : to - from);
-            if (column instanceof NestedColumn nested) {
-                bytes += 4L * (to - from)
-                        + decodedBytes(nested.children(), nested.offsets()[from], nested.offsets()[to]);
-            } else if (!(column instanceof DictionaryColumn coded)) {
-                bytes += column.valueBytes(from, to);
-            } else if (keepsCodes(coded, to - from)) {
-                bytes += coded.valueBytes(from, to)
-                        + coded.dictionary().valueBytes(0, coded.dictionary().size());
-            } else {
-                bytes += coded.expandedBytes(from, to);
-            }
+    private static long decodedBytes(Encodable source, int from, int to) {
+        if (source instanceof Encodable.Sparse sparse) {
+            int first = sparse.valuesBefore(from);
+            int end = sparse.valuesBefore(to);
+            return decodedBytes(sparse.values(), first, end)
+                    + bytesUnderNull(sparse.values()) * (to - from - (end - first))
+                    + (to - from);
         }
-        return bytes;
+        if (source instanceof Encodable.Scattered strings) {
+            return COLUMN_OBJECT_BYTES
+                    + (strings.nulls() == null ? 4L : 5L) * (to - from)
+                    + (strings.offsets()[to] - strings.offsets()[from]);
+        }
+        return decodedBytes(((Encodable.Whole) source).column(), from, to);
+    }
+
+    private static long bytesUnderNull(Encodable values) {
+        Column column = values instanceof Encodable.Whole whole ? whole.column() : null;
+        return column instanceof WideColumn ? 16 : column instanceof LongColumn ? 8 : 4;
+    }
+
+    private static long decodedBytes(Column column, int from, int to) {
+        long bytes = COLUMN_OBJECT_BYTES + (column.nulls() == null ? 0L : to - from);
+        if (column instanceof NestedColumn nested) {
+            for (Column child : nested.children()) {
+                bytes += decodedBytes(child, nested.offsets()[from], nested.offsets()[to]);
+            }
+            return bytes + 4L * (to - from);
+        }
+        if (!(column instanceof DictionaryColumn coded)) {
+            return bytes + column.valueBytes(from, to);
+        }
+        BytesColumn dictionary = coded.dictionary();
+        return keepsCodes(coded, to - from)
+                ? bytes + coded.valueBytes(from, to) + dictionary.valueBytes(0, dictionary.size())
+                : bytes + coded.expandedBytes(from, to);
     }
 
     /** Each block carries its whole dictionary, which pays only when that is small beside the rows. */
@@ -74,8 +107,8 @@ public final class BlockEncoder {
         return dictionary.size() <= rows / 2 && dictionary.valueBytes(0, dictionary.size()) <= 64L * rows;
     }
 
-    private void writeBlock(Batch batch, int from, int to) {
-        int columns = batch.columns().size();
+    private void writeBlock(List<Encodable> sources, int from, int to, boolean compresses) {
+        int columns = sources.size();
         if (blocksUntilTry.length < columns) {
             blocksUntilTry = new int[columns];
         }
@@ -85,9 +118,9 @@ public final class BlockEncoder {
         for (int column = 0; column < columns; column++) {
             int header = reserve(2 * Integer.BYTES);
             int start = length;
-            writeColumn(batch.column(column), from, to);
+            write(sources.get(column), from, to);
             int rawLength = length - start;
-            if (rawLength >= MIN_COMPRESSED_BYTES && --blocksUntilTry[column] < 0) {
+            if (compresses && rawLength >= MIN_COMPRESSED_BYTES && --blocksUntilTry[column] < 0) {
                 blocksUntilTry[column] = compress(start) ? 0 : BLOCKS_BETWEEN_TRIES;
             }
             Bytes.putInt(block, header, length - start);
@@ -112,19 +145,51 @@ public final class BlockEncoder {
         return true;
     }
 
+    private void write(Encodable source, int from, int to) {
+        if (source instanceof Encodable.Sparse sparse) {
+            writeSparse(sparse, from, to);
+        } else if (source instanceof Encodable.Scattered strings) {
+            writeScattered(strings, from, to);
+        } else {
+            writeColumn(((Encodable.Whole) source).column(), from, to);
+        }
+    }
+
+    private void writeSparse(Encodable.Sparse sparse, int from, int to) {
+        int first = sparse.valuesBefore(from);
+        int count = sparse.valuesBefore(to) - first;
+        if (count < to - from) {
+            writeHeader(BlockLayout.SPARSE, null, from, to);
+            writeInt(count);
+            writeInts(sparse.rows(), first, count, from);
+        }
+        write(sparse.values(), first, first + count);
+    }
+
+    private void writeScattered(Encodable.Scattered strings, int from, int to) {
+        int[] offsets = strings.offsets();
+        writeHeader(BlockLayout.BYTES, strings.nulls(), from, to);
+        writeLengths(offsets, from, to);
+        int shift = reserve(offsets[to] - offsets[from]) - offsets[from];
+        for (int row = from; row < to; row++) {
+            int bytes = offsets[row + 1] - offsets[row];
+            System.arraycopy(strings.arrays()[row], strings.starts()[row], block, offsets[row] + shift, bytes);
+        }
+    }
+
     private void writeColumn(Column column, int from, int to) {
         if (column instanceof LongColumn longs) {
-            writeHeader(BlockLayout.LONGS, column, from, to);
+            writeHeader(BlockLayout.LONGS, column.nulls(), from, to);
             writeNumbers(longs.values(), from, to);
         } else if (column instanceof WideColumn wide) {
-            writeHeader(BlockLayout.WIDE, column, from, to);
+            writeHeader(BlockLayout.WIDE, column.nulls(), from, to);
             writeNumbers(wide.high(), from, to);
             writeNumbers(wide.low(), from, to);
         } else if (column instanceof BytesColumn plain) {
-            writeHeader(BlockLayout.BYTES, column, from, to);
+            writeHeader(BlockLayout.BYTES, column.nulls(), from, to);
             writeStrings(plain, from, to);
         } else if (column instanceof NestedColumn nested) {
-            writeHeader(BlockLayout.NESTED, column, from, to);
+            writeHeader(BlockLayout.NESTED, column.nulls(), from, to);
             writeLengths(nested.offsets(), from, to);
             writeInt(nested.children().size());
             for (Column child : nested.children()) {
@@ -139,22 +204,25 @@ public final class BlockEncoder {
         int rows = to - from;
         int[] codes = coded.codes();
         if (!keepsCodes(coded, rows)) {
-            writeHeader(BlockLayout.BYTES, coded, from, to);
+            writeHeader(BlockLayout.BYTES, coded.nulls(), from, to);
             writeStrings(coded.dictionary().gather(codes, from, to), 0, rows);
             return;
         }
-        writeHeader(BlockLayout.DICTIONARY, coded, from, to);
+        writeHeader(BlockLayout.DICTIONARY, coded.nulls(), from, to);
         writeInt(coded.dictionary().size());
         writeStrings(coded.dictionary(), 0, coded.dictionary().size());
-        long[] widened = scratchNumbers(rows);
-        for (int i = 0; i < rows; i++) {
-            widened[i] = codes[from + i];
-        }
-        writeNumbers(widened, 0, rows);
+        writeInts(codes, from, rows, 0);
     }
 
-    private void writeHeader(byte form, Column column, int from, int to) {
-        boolean[] nulls = column.nulls();
+    private void writeInts(int[] values, int from, int count, long origin) {
+        long[] widened = scratchNumbers(count);
+        for (int i = 0; i < count; i++) {
+            widened[i] = values[from + i] - origin;
+        }
+        writeNumbers(widened, 0, count);
+    }
+
+    private void writeHeader(byte form, boolean @Nullable [] nulls, int from, int to) {
         int at = reserve(nulls == null ? 2 : 2 + to - from);
         block[at] = form;
         block[at + 1] = (byte) (nulls == null ? 0 : 1);

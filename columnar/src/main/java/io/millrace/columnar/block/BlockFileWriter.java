@@ -18,7 +18,7 @@ public final class BlockFileWriter implements BatchSink, BlockSink {
 
     @Override
     public void accept(Batch batch) throws IOException {
-        encoder.encode(batch, 0, batch.size(), 0, this);
+        encoder.encode(batch, this);
     }
 
     /** A file has no buckets, so that argument is ignored. */

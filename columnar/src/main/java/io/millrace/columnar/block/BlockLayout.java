@@ -21,6 +21,9 @@ final class BlockLayout {
     static final byte DICTIONARY = 3;
     static final byte NESTED = 4;
 
+    /** The count and the numbers of the rows that are not null, and then a column of those alone. */
+    static final byte SPARSE = 5;
+
     /** Blocks and segments end in this much padding, so that a number of any width moves as a whole word. */
     static final int PADDING = Long.BYTES;
 

@@ -6,4 +6,9 @@ import java.io.IOException;
 @FunctionalInterface
 public interface BlockSink {
     void accept(int bucket, byte[] block, int length) throws IOException;
+
+    /** Asked before each block. Compressing costs more than it saves where blocks stay in memory. */
+    default boolean wantsCompression() {
+        return true;
+    }
 }

@@ -68,12 +68,21 @@ final class DecimalArithmetic implements Kernel {
 
     private boolean in128Bits(char operator, Int128 value, int leftScale, int rightScale, int scale) {
         if (operator == '*') {
-            return multiply(value) && value.shift(scale - leftScale - rightScale);
+            int dropped = leftScale + rightScale - scale;
+            boolean isOneStep = dropped > 0 && dropped <= DataType.MAX_LONG_PRECISION;
+            if (!hasLongFactor(value)) {
+                return false;
+            }
+            return isOneStep
+                    ? value.multiplyAndDivide(right.low, Decimals.powerOfTen(dropped))
+                    : (value.multiply(right.low) && value.shift(-dropped));
         }
         int common = Math.max(leftScale, rightScale);
         int leftShift = operator == '/' ? scale + rightScale - leftScale : common - leftScale;
         int rightShift = operator == '/' ? 0 : common - rightScale;
-        if (leftShift < 0 || !value.shift(leftShift) || !right.shift(rightShift)) {
+        // A quotient's last digits are added along with the division, where they have more room.
+        int lastShift = operator == '/' ? Math.min(leftShift, DataType.MAX_LONG_PRECISION) : 0;
+        if (leftShift < 0 || !value.shift(leftShift - lastShift) || !right.shift(rightShift)) {
             return false;
         }
         if (operator == '+' || operator == '-') {
@@ -86,25 +95,25 @@ final class DecimalArithmetic implements Kernel {
         }
         long divisor = Math.abs(right.low);
         if (operator == '/') {
-            value.divideRounding(divisor);
-        } else {
-            long remainder = value.divide(divisor);
-            if (operator != 'd') {
-                value.set(operator == 'p' && remainder < 0 && right.low > 0 ? remainder + divisor : remainder);
-                return value.shift(scale - common);
-            }
+            return value.multiplyAndDivide(Long.signum(right.low) * Decimals.powerOfTen(lastShift), divisor);
+        }
+        long remainder = value.divide(divisor);
+        if (operator != 'd') {
+            value.set(operator == 'p' && remainder < 0 && right.low > 0 ? remainder + divisor : remainder);
+            return value.shift(scale - common);
         }
         return right.low > 0 || value.negate();
     }
 
-    private boolean multiply(Int128 value) {
-        if (right.isLong()) {
-            return value.multiply(right.low);
+    /** Whether either factor fits a long, which is then the one on the right. */
+    private boolean hasLongFactor(Int128 value) {
+        if (!right.isLong() && value.isLong()) {
+            long factor = value.low;
+            value.high = right.high;
+            value.low = right.low;
+            right.set(factor);
         }
-        boolean fits = value.isLong() && right.multiply(value.low);
-        value.high = right.high;
-        value.low = right.low;
-        return fits;
+        return right.isLong();
     }
 
     private static BigDecimal unbounded(char operator, BigDecimal a, BigDecimal b, int scale) {

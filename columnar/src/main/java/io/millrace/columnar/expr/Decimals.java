@@ -31,8 +31,9 @@ public final class Decimals {
 
     /** Whether a two's complement number has at most so many decimal digits. */
     public static boolean fits(long high, long low, int precision) {
-        long sizeHigh = high >= 0 ? high : low == 0 ? -high : ~high;
-        long sizeLow = high >= 0 ? low : -low;
+        long sign = high >> 63;
+        long sizeHigh = (high ^ sign) + ((sign & ~(low | -low)) >>> 63);
+        long sizeLow = (low ^ sign) - sign;
         return sizeHigh == POWER_HIGH[precision]
                 ? Long.compareUnsigned(sizeLow, POWER_LOW[precision]) < 0
                 : Long.compareUnsigned(sizeHigh, POWER_HIGH[precision]) < 0;

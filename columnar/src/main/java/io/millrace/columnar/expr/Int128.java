@@ -62,14 +62,13 @@ final class Int128 {
 
     /** Always succeeds, since decimals stay clear of the least 128-bit number. */
     boolean negate() {
-        high = low == 0 ? -high : ~high;
-        low = -low;
+        negateIf(-1);
         return true;
     }
 
     boolean add(long otherHigh, long otherLow) {
         long sumLow = low + otherLow;
-        long sumHigh = high + otherHigh + (Long.compareUnsigned(sumLow, low) < 0 ? 1 : 0);
+        long sumHigh = high + otherHigh + (((low & otherLow) | ((low | otherLow) & ~sumLow)) >>> 63);
         boolean fits = ((high ^ sumHigh) & (otherHigh ^ sumHigh)) >= 0;
         high = sumHigh;
         low = sumLow;
@@ -120,9 +119,8 @@ final class Int128 {
     void divideRounding(long divisor) {
         long remainder = divide(divisor);
         long size = Math.abs(remainder);
-        if (size >= divisor - size) {
-            add(remainder >> 63, Long.signum(remainder));
-        }
+        long step = Long.signum(remainder) & ((divisor - size - size - 1) >> 63);
+        add(step >> 63, step);
     }
 
     /** Divides by a positive number, towards zero, and returns the remainder, which has the dividend's sign. */
@@ -132,36 +130,81 @@ final class Int128 {
             set(low / divisor);
             return remainder;
         }
-        boolean negative = high < 0;
-        if (negative) {
-            negate();
+        long sign = high >> 63;
+        negateIf(sign);
+        long remainder = divideUnsigned(0, divisor);
+        negateIf(sign);
+        return (remainder ^ sign) - sign;
+    }
+
+    /**
+     * Multiplies, and divides by a positive number, rounding half away from zero. The product may take 192 bits, as it
+     * does when decimals of many digits are multiplied or divided.
+     */
+    boolean multiplyAndDivide(long factor, long divisor) {
+        if (factor == Long.MIN_VALUE || high == Long.MIN_VALUE) {
+            return false;
         }
-        long carried = Long.remainderUnsigned(high, divisor);
-        high = Long.divideUnsigned(high, divisor);
-        // Long division in base 2^32, with the divisor's top bit set so that each guessed digit is nearly right.
+        if (isLong() && Math.multiplyHigh(low, factor) == (low * factor) >> 63) {
+            set(low * factor);
+            divideRounding(divisor);
+            return true;
+        }
+        long sign = (high ^ factor) >> 63;
+        long size = Math.abs(factor);
+        negateIf(high >> 63);
+        long carry = Math.multiplyHigh(low, size) + ((low >> 63) & size);
+        long top = Math.multiplyHigh(high, size);
+        long middle = high * size;
+        high = middle + carry;
+        low *= size;
+        // The carry is below 2^63, so the sum wraps exactly if it loses its top bit.
+        top += (middle & ~high) >>> 63;
+        if (top >= divisor) {
+            return false;
+        }
+        long remainder = divideUnsigned(top, divisor);
+        if (high < 0 || !add(0, (divisor - remainder - remainder - 1) >>> 63)) {
+            return false;
+        }
+        negateIf(sign);
+        return true;
+    }
+
+    /** The mask has all bits or none. Signs are often random, which a branch would pay for. */
+    private void negateIf(long mask) {
+        high = (high ^ mask) + ((mask & ~(low | -low)) >>> 63);
+        low = (low ^ mask) - mask;
+    }
+
+    /** Divides the unsigned number that has {@code top}, which is less than the divisor, above these 128 bits. */
+    private long divideUnsigned(long top, long divisor) {
+        long upper = top == 0 && high >= 0 ? high / divisor : quotient(top, high, divisor);
+        long lower = quotient(high - upper * divisor, low, divisor);
+        long remainder = low - lower * divisor;
+        high = upper;
+        low = lower;
+        return remainder;
+    }
+
+    /** Long division in base 2^32, with the divisor's top bit set so that each guessed digit is nearly right. */
+    private static long quotient(long carried, long word, long divisor) {
         int shift = Long.numberOfLeadingZeros(divisor);
         long normal = divisor << shift;
-        long top = (carried << shift) | (low >>> (64 - shift));
-        long rest = low << shift;
+        long top = (carried << shift) | (word >>> (64 - shift));
+        long rest = word << shift;
         long first = quotientDigit(top, rest >>> 32, normal);
         long middle = ((top << 32) | (rest >>> 32)) - first * normal;
-        long quotient = (first << 32) | quotientDigit(middle, rest & LOW_HALF, normal);
-        long remainder = low - quotient * divisor;
-        low = quotient;
-        if (negative) {
-            negate();
-        }
-        return negative ? -remainder : remainder;
+        return (first << 32) | quotientDigit(middle, rest & LOW_HALF, normal);
     }
 
     private static long quotientDigit(long top, long next, long divisor) {
         long leading = divisor >>> 32;
         long digit = ((top >>> 1) / leading) << 1;
         long remainder = top - digit * leading;
-        if (remainder >= leading) {
-            digit++;
-            remainder -= leading;
-        }
+        long odd = (leading - 1 - remainder) >> 63;
+        digit -= odd;
+        remainder -= leading & odd;
         while (remainder <= LOW_HALF
                 && (digit > LOW_HALF
                         || Long.compareUnsigned(digit * (divisor & LOW_HALF), (remainder << 32) | next) > 0)) {

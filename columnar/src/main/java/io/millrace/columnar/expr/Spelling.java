@@ -41,10 +41,10 @@ final class Spelling {
         return switch (type.kind()) {
             case BOOLEAN -> (row, out) -> out.append(values[row] != 0 ? TRUE : FALSE);
             case FLOAT -> (row, out) -> out.append(Float.toString((float) Double.longBitsToDouble(values[row])));
-            case DOUBLE -> (row, out) -> out.append(Double.toString(Double.longBitsToDouble(values[row])));
+            case DOUBLE -> (row, out) -> DoubleSpelling.write(Double.longBitsToDouble(values[row]), out);
             case DATE -> (row, out) -> date(values[row], out);
             case TIMESTAMP, TIMESTAMP_NTZ -> (row, out) -> timestamp(values[row], out);
-            default -> (row, out) -> signed(values[row], 1, out);
+            default -> (row, out) -> out.appendSigned(values[row], 1);
         };
     }
 
@@ -72,13 +72,6 @@ final class Spelling {
             }
             out.append(list ? ']' : '}');
         };
-    }
-
-    private static void signed(long value, int width, TextBuilder out) {
-        if (value < 0) {
-            out.append('-');
-        }
-        out.appendDigits(value, width);
     }
 
     private static void decimal(Int128 value, int scale, TextBuilder out) {
@@ -112,7 +105,7 @@ final class Spelling {
         if (date.getYear() > 9999) {
             out.append('+');
         }
-        signed(date.getYear(), 4, out);
+        out.appendSigned(date.getYear(), 4);
         field('-', date.getMonthValue(), out);
         field('-', date.getDayOfMonth(), out);
     }
@@ -130,12 +123,8 @@ final class Spelling {
         dateAndTime(micros, ' ', out);
         long fraction = Math.floorMod(micros, Casts.MICROS_PER_SECOND);
         if (fraction != 0) {
-            int width = 6;
-            for (; fraction % 10 == 0; fraction /= 10) {
-                width--;
-            }
             out.append('.');
-            out.appendDigits(fraction, width);
+            out.appendFraction(fraction, 6);
         }
     }
 

@@ -1,7 +1,6 @@
 package io.millrace.columnar.expr;
 
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.Utf8Check;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -25,16 +24,8 @@ final class TextRewrites implements Kernel {
 
     static Column changeCase(Operands in, int argument, boolean upper) {
         Text text = in.text(argument);
-        return in.mapText((row, out) -> {
-            if (Utf8Check.isAscii(text.bytes, text.start(row), text.end(row))) {
-                out.appendFlippingCase(text.bytes, text.start(row), text.end(row), upper ? 'a' : 'A');
-            } else {
-                out.append(
-                        upper
-                                ? text.string(row).toUpperCase(Locale.ROOT)
-                                : text.string(row).toLowerCase(Locale.ROOT));
-            }
-        });
+        CaseTable table = upper ? CaseTable.UPPER : CaseTable.LOWER;
+        return in.mapText((row, out) -> table.write(text, row, out));
     }
 
     private static Operands.RowWriter writer(Operands in, Text text) {

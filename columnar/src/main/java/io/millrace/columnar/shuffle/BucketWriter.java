@@ -1,9 +1,9 @@
 package io.millrace.columnar.shuffle;
 
 import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.block.BlockEncoder;
 import io.millrace.columnar.block.BlockSink;
+import io.millrace.columnar.block.Encodable;
 import io.millrace.columnar.type.DataType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,33 +23,47 @@ public final class BucketWriter {
     private static final int WANTED_BLOCK_ROWS = 2048;
     private static final int MIN_BUFFER_ROWS = 1 << 16;
 
-    /** A row's bucket, and its place in the sorted order. */
-    private static final int BOOKKEEPING_BYTES_PER_ROW = 2 * Integer.BYTES;
+    /** Long values fill a block with fewer rows, and the less the buffer holds, the less the collector has to move. */
+    private static final long WANTED_COLUMN_BYTES = 32 * 1024;
+
+    private static final int MIN_BUFFER_BYTES = 4 * Batch.TARGET_BYTES;
+
+    /** A row's bucket, its place in the sorted order, and the row at that place. */
+    private static final int BOOKKEEPING_BYTES_PER_ROW = 3 * Integer.BYTES;
 
     private final int bucketCount;
     private final long limitBytes;
     private final BlockSink sink;
-    private final BatchBuffer buffer;
+    private final List<WaitingColumn> columns;
     private final List<int[]> bucketsOfBatch = new ArrayList<>();
     private final BlockEncoder encoder = new BlockEncoder();
     private final long[] rowsOfBucket;
+    private long waitingRows;
 
     public BucketWriter(List<DataType> types, int bucketCount, long limitBytes, BlockSink sink) {
         this.bucketCount = bucketCount;
         this.limitBytes = limitBytes;
         this.sink = sink;
-        this.buffer = new BatchBuffer(types);
+        this.columns = types.stream().map(WaitingColumn::new).toList();
         this.rowsOfBucket = new long[bucketCount];
     }
 
     /** Keeps {@code bucketOfRow}, which has exactly one entry for each row. */
     public void add(Batch batch, int[] bucketOfRow) throws IOException {
-        buffer.add(batch);
         bucketsOfBatch.add(bucketOfRow);
-        // Sorting holds the column in hand twice.
-        long peakBytes = 2 * buffer.retainedBytes() + (long) BOOKKEEPING_BYTES_PER_ROW * buffer.rows();
+        waitingRows += batch.size();
+        long peakBytes = BOOKKEEPING_BYTES_PER_ROW * waitingRows;
+        long valueBytes = 0;
+        for (int column = 0; column < columns.size(); column++) {
+            WaitingColumn waiting = columns.get(column);
+            waiting.add(batch.column(column), bucketOfRow);
+            // Sorting holds the column in hand twice.
+            peakBytes += 2 * waiting.retainedBytes();
+            valueBytes += waiting.valueBytes();
+        }
         if (peakBytes > limitBytes
-                || buffer.rows() >= Math.max(MIN_BUFFER_ROWS, (long) WANTED_BLOCK_ROWS * bucketCount)) {
+                || waitingRows >= Math.max(MIN_BUFFER_ROWS, (long) WANTED_BLOCK_ROWS * bucketCount)
+                || valueBytes >= Math.max(MIN_BUFFER_BYTES, WANTED_COLUMN_BYTES * columns.size() * bucketCount)) {
             flush();
         }
     }
@@ -70,39 +84,16 @@ public final class BucketWriter {
     }
 
     public void flush() throws IOException {
-        // A counting sort, whose first group is the dropped rows.
-        int[] next = new int[bucketCount + 2];
-        for (int[] buckets : bucketsOfBatch) {
-            count(buckets, next);
-        }
-        for (int group = 1; group < next.length; group++) {
-            next[group] += next[group - 1];
-        }
-        int[] order = new int[buffer.rows()];
-        int firstRow = 0;
-        for (int[] buckets : bucketsOfBatch) {
-            place(buckets, firstRow, next, order);
-            firstRow += buckets.length;
-        }
+        BucketOrder order = new BucketOrder(bucketsOfBatch, bucketCount);
         bucketsOfBatch.clear();
-
-        int dropped = next[0];
-        Batch sorted = buffer.drain(column -> column.gather(order, dropped, order.length));
+        waitingRows = 0;
+        List<Encodable> sorted = new ArrayList<>(columns.size());
+        for (WaitingColumn column : columns) {
+            sorted.add(column.sorted(order));
+        }
         for (int bucket = 0; bucket < bucketCount; bucket++) {
-            rowsOfBucket[bucket] += next[bucket + 1] - next[bucket];
-            encoder.encode(sorted, next[bucket] - dropped, next[bucket + 1] - dropped, bucket, sink);
-        }
-    }
-
-    private static void count(int[] buckets, int[] counts) {
-        for (int bucket : buckets) {
-            counts[bucket + 2]++;
-        }
-    }
-
-    private static void place(int[] buckets, int firstRow, int[] next, int[] order) {
-        for (int row = 0; row < buckets.length; row++) {
-            order[next[buckets[row] + 1]++] = firstRow + row;
+            rowsOfBucket[bucket] += order.start(bucket + 1) - order.start(bucket);
+            encoder.encode(sorted, order.start(bucket), order.start(bucket + 1), bucket, sink);
         }
     }
 }

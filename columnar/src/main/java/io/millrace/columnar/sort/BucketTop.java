@@ -61,9 +61,46 @@ public final class BucketTop {
             sorter.emit(new GroupCutter(sink));
             return;
         }
+        if (top.limit() == 1) {
+            emitSingleRows(sink);
+            return;
+        }
         Batch rows = buffer.drain(column -> column);
         int[] kept = new TopSelector(top, rows).sortedRows(top.keys());
         RowSorter.emit(rows, kept, kept.length, sink);
+    }
+
+    /** Groups of one row need no order, so their rows are taken from the batches as they lie, and no others are moved. */
+    private void emitSingleRows(BatchSink sink) throws IOException {
+        Top deciding = top.overDecidingColumns();
+        List<Integer> columns = top.decidingColumns();
+        BatchBuffer keys = new BatchBuffer(deciding.types());
+        buffer.batches().forEach(batch -> keys.add(batch.select(columns)));
+        boolean[] isKept = new boolean[buffer.rows()];
+        for (int row : new TopSelector(deciding, keys.drain(column -> column)).rows()) {
+            isKept[row] = true;
+        }
+        BatchBuffer ready = new BatchBuffer(top.types());
+        int firstRow = 0;
+        for (Batch batch : buffer.batches()) {
+            ready.add(keptRows(batch, isKept, firstRow));
+            firstRow += batch.size();
+            boolean isFull = ready.rows() >= Batch.TARGET_ROWS / 2 || ready.retainedBytes() >= Batch.TARGET_BYTES / 2;
+            if (ready.rows() > 0 && (isFull || firstRow == isKept.length)) {
+                sink.accept(ready.drain(column -> column));
+            }
+        }
+        buffer.clear();
+    }
+
+    private static Batch keptRows(Batch batch, boolean[] isKept, int firstRow) {
+        int[] kept = new int[batch.size()];
+        int count = 0;
+        for (int row = 0; row < kept.length; row++) {
+            kept[count] = row;
+            count += isKept[firstRow + row] ? 1 : 0;
+        }
+        return batch.gather(kept, 0, count);
     }
 
     /** Passes on the first rows of each run of equal group keys. */

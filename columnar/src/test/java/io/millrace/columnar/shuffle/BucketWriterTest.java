@@ -49,6 +49,7 @@ class BucketWriterTest {
                         .addAll(Values.rows(types, decoder.decode(Arrays.copyOf(block, length)))));
         for (int round = 0; round < 6; round++) {
             Batch batch = RandomColumns.batch(random, types, 1 + random.nextInt(5000), 1 << random.nextInt(30));
+            batch = withSomeColumnsMostlyNull(batch, new Random(seed + round / 3));
             int[] buckets =
                     random.ints(batch.size(), BucketWriter.DROP, bucketCount).toArray();
             List<List<Object>> rows = Values.rows(types, batch);
@@ -62,6 +63,65 @@ class BucketWriterTest {
 
         expected.remove(BucketWriter.DROP);
         assertThat(actual).isEqualTo(expected);
+    }
+
+    private static Batch withSomeColumnsMostlyNull(Batch batch, Random random) {
+        List<Column> columns = new ArrayList<>();
+        for (Column column : batch.columns()) {
+            Random rows = new Random(random.nextLong());
+            int percent = List.of(0, 3, 20, 100, 100, 100).get(random.nextInt(6));
+            boolean[] nulls = new boolean[batch.size()];
+            for (int row = 0; row < nulls.length; row++) {
+                nulls[row] = column.isNull(row) || rows.nextInt(100) >= percent;
+            }
+            columns.add(percent == 100 ? column : column.withNulls(nulls));
+        }
+        return new Batch(batch.size(), columns);
+    }
+
+    @Test
+    void longStringsAndRareListsReachTheirBuckets() throws IOException {
+        Random random = new Random(5);
+        DataType list = DataType.nested(DataType.Kind.LIST, List.of(new Field("element", DataType.STRING)));
+        List<DataType> types = List.of(DataType.STRING, DataType.STRING, list);
+        Map<Integer, List<List<Object>>> expected = new HashMap<>();
+        Map<Integer, List<List<Object>>> actual = new HashMap<>();
+        BucketWriter writer = new BucketWriter(
+                types,
+                3,
+                1 << 20,
+                (bucket, block, length) -> actual.computeIfAbsent(bucket, unused -> new ArrayList<>())
+                        .addAll(Values.rows(types, new BlockDecoder().decode(block))));
+        for (int round = 0; round < 20; round++) {
+            List<String> texts = random.ints(200, 0, 200)
+                    .mapToObj(length -> (length + " ").repeat(length))
+                    .toList();
+            Batch batch = new Batch(
+                    texts.size(),
+                    List.of(
+                            keptOneIn(1.1, DataType.STRING, texts, random),
+                            keptOneIn(10, DataType.STRING, texts, random),
+                            keptOneIn(10, list, texts.stream().map(List::of).toList(), random)));
+            int[] buckets = random.ints(batch.size(), BucketWriter.DROP, 3).toArray();
+            List<List<Object>> rows = Values.rows(types, batch);
+            for (int row = 0; row < buckets.length; row++) {
+                expected.computeIfAbsent(buckets[row], unused -> new ArrayList<>())
+                        .add(rows.get(row));
+            }
+            writer.add(batch, buckets);
+        }
+        writer.flush();
+
+        expected.remove(BucketWriter.DROP);
+        assertThat(actual).isEqualTo(expected);
+    }
+
+    private static Column keptOneIn(double rows, DataType type, List<?> values, Random random) {
+        return Values.column(
+                type,
+                values.stream()
+                        .map(value -> random.nextDouble() * rows < 1 ? value : null)
+                        .toList());
     }
 
     @Test

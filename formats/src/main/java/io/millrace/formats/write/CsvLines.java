@@ -2,9 +2,9 @@ package io.millrace.formats.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.batch.Words;
@@ -61,13 +61,18 @@ final class CsvLines implements LineFormat {
     }
 
     @Override
-    public BytesColumn[] fields(Batch batch) {
-        BytesColumn[] fields = text.apply(batch);
-        for (int column = 0; column < fields.length; column++) {
-            DataType type = schema.field(column).type();
-            fields[column] = escape(fields[column], type.kind() == DataType.Kind.STRING || type.isNested());
-        }
-        return fields;
+    public BytesColumn fields(int column, Column values) {
+        DataType type = schema.field(column).type();
+        BytesColumn fields = text.apply(column, values);
+        return needsNoQuotes(type) ? fields : escape(fields, type.kind() == DataType.Kind.STRING || type.isNested());
+    }
+
+    /** Numbers, truth values and times hold no usual delimiter, and look like no null that is empty. */
+    private boolean needsNoQuotes(DataType type) {
+        return !type.isBytes()
+                && !type.isNested()
+                && nullText.length == 0
+                && USUAL_DELIMITERS.indexOf(dialect.delimiter()) >= 0;
     }
 
     private BytesColumn escape(BytesColumn values, boolean isFreeText) {
@@ -94,7 +99,7 @@ final class CsvLines implements LineFormat {
                 ends[row + 1] = ends[row] + values.length(row);
             }
         }
-        return new BytesColumn(size, escaped, ends, values.nulls());
+        return new BytesColumn(size, escaped, ends, null);
     }
 
     /** Marks the rows that hold the delimiter, a quote or a line break, looking at eight bytes at a time. */
@@ -151,7 +156,7 @@ final class CsvLines implements LineFormat {
             boolean lookalike = isDumpedNull(values.bytes(), offsets[row], length)
                     || ((length == 0 || length == nullText.length)
                             && Arrays.equals(values.bytes(), offsets[row], offsets[row + 1], nullText, 0, length));
-            if (lookalike && !values.isNull(row)) {
+            if (lookalike) {
                 marks[row] = true;
                 any = true;
             }

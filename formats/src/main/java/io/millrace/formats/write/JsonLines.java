@@ -1,7 +1,7 @@
 package io.millrace.formats.write;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
@@ -26,9 +26,9 @@ final class JsonLines implements LineFormat {
 
     @Override
     public List<String> separators() {
-        Batch names = new Batch(schema.size(), List.of(Values.column(DataType.STRING, schema.names())));
+        Column names = Values.column(DataType.STRING, schema.names());
         BytesColumn keys =
-                TextColumns.json(Schema.of(new Field("key", DataType.STRING))).apply(names)[0];
+                TextColumns.json(Schema.of(new Field("key", DataType.STRING))).apply(0, names);
         List<String> separators = new ArrayList<>();
         for (int column = 0; column < keys.size(); column++) {
             separators.add((column == 0 ? "{" : ",") + Values.get(DataType.STRING, keys, column) + ":");
@@ -43,7 +43,7 @@ final class JsonLines implements LineFormat {
     }
 
     @Override
-    public BytesColumn[] fields(Batch batch) {
-        return json.apply(batch);
+    public BytesColumn fields(int column, Column values) {
+        return json.apply(column, values);
     }
 }

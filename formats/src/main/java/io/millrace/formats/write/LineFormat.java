@@ -1,7 +1,7 @@
 package io.millrace.formats.write;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
 import java.util.List;
 
 /** How a text format spells rows. */
@@ -14,6 +14,6 @@ interface LineFormat {
 
     String nullText();
 
-    /** The final bytes of each field that is not null. */
-    BytesColumn[] fields(Batch batch);
+    /** The final bytes of some values of one column, none of which is null. */
+    BytesColumn fields(int column, Column values);
 }

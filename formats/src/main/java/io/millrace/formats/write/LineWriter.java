@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Bytes;
-import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.formats.PlainSize;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -49,7 +48,7 @@ final class LineWriter implements BatchSink {
     @Override
     public void accept(Batch batch) throws IOException {
         start();
-        PlainSize.inParts(batch, part -> write(format.fields(part), part.size()));
+        PlainSize.inParts(batch, this::write);
     }
 
     @Override
@@ -68,23 +67,26 @@ final class LineWriter implements BatchSink {
         }
     }
 
-    private void write(BytesColumn[] fields, int rows) throws IOException {
-        for (int row = 0; row < rows; row++) {
+    private void write(Batch batch) throws IOException {
+        Fields fields = new Fields(batch, format);
+        for (int row = 0; row < batch.size(); row++) {
             writeLine(fields, row);
         }
     }
 
-    private void writeLine(BytesColumn[] fields, int row) throws IOException {
+    private void writeLine(Fields fields, int row) throws IOException {
         int copied = 0;
-        for (int column = 0; column < fields.length; column++) {
-            BytesColumn field = fields[column];
-            if (!field.isNull(row)) {
+        for (int word = 0; word < fields.wordsPerRow; word++) {
+            for (long left = fields.present(row, word); left != 0; left &= left - 1) {
+                int column = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+                int[] offsets = fields.offsets[column];
+                int value = fields.taken[column]++;
                 append(nullLine, copied, nullStarts[column] - copied);
-                append(field.bytes(), field.offsets()[row], field.length(row));
+                append(fields.bytes[column], offsets[value], offsets[value + 1] - offsets[value]);
                 copied = nullStarts[column] + nullLength;
             }
         }
-        append(nullLine, copied, nullStarts[fields.length] - copied);
+        append(nullLine, copied, nullStarts[nullStarts.length - 1] - copied);
     }
 
     private void append(byte[] bytes, int from, int length) throws IOException {

@@ -2,8 +2,8 @@ package io.millrace.formats.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -35,12 +35,10 @@ final class PlainLines implements LineFormat {
     }
 
     @Override
-    public BytesColumn[] fields(Batch batch) {
-        BytesColumn[] fields = text.apply(batch);
-        for (int row = 0; row < batch.size(); row++) {
-            if (!fields[0].isNull(row)) {
-                refuseLineBreak(fields[0], row);
-            }
+    public BytesColumn fields(int only, Column values) {
+        BytesColumn fields = text.apply(only, values);
+        for (int row = 0; row < fields.size(); row++) {
+            refuseLineBreak(fields, row);
         }
         return fields;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
@@ -19,22 +20,21 @@ import java.util.function.UnaryOperator;
 /** Turns each column of a batch into UTF-8 text: hexadecimal for binary, JSON for nested values, else as a cast does. */
 public final class TextColumns {
     private final Schema schema;
-    private final Projection texts;
+    private final List<Projection> texts = new ArrayList<>();
 
     public TextColumns(Schema schema) {
         this(schema, TextColumns::text);
     }
 
     private TextColumns(Schema schema, UnaryOperator<Expr> spelling) {
-        List<Expr> spelled = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < schema.size(); i++) {
             Field field = schema.field(i);
-            spelled.add(spelling.apply(new Expr.ColumnRef(i, field.name(), field.type())));
-            fields.add(new Field(field.name(), spelled.get(i).type()));
+            Expr spelled = spelling.apply(new Expr.ColumnRef(0, field.name(), field.type()));
+            texts.add(new Projection(List.of(spelled)));
+            fields.add(new Field(field.name(), spelled.type()));
         }
         this.schema = new Schema(fields);
-        texts = new Projection(spelled);
     }
 
     /** Spells every value as JSON instead. */
@@ -53,13 +53,18 @@ public final class TextColumns {
 
     /** Nulls stay null. */
     public BytesColumn[] apply(Batch batch) {
-        Batch spelled = texts.apply(batch);
         BytesColumn[] columns = new BytesColumn[schema.size()];
         for (int i = 0; i < columns.length; i++) {
-            BytesColumn column = BytesColumn.flatten(spelled.column(i));
-            columns[i] = schema.field(i).type().kind() == DataType.Kind.BINARY ? hex(column) : column;
+            columns[i] = apply(i, batch.column(i));
         }
         return columns;
+    }
+
+    BytesColumn apply(int column, Column values) {
+        BytesColumn text = BytesColumn.flatten(texts.get(column)
+                .apply(new Batch(values.size(), List.of(values)))
+                .column(0));
+        return schema.field(column).type().kind() == DataType.Kind.BINARY ? hex(text) : text;
     }
 
     private static BytesColumn hex(BytesColumn binary) {

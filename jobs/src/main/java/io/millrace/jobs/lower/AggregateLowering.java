@@ -7,11 +7,13 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.combiners.Aggregation;
 import io.millrace.combiners.Lanes;
 import io.millrace.core.ByteSize;
+import io.millrace.core.Decision;
 import io.millrace.jobs.optimize.Cardinalities;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.AggregateShuffle;
 import io.millrace.jobs.stage.AggregateShuffle.Phase;
 import io.millrace.jobs.stage.Step;
+import io.millrace.skewjoin.KeySample;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the stages of an aggregate, and their sizes. */
 final class AggregateLowering {
     private static final long WORTH_A_SAMPLE_BYTES = 8 * ByteSize.MIB;
+
+    /** The share of one reducer's rows that a small group has at most. */
+    private static final double SMALL_GROUP_LOAD = 1.0 / 16;
 
     private final Sizing sizing;
     private final KeySampler sampler;
@@ -44,15 +49,30 @@ final class AggregateLowering {
         Flow partial = sizing.learned(
                 stages.onMapSide(input.then(new Step.PartialAggregate(spec), sentByMaps(input, node, lanes))));
         List<DataType> resultTypes = node.schema().types();
+        long reducers = sizing.reducers(partial.estimate().bytes()).value();
         // A lone reducer has whole groups anyway.
-        if (!lanes.canSpreadGroups()
-                || sizing.reducers(partial.estimate().bytes()).value() == 1) {
+        if (!lanes.canSpreadGroups() || reducers == 1 || hasOnlySmallGroups(input, node, lanes, reducers)) {
             return shuffle(partial, spec, Phase.WHOLE_GROUPS, resultTypes).named("aggregate");
         }
         Flow parts = shuffle(partial, spec, Phase.SPREAD_GROUPS, lanes.merging().types())
                 .named("distinct");
         return shuffle(stages.onMapSide(parts), spec, Phase.MERGE_PARTS, resultTypes)
                 .named("aggregate");
+    }
+
+    /** Whole groups then load the reducers evenly, which saves the second shuffle. */
+    private boolean hasOnlySmallGroups(Flow input, PlanNode.Aggregate node, Lanes lanes, long reducers)
+            throws IOException {
+        if (node.keys().isEmpty() || !KeySampler.canSample(input)) {
+            return false;
+        }
+        KeySample sample = sampler.reader(input, node.keys()).orElseThrow().sample(sampler.rowsWanted((int) reducers));
+        boolean areSmall = sample.largestShare(lanes.keyTypes()) * reducers <= SMALL_GROUP_LOAD;
+        if (areSmall) {
+            runner.decided(new Decision(
+                    "aggregate.groups", "whole", "no group in a sample is large enough to need several reducers"));
+        }
+        return areSmall;
     }
 
     private Estimate sentByMaps(Flow input, PlanNode.Aggregate node, Lanes lanes) throws IOException {

@@ -7,6 +7,7 @@ import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.DictionaryColumn;
+import io.millrace.columnar.batch.PresentValues;
 import io.millrace.formats.MalformedException;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -184,11 +185,14 @@ final class BytesDecoder extends ValueDecoder {
     }
 
     @Override
-    Column finish(int rows, boolean @Nullable [] nulls) {
+    Column finish(int rows, int[] rowOfValue) {
+        boolean[] nulls = size == rows ? null : PresentValues.nullsExcept(rowOfValue, size, rows);
         int[] spread = codesOrOffsets;
         if (coded || (size == 0 && runs != null && requireNonNull(dictionary).size() > 0)) {
-            for (int row = rows - 1, left = size; nulls != null && row >= left; row--) {
-                spread[row] = nulls[row] ? 0 : spread[--left];
+            for (int value = size - 1; nulls != null && value >= 0; value--) {
+                int code = spread[value];
+                spread[value] = 0;
+                spread[rowOfValue[value]] = code;
             }
             return new DictionaryColumn(rows, spread, requireNonNull(dictionary), nulls);
         }

@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Batch;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Says which rows of a page have a value, a stretch at a time. A long stretch without nulls costs nothing. */
@@ -9,7 +10,12 @@ final class DefinitionLevels {
     private static final int LONG_RUN = 512;
 
     private @Nullable HybridDecoder decoder;
+
+    /** The rows of the stretch that have a value, unless all have. */
     private int[] defined = new int[0];
+
+    private int definedCount;
+    private int nextDefined;
     private int pageLeft;
     private int at;
     private int end;
@@ -33,7 +39,8 @@ final class DefinitionLevels {
             } else if (decoder != null) {
                 end = Math.min(pageLeft, Batch.TARGET_ROWS);
                 defined = defined.length < end ? new int[end] : defined;
-                decoder.read(defined, 0, end);
+                definedCount = decoder.readPlacesOfOnes(defined, end);
+                nextDefined = 0;
             }
             pageLeft -= end;
         }
@@ -44,33 +51,24 @@ final class DefinitionLevels {
         if (allDefined) {
             return rows;
         }
-        int values = 0;
-        for (int i = at; i < at + rows; i++) {
-            values += defined[i];
-        }
-        return values;
+        int found = Arrays.binarySearch(defined, nextDefined, definedCount, at + rows);
+        return (found >= 0 ? found : -found - 1) - nextDefined;
     }
 
     /** The rows that come before a value, given by its position among the coming values. */
     int rowsBefore(int value) {
-        if (allDefined) {
-            return value;
-        }
-        int rows = 0;
-        for (int seen = defined[at]; seen <= value; seen += defined[at + rows]) {
-            rows++;
-        }
-        return rows;
+        return allDefined ? value : defined[nextDefined + value] - at;
     }
 
-    /** Only for rows of which some are null. */
-    void markNulls(boolean[] nulls, int from, int rows) {
-        for (int i = 0; i < rows; i++) {
-            nulls[from + i] = defined[at + i] == 0;
+    /** Notes the rows of the coming values, from {@code target[from]} on. The coming row counts as {@code firstRow}. */
+    void noteRows(int values, int firstRow, int[] target, int from) {
+        for (int value = 0; value < values; value++) {
+            target[from + value] = firstRow + rowsBefore(value);
         }
     }
 
     void advance(int rows) {
+        nextDefined += allDefined ? 0 : valuesIn(rows);
         at += rows;
     }
 }

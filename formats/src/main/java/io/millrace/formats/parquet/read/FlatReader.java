@@ -26,6 +26,7 @@ final class FlatReader implements ColumnReader {
     private long wantedRow;
     private @Nullable Column prepared;
     private int taken;
+    private int[] rowOfValue = new int[0];
 
     FlatReader(OpenFile file, Chunk chunk, long groupRows, DataType type, int budgetBytes, int readAheadBytes) {
         this.file = file.version();
@@ -69,8 +70,8 @@ final class FlatReader implements ColumnReader {
     private Column decode(int maxRows) throws IOException {
         skipToWantedRow();
         values.begin(maxRows);
-        boolean[] nulls = null;
         int size = 0;
+        int valueCount = 0;
         for (boolean full = false; size < maxRows && !full; ) {
             if (row == pages.endEntry()) {
                 loadPageHolding(row);
@@ -82,15 +83,26 @@ final class FlatReader implements ColumnReader {
                 rows = levels.rowsBefore(decoded);
                 full = true;
             }
-            if (decoded < rows) {
-                nulls = nulls == null ? new boolean[maxRows] : nulls;
-                levels.markNulls(nulls, size, rows);
+            if (valueCount + decoded < size + rows) {
+                if (valueCount == size) {
+                    startNotingRows(size, maxRows);
+                }
+                levels.noteRows(decoded, size, rowOfValue, valueCount);
             }
+            valueCount += decoded;
             levels.advance(rows);
             size += rows;
             row += rows;
         }
-        return values.finish(size, nulls);
+        return values.finish(size, rowOfValue);
+    }
+
+    /** Until the first null, each value is in the row of its own number. */
+    private void startNotingRows(int rowsSoFar, int maxRows) {
+        rowOfValue = rowOfValue.length < maxRows ? new int[maxRows] : rowOfValue;
+        for (int value = 0; value < rowsSoFar; value++) {
+            rowOfValue[value] = value;
+        }
     }
 
     private void skipToWantedRow() throws IOException {

@@ -70,6 +70,30 @@ final class HybridDecoder {
         }
     }
 
+    /** For single bits: reads so many, lists the places of those that are set, and returns how many are. */
+    int readPlacesOfOnes(int[] places, int count) {
+        int found = 0;
+        for (int at = 0; at < count; ) {
+            startRunIfNeeded();
+            int step = Math.min(runLeft, count - at);
+            if (repeats) {
+                for (int i = 0; i < step * repeated; i++) {
+                    places[found++] = at + i;
+                }
+            } else {
+                step = Math.min(step, Long.SIZE - Byte.SIZE);
+                long word = Bytes.getLong(bytes, (int) (packedBit >>> 3)) >>> (packedBit & 7);
+                for (long ones = word & ((1L << step) - 1); ones != 0; ones &= ones - 1) {
+                    places[found++] = at + Long.numberOfTrailingZeros(ones);
+                }
+                packedBit += step;
+            }
+            runLeft -= step;
+            at += step;
+        }
+        return found;
+    }
+
     void skip(int count) {
         for (int left = count; left > 0; ) {
             startRunIfNeeded();

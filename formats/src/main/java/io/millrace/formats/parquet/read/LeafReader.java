@@ -151,21 +151,23 @@ final class LeafReader {
             stop = levels.entryOf(decoded);
             size = levels.defined(stop, presentAt);
         }
-        Column part = conversion.apply(decoder.finish(size, decoded == size ? null : nulls(stop, size)));
+        Column part = conversion.apply(
+                decoder.finish(size, decoded == size ? ValueDecoder.ALL_ROWS : rowsOfValues(stop, decoded)));
         rowsLeft += levels.rowsStarting(stop);
         levels.at = stop;
         return part;
     }
 
-    private boolean[] nulls(int stop, int size) {
-        boolean[] nulls = new boolean[size + 1];
+    private int[] rowsOfValues(int stop, int values) {
+        int[] rows = new int[values + 1];
         int[] defined = levels.definitions;
         int max = column.maxDefinition();
-        for (int entry = levels.at, slot = 0; entry < stop; entry++) {
-            nulls[slot] = defined[entry] < max;
+        for (int entry = levels.at, slot = 0, value = 0; entry < stop; entry++) {
+            rows[value] = slot;
+            value += defined[entry] >= max ? 1 : 0;
             slot += defined[entry] >= presentAt ? 1 : 0;
         }
-        return nulls;
+        return rows;
     }
 
     private void keepLevels(int from, int to) {

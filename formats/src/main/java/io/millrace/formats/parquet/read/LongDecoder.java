@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.PresentValues;
 import io.millrace.formats.MalformedException;
 import io.millrace.formats.parquet.read.StoredColumn.Physical;
 import java.nio.ByteBuffer;
@@ -122,13 +123,16 @@ final class LongDecoder extends ValueDecoder {
     }
 
     @Override
-    Column finish(int rows, boolean @Nullable [] nulls) {
-        if (nulls != null) {
-            long[] spread = values;
-            for (int row = rows - 1, left = size; row >= left; row--) {
-                spread[row] = nulls[row] ? 0 : spread[--left];
-            }
+    Column finish(int rows, int[] rowOfValue) {
+        if (size == rows) {
+            return new LongColumn(rows, values, null);
         }
-        return new LongColumn(rows, values, nulls);
+        long[] spread = values;
+        for (int value = size - 1; value >= 0; value--) {
+            long moved = spread[value];
+            spread[value] = 0;
+            spread[rowOfValue[value]] = moved;
+        }
+        return new LongColumn(rows, spread, PresentValues.nullsExcept(rowOfValue, size, rows));
     }
 }

@@ -2,13 +2,15 @@ package io.millrace.formats.parquet.read;
 
 import io.millrace.columnar.batch.Column;
 import io.millrace.formats.MalformedException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes the values of one chunk in their physical type. A column is built by {@link #begin}, then {@link #decode}
  * for each stretch of rows, with {@link #startPage} between them as needed, then {@link #finish}.
  */
 abstract sealed class ValueDecoder permits LongDecoder, BytesDecoder {
+    /** For {@link #finish}, where every row has a value. */
+    static final int[] ALL_ROWS = new int[0];
+
     /** A decoder of bytes ends a column at about {@code budgetBytes}. */
     static ValueDecoder create(StoredColumn column, int budgetBytes) {
         return column.physical() == StoredColumn.Physical.BYTES
@@ -27,7 +29,7 @@ abstract sealed class ValueDecoder permits LongDecoder, BytesDecoder {
         decoder.startPage(page);
         decoder.begin(page.count());
         decoder.decode(page.count());
-        return decoder.finish(page.count(), null);
+        return decoder.finish(page.count(), ALL_ROWS);
     }
 
     /** Decodes a dictionary page into arrays of its own. */
@@ -42,8 +44,8 @@ abstract sealed class ValueDecoder permits LongDecoder, BytesDecoder {
     /** Adds values, and returns how many. Fewer than asked ends the column, which always gets at least one. */
     abstract int decode(int count);
 
-    /** Moves the values to the rows that are not null. Nulls hold zero or nothing. */
-    abstract Column finish(int rows, boolean @Nullable [] nulls);
+    /** If there are more rows than values, moves each value to its row. The others are null, and hold zero or nothing. */
+    abstract Column finish(int rows, int[] rowOfValue);
 
     /** The dictionary codes of a page, which open with their bit width. A page of nulls may be quite empty. */
     static HybridDecoder codesOf(Page page) {
