@@ -53,6 +53,23 @@ public record RowRanges(long[] bounds) {
         return rows;
     }
 
+    /** At most this many ranges, which hold these and the narrowest gaps between them. */
+    public RowRanges coveredBy(int most) {
+        if (count() <= most) {
+            return this;
+        }
+        long[] gaps = new long[count() - 1];
+        Arrays.setAll(gaps, range -> from(range + 1) - to(range));
+        Arrays.sort(gaps);
+        long widestClosed = gaps[count() - most - 1];
+        Builder cover = new Builder();
+        for (int range = 0; range < count(); range++) {
+            boolean closes = range + 1 < count() && from(range + 1) - to(range) <= widestClosed;
+            cover.add(from(range), closes ? from(range + 1) : to(range));
+        }
+        return cover.build();
+    }
+
     public RowRanges union(RowRanges other) {
         Builder union = new Builder();
         for (int mine = 0, theirs = 0; mine < count() || theirs < other.count(); ) {

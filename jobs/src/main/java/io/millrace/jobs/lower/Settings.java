@@ -33,6 +33,7 @@ public final class Settings {
     private static final List<Setting> ALL = List.of(
             DRIVER_STAGE_SIZE,
             DiskCache.SIZE,
+            ParquetTable.FOOTER_MEMORY,
             TASK_MEMORY,
             BROADCAST_MEMORY,
             SAMPLE_ROWS,

@@ -10,11 +10,11 @@ import io.millrace.formats.Parallel;
 import io.millrace.formats.Widening;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -34,7 +34,7 @@ public final class DeclaredFiles {
     private final Schema schema;
     private final Map<Integer, String> storedNamesById = new HashMap<>();
     private final Storage storage;
-    private final AtomicReference<FileSchema> latest = new AtomicReference<>();
+    private final Footers shared;
     private final Map<Path, ParquetFile> footers = new ConcurrentHashMap<>();
     private final Map<FileSchema, int[]> positions = new ConcurrentHashMap<>();
 
@@ -44,6 +44,7 @@ public final class DeclaredFiles {
         this.name = name;
         this.schema = DeclaredColumn.storedSchema(columns);
         this.storage = new Storage(conf);
+        this.shared = new Footers(conf);
         if (matchesById) {
             DeclaredColumn.withFields(columns).forEach(field -> storedNamesById.put(field.id(), field.storedName()));
         }
@@ -51,14 +52,17 @@ public final class DeclaredFiles {
 
     /** The files as a table with the declared columns, under their stored names. */
     public ParquetTable table(List<Member> members) throws IOException {
-        return new ParquetTable(conf, name, schema, read(members));
+        return new ParquetTable(conf, name, schema, read(members), shared);
     }
 
     /** What each file's footer says of its rows. */
     public List<FileStatistics> statistics(List<Path> files) throws IOException {
-        return read(files.stream().map(file -> new Member(file, null)).toList()).stream()
-                .map(file -> FileStatistics.of(file, schema))
-                .toList();
+        List<FileStatistics> statistics = new ArrayList<>();
+        for (TableFile file :
+                read(files.stream().map(path -> new Member(path, null)).toList())) {
+            statistics.add(FileStatistics.of(file, schema));
+        }
+        return statistics;
     }
 
     private List<TableFile> read(List<Member> members) throws IOException {
@@ -70,7 +74,7 @@ public final class DeclaredFiles {
             ParquetFile footer = footers.get(member.path());
             if (footer == null) {
                 FileStatus status = status(member.path());
-                footer = ParquetFile.read(storage, status, latest, this::nameByIds);
+                footer = ParquetFile.read(storage, status, shared, this::nameByIds);
                 footers.put(member.path(), footer);
             }
             int[] inFile = positions.computeIfAbsent(footer.schema(), stored -> match(stored.schema(), member.path()));

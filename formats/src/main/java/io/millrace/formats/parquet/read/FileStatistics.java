@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,24 +48,22 @@ public record FileStatistics(long rows, Map<Integer, ColumnBounds> columns) {
     }
 
     /** From the footer, for the columns that are not nested. */
-    static FileStatistics of(TableFile file, Schema schema) {
-        long rows = file.footer().groups().stream()
-                .mapToLong(ParquetFile.Group::rows)
-                .sum();
+    static FileStatistics of(TableFile file, Schema schema) throws IOException {
+        List<ParquetFile.Group> groups = file.footer().groups();
         Map<Integer, ColumnBounds> columns = new TreeMap<>();
         for (int column = 0; column < schema.size(); column++) {
             DataType type = schema.field(column).type();
             if (!type.isNested() && file.shape(column) != null) {
-                columns.put(column, bounds(file, column, type));
+                columns.put(column, bounds(file, groups, column, type));
             }
         }
-        return new FileStatistics(rows, columns);
+        return new FileStatistics(file.footer().rows(), columns);
     }
 
-    private static ColumnBounds bounds(TableFile file, int column, DataType type) {
+    private static ColumnBounds bounds(TableFile file, List<ParquetFile.Group> groups, int column, DataType type) {
         List<@Nullable Object> ends = new ArrayList<>();
         long nulls = 0;
-        for (ParquetFile.Group group : file.footer().groups()) {
+        for (ParquetFile.Group group : groups) {
             ChunkSummary summary = file.chunks(group, column).get(0);
             Zone zone = summary.zone();
             nulls = nulls < 0 || zone.nulls() < 0 ? Zone.UNKNOWN : nulls + zone.nulls();

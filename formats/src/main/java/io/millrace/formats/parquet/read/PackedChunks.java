@@ -7,7 +7,9 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.RandomAccess;
@@ -16,37 +18,64 @@ import org.apache.hadoop.io.DataOutputBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The summaries of a row group's chunks as one array of bytes, in a third of the heap that they take as objects. The
- * driver holds them for every column of a table, and a scan asks for few.
+ * The summaries of a row group's chunks within one array of bytes for its whole file, in a third of the heap that they
+ * take as objects. The driver has them for every column of a table, and a scan asks for few.
  */
 final class PackedChunks extends AbstractList<ChunkSummary> implements RandomAccess {
     private static final int NO_BOUND = -1;
 
     private final List<StoredColumn> leaves;
-    private final int[] starts;
     private final byte[] bytes;
+    private final int startsOffset;
 
-    /** There is one summary for each leaf. */
-    PackedChunks(List<StoredColumn> leaves, List<ChunkSummary> summaries) throws IOException {
+    private PackedChunks(List<StoredColumn> leaves, byte[] bytes, int startsOffset) {
         this.leaves = leaves;
-        starts = new int[summaries.size()];
-        DataOutputBuffer out = new DataOutputBuffer(64 * starts.length);
-        for (int leaf = 0; leaf < starts.length; leaf++) {
-            starts[leaf] = out.getLength();
-            write(summaries.get(leaf), out);
+        this.bytes = bytes;
+        this.startsOffset = startsOffset;
+    }
+
+    /** An index, which has each group's rows and the start of each of its summaries, and then the summaries. */
+    static byte[] pack(List<ParquetFile.Group> groups) throws IOException {
+        int leaves = groups.isEmpty() ? 0 : groups.get(0).chunks().size();
+        ByteBuffer index = ByteBuffer.allocate(groups.size() * indexBytes(leaves));
+        DataOutputBuffer out = new DataOutputBuffer(64 * leaves * groups.size());
+        for (ParquetFile.Group group : groups) {
+            index.putLong(group.rows());
+            for (ChunkSummary summary : group.chunks()) {
+                index.putInt(index.capacity() + out.getLength());
+                write(summary, out);
+            }
         }
-        bytes = Arrays.copyOf(out.getData(), out.getLength());
+        byte[] packed = Arrays.copyOf(index.array(), index.capacity() + out.getLength());
+        System.arraycopy(out.getData(), 0, packed, index.capacity(), out.getLength());
+        return packed;
+    }
+
+    static List<ParquetFile.Group> unpack(List<StoredColumn> leaves, int groupCount, byte[] packed) {
+        ByteBuffer bytes = ByteBuffer.wrap(packed);
+        List<ParquetFile.Group> groups = new ArrayList<>(groupCount);
+        for (int group = 0; group < groupCount; group++) {
+            int offset = group * indexBytes(leaves.size());
+            groups.add(new ParquetFile.Group(
+                    bytes.getLong(offset), new PackedChunks(leaves, packed, offset + Long.BYTES)));
+        }
+        return groups;
+    }
+
+    private static int indexBytes(int leaves) {
+        return Long.BYTES + Integer.BYTES * leaves;
     }
 
     @Override
     public int size() {
-        return starts.length;
+        return leaves.size();
     }
 
     @Override
     public ChunkSummary get(int leaf) {
+        int start = ByteBuffer.wrap(bytes).getInt(startsOffset + Integer.BYTES * leaf);
         DataInputBuffer in = new DataInputBuffer();
-        in.reset(bytes, starts[leaf], bytes.length - starts[leaf]);
+        in.reset(bytes, start, bytes.length - start);
         try {
             return read(leaves.get(leaf), in);
         } catch (IOException unexpected) {

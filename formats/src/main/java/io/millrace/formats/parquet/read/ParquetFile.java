@@ -9,7 +9,6 @@ import io.millrace.formats.MalformedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.parquet.format.ColumnChunk;
@@ -19,7 +18,13 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 
 /** The footer of one file, checked and reduced to what planning needs. Row groups without rows are left out. */
-record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, List<Group> groups) {
+record ParquetFile(
+        FileStatus status,
+        FileVersion version,
+        FileSchema schema,
+        long rows,
+        int groupCount,
+        Spool.Entry packedGroups) {
     private static final int MAGIC = 0x31524150; // "PAR1"
     private static final int ENCRYPTED_MAGIC = 0x45524150; // "PARE"
     private static final int MAGIC_BYTES = 4;
@@ -30,13 +35,13 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
     /** A row group, with a chunk for each of the file's primitives. */
     record Group(long rows, List<ChunkSummary> chunks) {}
 
-    /**
-     * Takes the schema in {@code latest} if this file has the same, and otherwise leaves its own there.
-     *
-     * @param renamer may change the name of each node of the schema
-     */
-    static ParquetFile read(
-            Storage storage, FileStatus status, AtomicReference<FileSchema> latest, Consumer<SchemaElement> renamer)
+    /** They may have to be read from disk, so a caller asks once, and does not keep them. */
+    List<Group> groups() throws IOException {
+        return PackedChunks.unpack(schema.leaves(), groupCount, packedGroups.bytes());
+    }
+
+    /** @param renamer may change the name of each node of the schema */
+    static ParquetFile read(Storage storage, FileStatus status, Footers footers, Consumer<SchemaElement> renamer)
             throws IOException {
         FileVersion version = FileVersion.of(status);
         long offset = Math.max(0, version.length() - TRAILER_BYTES);
@@ -49,7 +54,7 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
                 throw encrypted(version);
             }
             required(metadata.getSchema()).forEach(renamer);
-            return summarise(status, version, metadata, offset, latest);
+            return summarise(status, version, metadata, offset, footers);
         } catch (RuntimeException e) {
             throw version.corrupt("its footer", offset, e);
         }
@@ -86,21 +91,14 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
     }
 
     private static ParquetFile summarise(
-            FileStatus status,
-            FileVersion version,
-            FileMetaData metadata,
-            long dataEnd,
-            AtomicReference<FileSchema> latest)
+            FileStatus status, FileVersion version, FileMetaData metadata, long dataEnd, Footers footers)
             throws IOException {
         Writer writer = Writer.of(metadata);
-        FileSchema schema = latest.get();
-        if (schema == null || !schema.describes(required(metadata.getSchema()), writer)) {
-            schema = new FileSchema(version, required(metadata.getSchema()), writer);
-            latest.set(schema);
-        }
+        FileSchema schema = footers.schema(version, required(metadata.getSchema()), writer);
         List<StoredColumn> leaves = schema.leaves();
         boolean hasOrders = metadata.getColumn_ordersSize() == leaves.size();
         List<Group> groups = new ArrayList<>(1);
+        long rows = 0;
         for (RowGroup group : required(metadata.getRow_groups())) {
             checkGroup(version, group, leaves.size());
             if (group.getNum_rows() == 0) {
@@ -115,9 +113,16 @@ record ParquetFile(FileStatus status, FileVersion version, FileSchema schema, Li
                 checkChunk(summary.chunk(), group.getNum_rows(), dataEnd);
                 chunks.add(summary);
             }
-            groups.add(new Group(group.getNum_rows(), new PackedChunks(leaves, chunks)));
+            groups.add(new Group(group.getNum_rows(), chunks));
+            rows += group.getNum_rows();
         }
-        return new ParquetFile(status, version, schema, groups);
+        return new ParquetFile(
+                status,
+                version,
+                schema,
+                rows,
+                groups.size(),
+                footers.rowGroups().add(PackedChunks.pack(groups)));
     }
 
     private static void checkGroup(FileVersion version, RowGroup group, int leaves) {

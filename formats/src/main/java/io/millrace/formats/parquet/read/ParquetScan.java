@@ -3,29 +3,25 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.BlockHosts;
+import io.millrace.formats.RowRanges;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The pieces of row groups that are left after skipping. */
+/** The rows that are left after skipping. */
 final class ParquetScan implements Scan {
-    /** A piece, and the heap that each scanned column of its whole row group would take. */
-    record Part(Piece piece, long[] decodedBytes) {}
-
     private final Configuration conf;
     private final List<DataType> types;
     private final @Nullable Sieve sieve;
     private final int tableColumns;
-    private final List<ParquetFile> files;
-    private final List<Piece> pieces = new ArrayList<>();
+    private final List<TableFile> allFiles;
+    private final ScannedRows scanned;
+    private final long storedBytes;
     private final long[] decodedBytes;
 
     ParquetScan(
@@ -33,36 +29,36 @@ final class ParquetScan implements Scan {
             List<DataType> types,
             @Nullable Sieve sieve,
             int tableColumns,
-            List<ParquetFile> files,
-            List<Part> parts) {
+            List<TableFile> allFiles,
+            ScannedRows scanned,
+            long[] decodedBytes) {
         this.conf = conf;
         this.types = types;
         this.sieve = sieve;
         this.tableColumns = tableColumns;
-        this.files = files;
-        this.decodedBytes = new long[types.size()];
-        for (Part part : parts) {
-            pieces.add(part.piece());
-            double share = part.piece().share();
-            for (int column = 0; column < decodedBytes.length; column++) {
-                decodedBytes[column] += Math.round(part.decodedBytes()[column] * share);
-            }
+        this.allFiles = allFiles;
+        this.scanned = scanned;
+        this.decodedBytes = decodedBytes;
+        long bytes = 0;
+        for (FileScan file : scanned.files()) {
+            bytes += file.storedBytes();
         }
+        this.storedBytes = bytes;
     }
 
     @Override
     public long rows() {
-        return Piece.rows(pieces);
+        return scanned.count();
     }
 
     @Override
     public long storedBytes() {
-        return Piece.storedBytes(pieces);
+        return storedBytes;
     }
 
     @Override
     public long filesToOpen() {
-        return pieces.stream().map(Piece::file).distinct().count();
+        return scanned.files().size();
     }
 
     @Override
@@ -74,42 +70,43 @@ final class ParquetScan implements Scan {
     public String describe() {
         long allGroups = 0;
         long allRows = 0;
-        for (ParquetFile file : files) {
-            for (ParquetFile.Group group : file.groups()) {
-                allGroups++;
-                allRows += group.rows();
-            }
+        for (TableFile file : allFiles) {
+            allGroups += file.footer().groupCount();
+            allRows += file.footer().rows();
         }
+        long groups = 0;
         long skippedInGroups = -rows();
-        for (Piece piece : pieces) {
-            skippedInGroups += piece.groupRows();
+        for (FileScan file : scanned.files()) {
+            groups += file.groups();
+            skippedInGroups += file.groupRows();
         }
-        return "Parquet, " + files.size() + (files.size() == 1 ? " file, " : " files, ")
+        return "Parquet, " + allFiles.size() + (allFiles.size() == 1 ? " file, " : " files, ")
                 + types.size() + " of " + tableColumns + " columns, "
-                + pieces.size() + " of " + allGroups + " row groups, "
+                + groups + " of " + allGroups + " row groups, "
                 + rows() + " of " + allRows + " rows"
                 + (skippedInGroups == 0 ? "" : " (" + skippedInGroups + " skipped by page indexes)");
     }
 
     @Override
     public List<Split> splits(long targetBytes) throws IOException {
-        Set<Path> scanned = new HashSet<>();
-        for (Piece piece : pieces) {
-            scanned.add(piece.file().path());
-        }
         List<FileStatus> statuses = new ArrayList<>();
-        for (ParquetFile file : files) {
-            if (scanned.remove(file.version().path())) {
-                statuses.add(file.status());
-            }
+        for (FileScan file : scanned.files()) {
+            statuses.add(file.file().footer().status());
         }
         BlockHosts hosts = new BlockHosts(conf, statuses);
+        ScannedRows ordered = storedBytes <= targetBytes
+                ? scanned
+                : new ScannedRows(hosts.groupedByHost(
+                        scanned.files(), file -> file.file().footer().version().path()));
         List<Split> splits = new ArrayList<>();
-        List<Piece> ordered = storedBytes() <= targetBytes
-                ? pieces
-                : hosts.groupedByHost(pieces, piece -> piece.file().path());
-        for (List<Piece> share : EvenShares.cut(ordered, targetBytes)) {
-            splits.add(new ParquetSplit(types, sieve, share, hosts.holding(Piece.extents(share))));
+        for (RowRanges share : EvenShares.cut(ordered, storedBytes, types.size(), targetBytes)) {
+            List<Piece> pieces = ordered.pick(share);
+            splits.add(new ParquetSplit(
+                    types,
+                    sieve,
+                    () -> ordered.pick(share),
+                    Piece.storedBytes(pieces),
+                    hosts.holding(Piece.extents(pieces))));
         }
         return splits;
     }
@@ -120,12 +117,12 @@ final class ParquetScan implements Scan {
     }
 
     List<Batch> sample(int rows, int runs) throws IOException {
-        return Sampler.sample(conf, types, pieces, rows, runs);
+        return Sampler.sample(conf, types, scanned, rows, runs);
     }
 
     /** Only a task finds out how many of its rows are deleted. */
     @Override
     public boolean isCertain() {
-        return pieces.stream().allMatch(piece -> piece.deletions() == null);
+        return scanned.files().stream().allMatch(file -> file.file().deleted() == null);
     }
 }

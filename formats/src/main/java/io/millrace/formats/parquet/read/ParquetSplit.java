@@ -18,21 +18,28 @@ import org.jspecify.annotations.Nullable;
 final class ParquetSplit implements Split {
     private static final long serialVersionUID = 1L;
 
+    /** The driver makes a split's pieces only while it needs them. */
+    interface Pieces {
+        List<Piece> get() throws IOException;
+    }
+
     private final List<DataType> types;
     private final @Nullable Sieve sieve;
     private final List<String> hosts;
-    private transient List<Piece> pieces;
+    private final long storedBytes;
+    private transient Pieces pieces;
 
-    ParquetSplit(List<DataType> types, @Nullable Sieve sieve, List<Piece> pieces, List<String> hosts) {
+    ParquetSplit(List<DataType> types, @Nullable Sieve sieve, Pieces pieces, long storedBytes, List<String> hosts) {
         this.types = List.copyOf(types);
         this.sieve = sieve;
-        this.pieces = List.copyOf(pieces);
+        this.pieces = pieces;
+        this.storedBytes = storedBytes;
         this.hosts = List.copyOf(hosts);
     }
 
     @Override
     public long storedBytes() {
-        return Piece.storedBytes(pieces);
+        return storedBytes;
     }
 
     @Override
@@ -41,17 +48,18 @@ final class ParquetSplit implements Split {
     }
 
     @Override
-    public BatchReader open(Configuration conf, ReadLog log) {
-        return new SplitReader(conf, log, types, sieve, pieces);
+    public BatchReader open(Configuration conf, ReadLog log) throws IOException {
+        return new SplitReader(conf, log, types, sieve, pieces.get());
     }
 
     private void writeObject(ObjectOutputStream out) throws IOException {
         out.defaultWriteObject();
-        PieceList.write(pieces, out);
+        PieceList.write(pieces.get(), out);
     }
 
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
         in.defaultReadObject();
-        pieces = PieceList.read(in, types.size());
+        List<Piece> read = PieceList.read(in, types.size());
+        pieces = () -> read;
     }
 }

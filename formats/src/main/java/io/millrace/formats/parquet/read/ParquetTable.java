@@ -3,10 +3,11 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.core.Setting;
 import io.millrace.formats.FileTable;
-import io.millrace.formats.FileVersion;
 import io.millrace.formats.MergedSchema;
 import io.millrace.formats.Parallel;
 import io.millrace.formats.ReadOptions;
@@ -15,7 +16,6 @@ import io.millrace.formats.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
@@ -25,25 +25,33 @@ public final class ParquetTable implements FileTable {
     /** The configuration key that, set to false, makes a scan read every row whatever its filter. */
     public static final String SKIPPING_KEY = "millrace.parquet.skipping";
 
+    /** The most heap for what one table's footers say of row groups. The rest goes to a temporary file. */
+    public static final Setting FOOTER_MEMORY = new Setting("millrace.parquet.footer-memory", 0, 64 * ByteSize.GIB);
+
+    /** Beyond that budget, a scan reads the narrowest gaps between the rows that it wants, to hold no more than this. */
+    private static final int MOST_RANGES_OF_FILE = 128;
+
     private final Configuration conf;
     private final String name;
     private final Schema schema;
     private final List<TableFile> files;
+    private final Footers footers;
 
-    ParquetTable(Configuration conf, String name, Schema schema, List<TableFile> files) {
+    ParquetTable(Configuration conf, String name, Schema schema, List<TableFile> files, Footers footers) {
         this.conf = conf;
         this.name = name;
         this.schema = schema;
         this.files = files;
+        this.footers = footers;
     }
 
     /** Reads the footers of some files. They describe themselves, so no option bears on them. */
     public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
             throws IOException {
         Storage storage = new Storage(conf);
-        AtomicReference<FileSchema> latest = new AtomicReference<>();
+        Footers shared = new Footers(conf);
         List<ParquetFile> footers = Parallel.map(
-                files, Parallel.threadsFor(files), file -> ParquetFile.read(storage, file, latest, node -> {}));
+                files, Parallel.threadsFor(files), file -> ParquetFile.read(storage, file, shared, node -> {}));
         List<Schema> schemas = new ArrayList<>();
         for (ParquetFile file : footers) {
             schemas.add(file.schema().schema());
@@ -54,7 +62,7 @@ public final class ParquetTable implements FileTable {
             int number = members.size();
             members.add(new TableFile(file, column -> merged.position(number, column), null));
         }
-        return new ParquetTable(conf, name, merged.schema(), members);
+        return new ParquetTable(conf, name, merged.schema(), members, shared);
     }
 
     /** Whether scans may skip rows. Refuses a value of {@link #SKIPPING_KEY} that is neither true nor false. */
@@ -73,7 +81,7 @@ public final class ParquetTable implements FileTable {
         for (int file : chosen) {
             some.add(files.get(file));
         }
-        return new ParquetTable(conf, name, schema, some);
+        return new ParquetTable(conf, name, schema, some, footers);
     }
 
     @Override
@@ -99,69 +107,52 @@ public final class ParquetTable implements FileTable {
     private ParquetScan plan(List<Integer> columns, @Nullable Expr filter) throws IOException {
         Expr skipping = filter != null && skips(conf) ? filter : null;
         Condition condition = Condition.of(skipping);
-        List<ParquetFile> footers = new ArrayList<>();
         List<FileStatus> statuses = new ArrayList<>();
         for (TableFile file : files) {
-            footers.add(file.footer());
             statuses.add(file.footer().status());
         }
         Storage storage = new Storage(conf);
+        boolean isSmall = footers.rowGroups().isWithinBudget();
         int threads = condition instanceof Condition.Unknown ? 1 : Parallel.threadsFor(statuses);
-        List<ParquetScan.Part> parts = new ArrayList<>();
-        for (List<ParquetScan.Part> ofFile :
-                Parallel.map(files, threads, file -> plan(storage, file, columns, condition))) {
-            parts.addAll(ofFile);
+        List<RowRanges> wanted = Parallel.map(files, threads, file -> {
+            RowRanges rows = rowsToRead(storage, file, condition);
+            return isSmall ? rows : rows.coveredBy(MOST_RANGES_OF_FILE);
+        });
+        List<FileScan> scanned = new ArrayList<>();
+        List<Integer> read = List.copyOf(columns);
+        long[] decodedBytes = new long[read.size()];
+        for (int file = 0; file < files.size(); file++) {
+            if (wanted.get(file).count() > 0) {
+                scanned.add(new FileScan(files.get(file), schema, read, wanted.get(file), isSmall, decodedBytes));
+            }
         }
         Sieve sieve = skipping == null ? null : Sieve.of(skipping, columns);
-        return new ParquetScan(conf, schema.select(columns).types(), sieve, schema.size(), footers, parts);
+        return new ParquetScan(
+                conf,
+                schema.select(columns).types(),
+                sieve,
+                schema.size(),
+                files,
+                new ScannedRows(scanned),
+                decodedBytes);
     }
 
-    private List<ParquetScan.Part> plan(Storage storage, TableFile file, List<Integer> columns, Condition condition)
-            throws IOException {
-        List<ParquetScan.Part> parts = new ArrayList<>();
+    /** By their positions in the file. */
+    private RowRanges rowsToRead(Storage storage, TableFile file, Condition condition) throws IOException {
+        if (condition instanceof Condition.Unknown) {
+            return RowRanges.of(0, file.footer().rows());
+        }
+        RowRanges.Builder inFile = new RowRanges.Builder();
         try (RowSkipper skipper = new RowSkipper(storage, schema, file)) {
             long firstRow = 0;
             for (ParquetFile.Group group : file.footer().groups()) {
                 RowRanges rows = skipper.rowsToRead(group, condition);
-                if (rows.count() > 0) {
-                    Deletions deletions = file.deleted() == null ? null : new Deletions(file.deleted(), firstRow);
-                    parts.add(part(file, group, columns, rows, deletions));
+                for (int range = 0; range < rows.count(); range++) {
+                    inFile.add(firstRow + rows.from(range), firstRow + rows.to(range));
                 }
                 firstRow += group.rows();
             }
         }
-        return parts;
-    }
-
-    private ParquetScan.Part part(
-            TableFile file,
-            ParquetFile.Group group,
-            List<Integer> columns,
-            RowRanges rows,
-            @Nullable Deletions deletions) {
-        FileVersion version = file.footer().version();
-        @Nullable ColumnChunks[] scanned = new ColumnChunks[columns.size()];
-        long[] decodedBytes = new long[columns.size()];
-        for (int i = 0; i < scanned.length; i++) {
-            Shape shape = file.shape(columns.get(i));
-            if (shape == null) {
-                decodedBytes[i] =
-                        group.rows() * (schema.field(columns.get(i)).type().isBytes() ? 4 : 8);
-                continue;
-            }
-            List<Chunk> chunks = new ArrayList<>(1);
-            decodedBytes[i] = shape.type().isNested() ? 4 * group.rows() : 0;
-            for (ChunkSummary summary : file.chunks(group, columns.get(i))) {
-                Codec codec = summary.chunk().codec();
-                if (!codec.isSupported()) {
-                    throw version.unsupported(
-                            "is compressed with " + codec + ". Write it with Snappy, zstd, LZ4 or gzip.");
-                }
-                chunks.add(summary.chunk());
-                decodedBytes[i] += summary.decodedBytes();
-            }
-            scanned[i] = new ColumnChunks(shape, List.copyOf(chunks));
-        }
-        return new ParquetScan.Part(new Piece(version, group.rows(), scanned, rows, deletions), decodedBytes);
+        return inFile.build();
     }
 }

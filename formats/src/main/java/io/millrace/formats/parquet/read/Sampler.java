@@ -5,7 +5,6 @@ import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.type.DataType;
 import io.millrace.formats.Parallel;
 import io.millrace.formats.ReadLog;
-import io.millrace.formats.RowRanges;
 import io.millrace.formats.SamplePositions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,18 +22,9 @@ final class Sampler {
         return SamplePositions.runsFor(rows, MIN_RUNS);
     }
 
-    static List<Batch> sample(Configuration conf, List<DataType> types, List<Piece> pieces, int rows, int runs)
+    static List<Batch> sample(Configuration conf, List<DataType> types, ScannedRows scanned, int rows, int runs)
             throws IOException {
-        RowRanges positions = SamplePositions.choose(Piece.rows(pieces), rows, runs);
-        List<Piece> sampled = new ArrayList<>();
-        long position = 0;
-        for (Piece piece : pieces) {
-            RowRanges picked = piece.ranges().pick(positions, position);
-            if (picked.count() > 0) {
-                sampled.add(piece.withRanges(picked));
-            }
-            position += piece.ranges().rows();
-        }
+        List<Piece> sampled = scanned.pick(SamplePositions.choose(scanned.count(), rows, runs));
         int threads =
                 Math.min(Parallel.WAITING_THREADS, 2 * Runtime.getRuntime().availableProcessors());
         List<Batch> batches = new ArrayList<>();

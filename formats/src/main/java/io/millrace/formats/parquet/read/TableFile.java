@@ -20,6 +20,14 @@ record TableFile(
         return position < 0 ? null : footer.schema().shape(position);
     }
 
+    /** How many chunks the column has in each row group. */
+    int leaves(int column) {
+        int position = positions.applyAsInt(column);
+        return position < 0
+                ? 0
+                : footer.schema().firstLeaf(position + 1) - footer.schema().firstLeaf(position);
+    }
+
     /** Only for a column that has a shape. */
     List<ChunkSummary> chunks(ParquetFile.Group group, int column) {
         int position = positions.applyAsInt(column);

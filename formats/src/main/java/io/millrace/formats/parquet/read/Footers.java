@@ -1,0 +1,41 @@
+package io.millrace.formats.parquet.read;
+
+import io.millrace.core.ByteSize;
+import io.millrace.formats.FileVersion;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
+
+/** What the footers of one table share: each distinct schema, and a budget for their row groups. */
+final class Footers {
+    private static final long DEFAULT_BUDGET_BYTES = 16 * ByteSize.MIB;
+
+    private final Spool rowGroups;
+    private final Map<List<SchemaElement>, FileSchema> schemas = new ConcurrentHashMap<>();
+    private volatile @Nullable FileSchema latest;
+
+    Footers(Configuration conf) {
+        rowGroups = new Spool(ParquetTable.FOOTER_MEMORY.get(conf).orElse(DEFAULT_BUDGET_BYTES));
+    }
+
+    Spool rowGroups() {
+        return rowGroups;
+    }
+
+    /** Neighbouring files are mostly alike, and comparing with the latest is quicker than hashing. */
+    FileSchema schema(FileVersion file, List<SchemaElement> elements, Writer writer) {
+        FileSchema schema = latest;
+        if (schema == null || !schema.describes(elements, writer)) {
+            schema = schemas.get(elements);
+            if (schema == null || !schema.describes(elements, writer)) {
+                schema = new FileSchema(file, elements, writer);
+                schemas.put(elements, schema);
+            }
+            latest = schema;
+        }
+        return schema;
+    }
+}
