@@ -1,5 +1,6 @@
 package io.millrace.formats.arrow;
 
+import java.util.Arrays;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
@@ -10,8 +11,11 @@ import io.millrace.columnar.type.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Puts a column into an array as Arrow lays it out. A put may overwrite the 16 bytes after its end. */
+/** Puts a column into an array as Arrow lays it out. */
 final class ArrowLayout {
+    /** Values are moved in whole words, so a put may overwrite this much after its end. */
+    static final int SLACK_BYTES = 24;
+
     private ArrowLayout() {}
 
     /** Sets the bits of the true flags, from {@code firstBit} on in a cleared bitmap, and returns their number. */
@@ -95,6 +99,37 @@ final class ArrowLayout {
 
     /** Returns the position after them. */
     static int putBytes(DictionaryColumn column, byte[] out, int at) {
+        boolean isShort = column.dictionary().size() <= column.size() / 4 && longest(column.dictionary()) <= SLACK_BYTES;
+        return isShort && column.nulls() == null ? putShortEntries(column, out, at) : putEntries(column, out, at);
+    }
+
+    private static int longest(BytesColumn dictionary) {
+        int longest = 0;
+        for (int entry = 0; entry < dictionary.size(); entry++) {
+            longest = Math.max(longest, dictionary.length(entry));
+        }
+        return longest;
+    }
+
+    /** Moves the same number of bytes for each row, since the processor cannot predict a branch on their lengths. */
+    private static int putShortEntries(DictionaryColumn column, byte[] out, int at) {
+        int[] codes = column.codes();
+        BytesColumn dictionary = column.dictionary();
+        int[] offsets = dictionary.offsets();
+        int first = offsets[0];
+        byte[] entries = Arrays.copyOfRange(dictionary.bytes(), first, offsets[dictionary.size()] + SLACK_BYTES);
+        int end = at;
+        for (int row = 0, size = column.size(); row < size; row++) {
+            int start = offsets[codes[row]];
+            Bytes.putLong(out, end, Bytes.getLong(entries, start - first));
+            Bytes.putLong(out, end + 8, Bytes.getLong(entries, start - first + 8));
+            Bytes.putLong(out, end + 16, Bytes.getLong(entries, start - first + 16));
+            end += offsets[codes[row] + 1] - start;
+        }
+        return end;
+    }
+
+    private static int putEntries(DictionaryColumn column, byte[] out, int at) {
         int[] codes = column.codes();
         int[] offsets = column.dictionary().offsets();
         byte[] entries = column.dictionary().bytes();

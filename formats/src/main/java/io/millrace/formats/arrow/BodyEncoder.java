@@ -33,9 +33,6 @@ import org.apache.arrow.flatbuf.RecordBatch;
  * serves for every body and so stays in the processor's cache.
  */
 final class BodyEncoder {
-    /** Values are written in whole words, which may reach this far past the last. */
-    private static final int SLACK_BYTES = 16;
-
     private record Node(int size, int nullCount) {}
 
     private record Extent(int offset, int length) {}
@@ -225,7 +222,7 @@ final class BodyEncoder {
 
     /** Makes room for the next buffer, and returns its size. */
     private int reserve(long bytes) {
-        int needed = Columns.checkLength(length + bytes + SLACK_BYTES);
+        int needed = Columns.checkLength(length + bytes + ArrowLayout.SLACK_BYTES);
         if (needed > body.length) {
             body = Arrays.copyOf(body, (int) Math.max(needed, Math.min(2L * body.length, needed + ByteSize.MIB)));
         }
@@ -234,7 +231,7 @@ final class BodyEncoder {
 
     private int reserveBits(int count) {
         int bytes = reserve((count + 7L) / Byte.SIZE);
-        Arrays.fill(body, length, length + bytes + SLACK_BYTES, (byte) 0);
+        Arrays.fill(body, length, length + bytes, (byte) 0);
         return bytes;
     }
 

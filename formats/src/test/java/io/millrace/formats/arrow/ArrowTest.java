@@ -1,5 +1,7 @@
 package io.millrace.formats.arrow;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Random;
 import static io.millrace.formats.write.Rows.assertFails;
 import static io.millrace.formats.write.Rows.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -132,6 +134,24 @@ class ArrowTest {
                 }
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 24, 25})
+    void spellsOutCodesOfEveryLength(int longest) throws IOException {
+        int[] offsets = new int[longest + 2];
+        Arrays.setAll(offsets, entry -> 3 + entry * (entry - 1) / 2);
+        byte[] letters = new byte[offsets[longest + 1]];
+        for (int at = 0; at < letters.length; at++) {
+            letters[at] = (byte) ('a' + at % 26);
+        }
+        int[] codes = new Random(1).ints(500, 0, longest + 1).toArray();
+        BytesColumn dictionary = new BytesColumn(longest + 1, letters, offsets, null);
+        Batch batch = new Batch(codes.length, List.of(new DictionaryColumn(codes.length, codes, dictionary, null)));
+        Schema schema = Schema.of(new Field("text", DataType.STRING));
+
+        assertThat(read(open(write(schema, FileCodec.NONE, batch, batch))))
+                .isEqualTo(Rows.spelled(schema, List.of(batch, batch)));
     }
 
     @Test
