@@ -55,6 +55,7 @@ final class ServedQuery implements Contest {
     public Timing time(Contender contender, Trial trial) throws IOException, Timing.ProcessFailedException {
         long rows = warmUp(contender.engine()).rows();
         Resident engine = sessions.engine(contender.engine());
+        sessions.awaitIdle();
         double cpuBefore = engine.cpuSeconds();
         QueryClient.Delivery delivery = QueryClient.fetchIn(
                 sessions.client(contender.engine()), workload.spark().sql());

@@ -7,15 +7,24 @@ import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A running {@code serve} with a Flight client, and a running Spark session, over the same tables. */
 final class Sessions implements Closeable {
     private static final Pattern PORT = Pattern.compile(":(\\d+)/");
+    private static final Pattern WARM = Pattern.compile("(Warmed up|warming up failed)");
+    private static final Duration LULL = Duration.ofMillis(100);
+    /** A fifth of one core. The clock ticks in hundredths. */
+    private static final double IDLE_CPU_SECONDS = 0.021;
+
+    private static final int MOST_LULLS = 50;
 
     private final Map<Engine, Resident> engines = new EnumMap<>(Engine.class);
     private final Map<Engine, Resident> clients = new EnumMap<>(Engine.class);
@@ -44,6 +53,24 @@ final class Sessions implements Closeable {
         return requireNonNull(clients.get(engine));
     }
 
+    /** A JVM goes on compiling after a query, which would take cores from whichever engine runs next. */
+    void awaitIdle() {
+        for (int lull = 0; lull < MOST_LULLS; lull++) {
+            double before = cpuSeconds();
+            LockSupport.parkNanos(LULL.toNanos());
+            if (cpuSeconds() - before < IDLE_CPU_SECONDS) {
+                return;
+            }
+        }
+    }
+
+    private double cpuSeconds() {
+        return Stream.concat(engines.values().stream(), clients.values().stream())
+                .distinct()
+                .mapToDouble(Resident::cpuSeconds)
+                .sum();
+    }
+
     private void startServer(List<GeneratedTable> tables, Trial trial) throws IOException, InterruptedException {
         Path catalog = trial.folder().resolve("catalog.yaml");
         Map<String, String> paths = new TreeMap<>();
@@ -61,6 +88,8 @@ final class Sessions implements Closeable {
                 FlightReader.class,
                 List.of(server.awaitInLog(PORT), trial.home().resolve("token").toString()));
         clients.put(Engine.MILLRACE, new Resident(client, trial.folder()));
+        // It would otherwise warm up while Spark is timed.
+        server.awaitInLog(WARM);
     }
 
     private void startSpark(List<GeneratedTable> tables, Trial trial) throws IOException {

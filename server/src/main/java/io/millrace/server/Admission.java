@@ -28,6 +28,7 @@ final class Admission {
     private final int maxQueued;
     private final Semaphore places;
     private final ThreadPoolExecutor workers;
+    private volatile long lastLeftNanos = System.nanoTime() - FOREVER.toNanos();
 
     Admission(int maxRunning, int maxQueued) {
         this.maxRunning = maxRunning;
@@ -42,7 +43,10 @@ final class Admission {
                     + " wait. Try again later, or raise --max-queries or --max-queued.");
         }
         AtomicBoolean admitted = new AtomicBoolean(true);
-        Runnable leave = () -> places.release(admitted.getAndSet(false) ? 1 : 0);
+        Runnable leave = () -> {
+            lastLeftNanos = System.nanoTime();
+            places.release(admitted.getAndSet(false) ? 1 : 0);
+        };
         // The place is free before the client hears of the end, so that its next query finds it.
         ListenableFutureTask<T> task = ListenableFutureTask.create(() -> {
             try {
@@ -59,6 +63,12 @@ final class Admission {
                 Runnable::run);
         workers.execute(task);
         return task;
+    }
+
+    /** Whether no query has run or waited for this long. */
+    boolean isIdleFor(Duration time) {
+        return places.availablePermits() == maxRunning + maxQueued
+                && System.nanoTime() - lastLeftNanos >= time.toNanos();
     }
 
     <T> T run(Callable<T> work) {

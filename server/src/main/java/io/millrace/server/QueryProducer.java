@@ -57,6 +57,10 @@ final class QueryProducer extends MetadataProducer {
         this.patience = patience;
     }
 
+    boolean hasOpenFetches() {
+        return fetches.availablePermits() < MAX_FETCHES;
+    }
+
     @Override
     public FlightInfo getFlightInfoStatement(
             FlightSql.CommandStatementQuery request, CallContext call, FlightDescriptor descriptor) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -23,13 +24,18 @@ public final class SqlServer implements AutoCloseable {
     private static final int UNSENT_BYTES = 512 << 10;
 
     private static final int SHUTDOWN_SECONDS = 2;
+    /** A client's queries often come in bursts, which warming up should not get between. */
+    private static final Duration LULL = Duration.ofSeconds(1);
 
     private final BufferAllocator allocator;
     private final Admission admission;
     private final Results results;
     private final FlightServer flight;
+    private final WarmUp warmUp;
 
-    private SqlServer(BufferAllocator allocator, Admission admission, Results results, FlightServer flight) {
+    private SqlServer(
+            BufferAllocator allocator, Admission admission, Results results, FlightServer flight, WarmUp warmUp) {
+        this.warmUp = warmUp;
         this.allocator = allocator;
         this.admission = admission;
         this.results = results;
@@ -60,7 +66,9 @@ public final class SqlServer implements AutoCloseable {
             if (tls != null) {
                 builder.useTls(tls.certificate().toFile(), tls.key().toFile());
             }
-            return new SqlServer(allocator, admission, results, builder.build().start());
+            WarmUp warmUp =
+                    new WarmUp(conf, WarmUp.ROUNDS, () -> admission.isIdleFor(LULL) && !producer.hasOpenFetches(), log);
+            return new SqlServer(allocator, admission, results, builder.build().start(), warmUp);
         } catch (IOException | IllegalArgumentException e) {
             results.close();
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
@@ -94,6 +102,11 @@ public final class SqlServer implements AutoCloseable {
         return Location.forGrpcInsecure(address.getHostAddress(), options.port());
     }
 
+    /** Starts to run made-up queries while no client has any, so that theirs find compiled code. Call it once at most. */
+    public void warmUp() {
+        warmUp.start();
+    }
+
     public int port() {
         return flight.getPort();
     }
@@ -115,6 +128,7 @@ public final class SqlServer implements AutoCloseable {
             Thread.currentThread().interrupt();
         } finally {
             results.close();
+            warmUp.close();
         }
     }
 }

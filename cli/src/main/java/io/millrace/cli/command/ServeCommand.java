@@ -70,6 +70,9 @@ final class ServeCommand extends Subcommand {
     @Option(names = "--profile", paramLabel = "NAME|FILE", description = "How to tune the jobs; auto by default.")
     private String profile = Profile.AUTO.name();
 
+    @Option(names = "--no-warm-up", description = "Run no made-up queries to have the JVM compile the server's code.")
+    private boolean staysCold;
+
     @Override
     int run(Supplier<Configuration> site, Console console) throws IOException {
         require((certificate == null) == (key == null), "Give both --tls-cert and --tls-key, or neither.");
@@ -92,6 +95,9 @@ final class ServeCommand extends Subcommand {
         try (SqlServer server = SqlServer.start(conf, options, console::say)) {
             console.say("Serving " + jdbcUrl(host, server.port(), tls != null) + " to clients with the token in "
                     + tokenFile);
+            if (!staysCold) {
+                server.warmUp();
+            }
             new CountDownLatch(1).await();
         } catch (InterruptedException signalled) {
             console.say("Stopped.");

@@ -1,6 +1,5 @@
 package io.millrace.formats.arrow;
 
-import java.util.Arrays;
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
@@ -10,6 +9,7 @@ import io.millrace.columnar.batch.WideColumn;
 import io.millrace.columnar.type.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Puts a column into an array as Arrow lays it out. */
 final class ArrowLayout {
@@ -99,7 +99,8 @@ final class ArrowLayout {
 
     /** Returns the position after them. */
     static int putBytes(DictionaryColumn column, byte[] out, int at) {
-        boolean isShort = column.dictionary().size() <= column.size() / 4 && longest(column.dictionary()) <= SLACK_BYTES;
+        boolean isShort =
+                column.dictionary().size() <= column.size() / 4 && longest(column.dictionary()) <= SLACK_BYTES;
         return isShort && column.nulls() == null ? putShortEntries(column, out, at) : putEntries(column, out, at);
     }
 

@@ -1,7 +1,5 @@
 package io.millrace.formats.arrow;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Random;
 import static io.millrace.formats.write.Rows.assertFails;
 import static io.millrace.formats.write.Rows.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -42,6 +40,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
@@ -56,6 +55,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArrowTest {
     @TempDir
