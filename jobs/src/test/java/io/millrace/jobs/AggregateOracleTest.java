@@ -2,6 +2,7 @@ package io.millrace.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.Decision;
 import io.millrace.core.RunRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +67,30 @@ class AggregateOracleTest {
             assertThat(record.stages().get(0).counters())
                     .containsEntry("SHUFFLED_ROWS", 100L)
                     .containsEntry("MAP_OUTPUT_RECORDS", 1L);
+        }
+    }
+
+    @Test
+    void aFewLabelsGetOneReducerAndSoOneFileHoweverManyRowsHaveThem() throws Exception {
+        try (Oracle oracle = new Oracle()) {
+            String facts = oracle.table("facts", "i % 20000 as id, 'flag ' || i % 3 as flag", 900_000);
+            String kinds = oracle.table("kinds", "i as id, 'kind ' || i % 5 as kind", 20_000);
+
+            RunRecord plain = oracle.check(
+                    Millrace.aggregate(oracle.conf, List.of(facts)).by("flag").aggregate("count(*) as n"),
+                    "select flag, count(*) from facts group by all");
+            RunRecord joined = oracle.check(
+                    Millrace.join(oracle.conf, facts, kinds)
+                            .on("id")
+                            .by("flag, kind")
+                            .aggregate("count(*) as n"),
+                    "select flag, kind, count(*) from facts join kinds using (id) group by all");
+
+            assertThat(List.of(plain, joined))
+                    .allSatisfy(run -> assertThat(run.decisions())
+                            .filteredOn(decision -> decision.setting().endsWith(".reducers"))
+                            .extracting(Decision::value)
+                            .containsExactly("1"));
         }
     }
 

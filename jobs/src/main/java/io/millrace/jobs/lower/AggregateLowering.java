@@ -26,6 +26,9 @@ final class AggregateLowering {
     /** The share of one reducer's rows that a small group has at most. */
     private static final double SMALL_GROUP_LOAD = 1.0 / 16;
 
+    /** A string that takes no more is a code into a small dictionary. It is quick to sample, and likely has few values. */
+    private static final double LABEL_BYTES = Integer.BYTES + 1;
+
     private final Sizing sizing;
     private final KeySampler sampler;
     private final Stages stages;
@@ -86,13 +89,25 @@ final class AggregateLowering {
         if (keys.isEmpty()) {
             return everyRow.withRows(1);
         }
-        if (cardinalities != null && everyRow.bytes() > WORTH_A_SAMPLE_BYTES) {
+        boolean hasLabelsForKeys =
+                keys.stream().allMatch(key -> input.estimate().columnBytes().get(key) <= LABEL_BYTES);
+        if (everyRow.bytes() > WORTH_A_SAMPLE_BYTES && (cardinalities != null || hasLabelsForKeys)) {
+            double groups = cardinalities != null ? cardinalities.rows(node) : combinationsOfKeys(node);
             // Every task may meet every group.
-            return everyRow.withRows(Math.min(everyRow.rows(), cardinalities.rows(node) * sizing.likelyTasks(input)));
+            return everyRow.withRows(Math.min(everyRow.rows(), groups * sizing.likelyTasks(input)));
         }
         return sizing.isReducerCountInDoubt(everyRow.bytes()) && KeySampler.canSample(input)
                 ? everyRow.withRows(sampler.sample(input, keys).distinctKeysAtMost(lanes.keyTypes()))
                 : everyRow;
+    }
+
+    private double combinationsOfKeys(PlanNode.Aggregate node) {
+        Cardinalities samples = new Cardinalities(sampler.conf());
+        double combinations = 1;
+        for (int key : node.keys()) {
+            combinations *= samples.distinctInTables(node.input(), key);
+        }
+        return combinations;
     }
 
     /** Keys, distinct arguments and results such as a {@code max} of text are as long as the input's values. */

@@ -49,6 +49,20 @@ public final class Cardinalities {
         return Math.min(combinations, rows(node));
     }
 
+    /** The different values in the tables that a column comes from, which takes no other sample. Infinite if it is computed. */
+    public synchronized double distinctInTables(PlanNode node, int column) {
+        if (node instanceof PlanNode.Read read) {
+            return Math.max(1, samples.distinct(read, column));
+        }
+        List<PlanNode> inputs = Plans.inputs(node);
+        double distinct = 0;
+        for (int input = 0; input < inputs.size(); input++) {
+            int passed = Plans.passedColumn(node, input, column);
+            distinct += passed == Plans.NONE ? 0 : distinctInTables(inputs.get(input), passed);
+        }
+        return distinct == 0 ? Double.POSITIVE_INFINITY : distinct;
+    }
+
     private double estimateRows(PlanNode node) {
         if (node instanceof PlanNode.Read read) {
             return samples.rows(read);
