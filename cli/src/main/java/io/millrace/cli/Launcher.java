@@ -25,6 +25,7 @@ final class Launcher {
     private Launcher() {}
 
     static void launch(String[] args) throws IOException, ReflectiveOperationException, URISyntaxException {
+        CompilerHints.giveInBackground();
         Path self = Path.of(Launcher.class
                 .getProtectionDomain()
                 .getCodeSource()

@@ -6,7 +6,9 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -19,6 +21,7 @@ public final class Aggregation {
     private final List<Operand> keys;
     private final List<Algebra> algebras;
     private final List<Fold> folds = new ArrayList<>();
+    private final Map<Fold, Integer> lastPlaces = new HashMap<>();
     private final List<List<Integer>> columnsOfFold = new ArrayList<>();
     private final List<List<Integer>> columnsOfAlgebra = new ArrayList<>();
     private final List<DataType> stateTypes = new ArrayList<>();
@@ -75,10 +78,11 @@ public final class Aggregation {
     private List<Integer> place(List<Fold> wanted, int firstShared) {
         List<Integer> columns = new ArrayList<>();
         for (Fold fold : wanted) {
-            int index = folds.lastIndexOf(fold);
+            int index = lastPlaces.getOrDefault(fold, -1);
             if (index < firstShared) {
                 index = folds.size();
                 folds.add(fold);
+                lastPlaces.put(fold, index);
                 int firstColumn = stateTypes.size();
                 stateTypes.addAll(fold.stateTypes());
                 columnsOfFold.add(SideBySide.range(firstColumn, stateTypes.size()));

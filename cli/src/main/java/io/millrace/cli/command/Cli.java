@@ -7,7 +7,6 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
-import io.millrace.jobs.WarmUp;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -32,9 +31,7 @@ public final class Cli {
     public static void main(String[] args) {
         // Before the planner starts loading, which logs.
         HadoopLog.show(false);
-        if (Commands.needsPlanner(List.of(args))) {
-            (Commands.runsQueries(List.of(args)) ? WarmUp.QUERIES : WarmUp.TEMPLATES).start();
-        }
+        Commands.warmUp(List.of(args));
         // Spares picocli from loading the classes of converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         Termination termination = new Termination();

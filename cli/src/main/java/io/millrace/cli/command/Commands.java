@@ -1,76 +1,105 @@
 package io.millrace.cli.command;
 
-import java.util.LinkedHashMap;
+import io.millrace.jobs.WarmUp;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.HelpCommand;
 
 /** The commands, by name. */
 final class Commands {
-    private static final Map<String, Supplier<Subcommand>> ALL = new LinkedHashMap<>();
-
-    static {
-        ALL.put("join", JoinCommand::new);
-        ALL.put("aggregate", AggregateCommand::new);
-        ALL.put("sql", SqlCommand::new);
-        ALL.put("sort", SortCommand::new);
-        ALL.put("top", TopCommand::new);
-        ALL.put("dedup", DedupCommand::new);
-        ALL.put("convert", ConvertCommand::new);
-        ALL.put("wordcount", WordCountCommand::new);
-        ALL.put("histogram", HistogramCommand::new);
-        ALL.put("schema", SchemaCommand::new);
-        ALL.put("optimize", OptimizeCommand::new);
-        ALL.put("vacuum", VacuumCommand::new);
-        ALL.put("run", RunCommand::new);
-        ALL.put("combiner", CombinerCommand::new);
-        ALL.put("profile", ProfileCommand::new);
-        ALL.put("serve", ServeCommand::new);
-        ALL.put("cache", CacheCommand::new);
-        ALL.put("completion", CompletionCommand::new);
-        ALL.put("history", HistoryCommand::new);
-        ALL.put("advise", AdviseCommand::new);
-    }
+    private static final List<String> NAMES = List.of(
+            "join",
+            "aggregate",
+            "sql",
+            "sort",
+            "top",
+            "dedup",
+            "convert",
+            "wordcount",
+            "histogram",
+            "schema",
+            "optimize",
+            "vacuum",
+            "run",
+            "combiner",
+            "profile",
+            "serve",
+            "cache",
+            "completion",
+            "history",
+            "advise");
 
     private Commands() {}
 
-    /** Copying whole rows needs no SQL, and loading the planner would only take a core from the copy. */
-    static boolean needsPlanner(List<String> args) {
-        boolean copies = (args.contains("convert")
-                        || args.contains("schema")
-                        || args.contains("optimize")
-                        || args.contains("vacuum"))
-                && args.stream()
-                        .noneMatch(arg -> arg.startsWith("--where")
-                                || arg.startsWith("--select")
-                                || arg.startsWith("--replace-where"));
+    /** Returns an object, because the JVM would load every command to verify that it is a {@link Subcommand}. */
+    private static Object create(String name) {
+        return switch (name) {
+            case "join" -> new JoinCommand();
+            case "aggregate" -> new AggregateCommand();
+            case "sql" -> new SqlCommand();
+            case "sort" -> new SortCommand();
+            case "top" -> new TopCommand();
+            case "dedup" -> new DedupCommand();
+            case "convert" -> new ConvertCommand();
+            case "wordcount" -> new WordCountCommand();
+            case "histogram" -> new HistogramCommand();
+            case "schema" -> new SchemaCommand();
+            case "optimize" -> new OptimizeCommand();
+            case "vacuum" -> new VacuumCommand();
+            case "run" -> new RunCommand();
+            case "combiner" -> new CombinerCommand();
+            case "profile" -> new ProfileCommand();
+            case "serve" -> new ServeCommand();
+            case "cache" -> new CacheCommand();
+            case "completion" -> new CompletionCommand();
+            case "history" -> new HistoryCommand();
+            case "advise" -> new AdviseCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    /** Starts loading the planner that the command needs. Copying whole rows needs none. */
+    static void warmUp(List<String> args) {
         // What follows a jar is its own, and may well be the word "wordcount" or "sort".
-        boolean runsJar = args.stream()
-                .filter(ALL::containsKey)
-                .limit(1)
-                .anyMatch(Set.of("run", "combiner", "history", "advise")::contains);
-        return anyNamedIn(args) && !copies && !runsJar;
+        switch (firstNamedIn(args)) {
+            case "join", "aggregate", "sort", "top", "dedup", "wordcount", "histogram" -> WarmUp.TEMPLATES.start();
+            case "sql", "serve" -> WarmUp.QUERIES.start();
+            case "convert", "schema", "optimize" -> {
+                if (hasExpressions(args)) {
+                    WarmUp.TEMPLATES.start();
+                }
+            }
+            default -> {}
+        }
     }
 
-    static boolean runsQueries(List<String> args) {
-        return args.contains("sql") || args.contains("serve");
+    private static boolean hasExpressions(List<String> args) {
+        for (String arg : args) {
+            if (arg.startsWith("--where") || arg.startsWith("--select") || arg.startsWith("--replace-where")) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    private static boolean anyNamedIn(List<String> args) {
-        return args.stream().anyMatch(ALL::containsKey);
+    /** Empty if there is none. */
+    private static String firstNamedIn(List<String> args) {
+        for (String arg : args) {
+            if (NAMES.contains(arg)) {
+                return arg;
+            }
+        }
+        return "";
     }
 
     /** Adds the commands that the arguments may name, or else all. Reading a command's annotations takes milliseconds. */
     static CommandLine addTo(CommandLine root, List<String> args) {
-        boolean needsAll = !anyNamedIn(args);
-        ALL.forEach((name, command) -> {
+        boolean needsAll = firstNamedIn(args).isEmpty();
+        for (String name : NAMES) {
             if (needsAll || args.contains(name)) {
-                root.addSubcommand(name, command.get());
+                root.addSubcommand(name, create(name));
             }
-        });
+        }
         return root.addSubcommand(new HelpCommand());
     }
 }

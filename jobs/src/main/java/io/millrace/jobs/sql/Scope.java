@@ -85,8 +85,15 @@ record Scope(String owner, List<Entry> entries, @Nullable Scope fallback) {
     }
 
     private @Nullable Entry find(SqlIdentifier name, List<String> parts) {
-        List<Entry> found =
-                entries.stream().filter(entry -> matches(entry, parts)).toList();
+        List<Entry> found = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (matches(entry, parts)) {
+                found.add(entry);
+            }
+        }
+        if (found.size() == 1) {
+            return found.get(0);
+        }
         if (found.stream().anyMatch(entry -> !entry.hidden)) {
             found = found.stream().filter(entry -> !entry.hidden).toList();
         }

@@ -1,0 +1,17 @@
+package io.millrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompilerHintsTest {
+    @Test
+    void theJvmAcceptsThemAndNoFileIsLeft(@TempDir Path parent) throws Exception {
+        Path folder = Files.createDirectory(parent.resolve("with a space"));
+        assertThat(CompilerHints.give(folder)).contains("1 compiler directives added");
+        assertThat(folder).isEmptyDirectory();
+    }
+}
