@@ -112,6 +112,9 @@ public record RunRecord(
             List<Task> tasks,
             List<Attempt> attempts,
             @Nullable JobSetup setup) {
+        /** In place of a job's id, for a stage that ran on the driver's own threads. */
+        public static final String DRIVER = "driver";
+
         public Stage {
             counters = Collections.unmodifiableMap(new TreeMap<>(counters));
             tasks = List.copyOf(tasks);

@@ -1,7 +1,6 @@
 package io.millrace.jobs;
 
 import io.millrace.jobs.lower.Stage;
-import io.millrace.jobs.stage.Shuffle;
 import io.millrace.tuning.Choices;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -29,9 +28,8 @@ final class ContainerFlags {
         if (conf.getValByRegex(KEYS_OF_JVM_OPTIONS).values().stream().anyMatch(COLLECTOR_OPTION.asPredicate())) {
             return;
         }
-        Shuffle shuffle = stage.plan().shuffle();
         int maps = stage.splits().size();
-        int reducers = shuffle == null ? 0 : shuffle.reducers();
+        int reducers = stage.inMaster() ? 0 : stage.reducers();
         String usual = MRJobConfig.DEFAULT_MAPRED_ADMIN_JAVA_OPTS;
         add(choices, MRJobConfig.MAPRED_MAP_ADMIN_JAVA_OPTS, usual, FOR_TASKS, "throughput matters, and pauses do not");
         if (reducers > 0) {

@@ -47,7 +47,7 @@ final class Explainer implements StageRunner {
     static String describe(Stage stage) {
         StagePlan plan = stage.plan();
         StringBuilder text = new StringBuilder();
-        line(text, 0, "Stage " + stage.number() + ": " + stage.name() + (stage.inDriver() ? ", in the driver" : ""));
+        line(text, 0, "Stage " + stage.number() + ": " + stage.name() + where(stage));
         for (int input = 0; input < stage.sources().size(); input++) {
             line(text, 1, "map");
             line(text, 2, stage.sources().get(input));
@@ -61,6 +61,10 @@ final class Explainer implements StageRunner {
         }
         line(text, 2, plan.output());
         return text.toString();
+    }
+
+    private static String where(Stage stage) {
+        return stage.inDriver() ? ", in the driver" : stage.inMaster() ? ", in its application master" : "";
     }
 
     private static void line(StringBuilder text, int depth, Object line) {

@@ -46,6 +46,11 @@ public abstract class GroupingTemplate<T extends GroupingTemplate<T>> extends Te
         return self();
     }
 
+    @Override
+    final boolean hasUserCode() {
+        return !functions.isEmpty();
+    }
+
     final Clauses clauses() {
         return new Clauses(where(), by, aggregates, having, select(), functions);
     }

@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.jobs.internal.LocalStage;
+import io.millrace.jobs.internal.MapSplit;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.jobs.internal.TaskReports;
 import io.millrace.jobs.lower.Stage;
@@ -10,6 +11,7 @@ import io.millrace.tuning.run.ContainerJava;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,12 @@ import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
 /** Submits one job and waits for it. However the wait ends, the job is no longer running afterwards. */
@@ -36,16 +44,29 @@ final class JobMonitor {
     private static final long CLUSTER_POLL_MILLIS = 200;
     private static final int POLLS_PER_FAILURE_CHECK = 5;
 
+    private static final long MASTER_PATIENCE_SECONDS = 10;
+
     private static final Pattern FAILED_TASK = Pattern.compile("Task failed (task_\\w+)");
 
     private final Job job;
     private final Stage stage;
+    private final List<? extends MapSplit> splits;
     private final RunListener listener;
     private final Map<String, Long> counters = new TreeMap<>();
     private double reportedProgress = -1;
     private boolean seenRunning;
 
-    JobMonitor(Job job, Stage stage, RunListener listener) {
+    /** The stage was to run within its application master, and may do better in containers. Its job has ended. */
+    static final class MasterFailedException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        MasterFailedException(String reason) {
+            super(reason);
+        }
+    }
+
+    JobMonitor(Job job, Stage stage, List<? extends MapSplit> splits, RunListener listener) {
+        this.splits = splits;
         this.job = job;
         this.stage = stage;
         this.listener = listener;
@@ -77,11 +98,20 @@ final class JobMonitor {
     }
 
     void runOnCluster(TaskReports reports) throws IOException {
-        submit();
+        try {
+            submit();
+        } catch (IOException failure) {
+            if (stage.inMaster() && failure.getCause() instanceof YarnException refusal) {
+                throw new MasterFailedException(
+                        "YARN refused the application master: " + firstLine(refusal.getMessage()));
+            }
+            throw failure;
+        }
+        long patienceEndNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(MASTER_PATIENCE_SECONDS);
+        boolean mayLackRoom = stage.inMaster();
         boolean ended = false;
         try {
-            listener.stageStarted(
-                    stage.name(), job.getJobID().toString().replaceFirst("job", "application"), job.getTrackingURL());
+            listener.stageStarted(stage.name(), applicationId(), job.getTrackingURL());
             Set<String> seenAttempts = new HashSet<>();
             MillraceException lastFailure = null;
             for (int polls = 1; ; polls++) {
@@ -101,6 +131,10 @@ final class JobMonitor {
                     conclude(status, lastFailure);
                     return;
                 }
+                if (mayLackRoom && !seenRunning && System.nanoTime() - patienceEndNanos > 0) {
+                    checkMasterHasContainer();
+                    mayLackRoom = false;
+                }
                 pause(CLUSTER_POLL_MILLIS);
             }
         } catch (IOException | RuntimeException failure) {
@@ -118,6 +152,30 @@ final class JobMonitor {
         }
     }
 
+    /** Queues keep a small share for masters. Beside a scheduler's launcher, a large one might wait for ever. */
+    private void checkMasterHasContainer() throws IOException {
+        try (YarnClient yarn = YarnClient.createYarnClient()) {
+            yarn.init(new YarnConfiguration(job.getConfiguration()));
+            yarn.start();
+            ApplicationReport report = yarn.getApplicationReport(ApplicationId.fromString(applicationId()));
+            if (report.getYarnApplicationState() == YarnApplicationState.ACCEPTED
+                    && report.getApplicationResourceUsageReport().getNumUsedContainers() <= 0) {
+                throw new MasterFailedException("YARN found no room for the application master of " + job.getJobID()
+                        + " within " + MASTER_PATIENCE_SECONDS + " s");
+            }
+        } catch (YarnException refused) {
+            throw new IOException("YARN does not report on " + applicationId(), refused);
+        }
+    }
+
+    private String applicationId() {
+        return job.getJobID().toString().replaceFirst("job", "application");
+    }
+
+    private static String firstLine(@Nullable String text) {
+        return String.valueOf(text).lines().findFirst().orElse("");
+    }
+
     private void kill() throws IOException {
         job.killJob();
         if (!seenRunning) {
@@ -130,7 +188,7 @@ final class JobMonitor {
     /** Submitting is not interrupted, or a job could be running whose id we never learned. */
     private void submit() throws IOException {
         new Shield().finish(() -> {
-            StageJob.submit(job, stage.splits());
+            StageJob.submit(job, splits);
             return job;
         });
     }
@@ -140,7 +198,7 @@ final class JobMonitor {
         try {
             JobStatus status = job.getStatus();
             seenRunning |= status.getState() == JobStatus.State.RUNNING;
-            double progress = stage.plan().shuffle() == null
+            double progress = job.getNumReduceTasks() == 0
                     ? status.getMapProgress()
                     : (status.getMapProgress() + status.getReduceProgress()) / 2;
             if (progress > reportedProgress) {
@@ -173,6 +231,13 @@ final class JobMonitor {
             listener.progress(stage.name(), 1);
             readCounters();
             return;
+        }
+        if (stage.inMaster()
+                && status.getState() == JobStatus.State.FAILED
+                && !ContainerJava.isTooOld(status.getFailureInfo())) {
+            // Hadoop gives a task in the master a single attempt.
+            throw new MasterFailedException(job.getJobID() + " failed in its application master: "
+                    + firstLine(taskFailure == null ? status.getFailureInfo() : taskFailure.detail()));
         }
         if (taskFailure != null && status.getState() == JobStatus.State.FAILED) {
             throw taskFailure;
@@ -215,7 +280,8 @@ final class JobMonitor {
         if (all != null) {
             for (CounterGroup group : all) {
                 for (Counter counter : group) {
-                    counters.put(counter.getName(), counter.getValue());
+                    // A stage in its master counts its own shuffle, beside Hadoop's zeros of the same names.
+                    counters.merge(counter.getName(), counter.getValue(), Long::sum);
                 }
             }
         }

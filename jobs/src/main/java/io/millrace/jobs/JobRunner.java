@@ -8,11 +8,13 @@ import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
 import io.millrace.jobs.cluster.TaskClasspath;
-import io.millrace.jobs.internal.DriverStage;
+import io.millrace.jobs.internal.MapSplit;
 import io.millrace.jobs.internal.RunningTask;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.jobs.internal.TaskReports;
 import io.millrace.jobs.internal.TaskSummary;
+import io.millrace.jobs.internal.ThreadedStage;
+import io.millrace.jobs.internal.WholeStageSplit;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Placement;
 import io.millrace.jobs.lower.Stage;
@@ -28,9 +30,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -39,9 +43,6 @@ import org.apache.hadoop.mapreduce.Job;
 
 /** Runs each stage, as a MapReduce job or in the driver, and keeps its record. Several stages may run at once. */
 final class JobRunner implements StageRunner {
-    /** What a record has in place of a job's id, for a stage that ran without one. */
-    static final String DRIVER = "driver";
-
     private final Configuration conf;
     private final Machines machines;
     private final Profile profile;
@@ -52,6 +53,7 @@ final class JobRunner implements StageRunner {
     private final Consumer<RunRecord.Stage> records;
     private final PlanLog log;
     private boolean hasWarned;
+    private volatile boolean hasLostMaster;
 
     JobRunner(
             Configuration conf,
@@ -147,23 +149,47 @@ final class JobRunner implements StageRunner {
         Placement.Memory memory = stage.placement().memory();
         if (stage.inDriver()) {
             Optional<List<TaskSummary>> tasks = SharedHeap.within(memory, () -> runInDriver(stage));
-            if (tasks.isPresent()) {
-                return tasks.get();
-            }
-            decided(ofStage(
-                    stage,
-                    new Decision("job", "on", "the stage shuffles more than expected, and than the driver can hold")));
-            memory = machines.local() ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED;
+            return tasks.isPresent()
+                    ? tasks.get()
+                    : runElsewhere(
+                            stage,
+                            Placement.Host.JOB,
+                            "the stage shuffles more than expected, and than the driver can hold");
         }
-        return SharedHeap.within(memory, () -> runJob(stage));
+        if (stage.inMaster() && hasLostMaster) {
+            return runElsewhere(
+                    stage, Placement.Host.CONTAINERS, "an earlier stage could not run in its application master");
+        }
+        try {
+            return SharedHeap.within(memory, () -> runJob(stage));
+        } catch (JobMonitor.MasterFailedException failure) {
+            hasLostMaster = true;
+            // Only that job has written there.
+            stage.outputFolder().getFileSystem(conf).delete(stage.outputFolder(), true);
+            TaskReports.of(stage.plan(), conf).clear();
+            return runElsewhere(stage, Placement.Host.CONTAINERS, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private List<TaskSummary> runElsewhere(Stage stage, Placement.Host host, String reason) throws IOException {
+        decided(ofStage(stage, new Decision("job", host == Placement.Host.JOB ? "on" : "in containers", reason)));
+        return runTasks(
+                stage.movedTo(host, machines.local() ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED));
     }
 
     /** Absent if the stage needs a job after all. A template's record leaves out the scans that feed its jobs. */
-    private Optional<List<TaskSummary>> runInDriver(Stage stage) {
+    private Optional<List<TaskSummary>> runInDriver(Stage stage) throws IOException {
         long startNanos = System.nanoTime();
-        DriverStage tasks = new DriverStage(stage.plan(), conf, stage.outputFolder());
+        long startMillis = System.currentTimeMillis();
+        boolean isShown = stage.placement().memory() != Placement.Memory.UNSHARED;
+        DoubleConsumer progress = isShown ? done -> listener.progress(stage.name(), done) : done -> {};
+        ThreadedStage tasks =
+                new ThreadedStage(stage.plan(), stage.splits(), conf, stage.outputFolder(), () -> {}, progress);
+        if (isShown) {
+            listener.stageStarted(stage.name(), null, null);
+        }
         try {
-            if (!tasks.run(stage.splits(), stage.placement().threads(), Placement.heldBlockBytes())) {
+            if (!tasks.run(stage.threads(), stage.placement().shuffleRoom())) {
                 return Optional.empty();
             }
         } catch (MillraceException failure) {
@@ -172,20 +198,42 @@ final class JobRunner implements StageRunner {
             }
             throw failure;
         }
-        if (stage.placement().memory() != Placement.Memory.UNSHARED) {
+        progress.accept(1);
+        if (isShown) {
             record(new RunRecord.Stage(
                     stage.name(),
-                    DRIVER,
+                    RunRecord.Stage.DRIVER,
                     TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
                     tasks.counters(),
-                    tasks.summaries().stream().map(TaskSummary::task).toList()));
+                    tasks.summaries().stream().map(TaskSummary::task).toList(),
+                    tasks.attempts(),
+                    machines.local() ? localSetup(stage, startMillis) : null));
         }
         return Optional.of(tasks.summaries());
+    }
+
+    /** What advice and learning need to know of a stage that ran in place of a local job. */
+    private JobSetup localSetup(Stage stage, long startMillis) {
+        String slots = Integer.toString(machines.slots());
+        Map<String, String> settings = Map.of(
+                JobSetup.LOCAL_HEAP_MB,
+                Long.toString(Runtime.getRuntime().maxMemory() / ByteSize.MIB),
+                "mapreduce.local.map.tasks.maximum",
+                slots,
+                "mapreduce.local.reduce.tasks.maximum",
+                slots);
+        return new JobSetup(startMillis, 0, settings, null).withSettings(stage.marks());
     }
 
     private List<TaskSummary> runJob(Stage stage) throws IOException {
         Job job = Job.getInstance(conf);
         List<Class<?>> userClasses = StageJob.configure(job, stage.plan(), stage.outputFolder());
+        List<? extends MapSplit> splits = stage.splits();
+        if (stage.inMaster()) {
+            StageJob.runWhole(job);
+            splits = List.of(
+                    new WholeStageSplit(stage.splits(), stage.threads(), machines.masterShuffleBytes(stage.threads())));
+        }
         labels.applyTo(job, stage);
         Tuning tuning = new JobTuning(conf, machines, profile).choose(stage);
         tuning.applyTo(job.getConfiguration());
@@ -195,19 +243,21 @@ final class JobRunner implements StageRunner {
         long startNanos = System.nanoTime();
         JobSetup setup = JobSetup.of(job.getConfiguration(), null).withSettings(stage.marks());
         TaskReports reports = TaskReports.of(stage.plan(), conf);
-        JobMonitor monitor = new JobMonitor(job, stage, listener);
+        JobMonitor monitor = new JobMonitor(job, stage, splits, listener);
         List<TaskSummary> tasks = List.of();
         try {
             if (machines.local()) {
                 LocalAttempts.watch(job.getConfiguration());
                 monitor.runLocally();
             } else {
-                stage.plan().broadcastFiles().forEach(file -> job.addCacheFile(file.uri()));
+                if (!stage.inMaster()) {
+                    stage.plan().broadcastFiles().forEach(file -> job.addCacheFile(file.uri()));
+                }
                 TaskClasspath.ship(job, userClasses);
                 monitor.runOnCluster(reports);
             }
             tasks = reports.summaries();
-            if (tasks.size() != stage.splits().size() + job.getNumReduceTasks()) {
+            if (tasks.size() != stage.splits().size() + stage.reducers()) {
                 throw new MillraceException(
                         ErrorCode.JOB_FAILED,
                         "Job " + job.getJobID() + " succeeded, but not every task's report is in "

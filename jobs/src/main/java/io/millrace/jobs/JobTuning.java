@@ -9,6 +9,7 @@ import io.millrace.tuning.Profile;
 import io.millrace.tuning.ProfileKey;
 import io.millrace.tuning.Tuner;
 import io.millrace.tuning.Tuning;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -36,7 +37,8 @@ final class JobTuning {
 
     Tuning choose(Stage stage) {
         Choices choices = new Choices(conf);
-        for (Decision wanted : stage.tuning()) {
+        boolean shuffles = stage.reducers() > 0 && !stage.inMaster();
+        for (Decision wanted : shuffles ? stage.tuning() : List.<Decision>of()) {
             ProfileKey key = OPTIONAL.get(wanted.setting());
             if (key == null || profile.isAuto(key)) {
                 choices.choose(wanted.setting(), wanted.value(), wanted.reason());
@@ -46,8 +48,10 @@ final class JobTuning {
             choices.choose(
                     "mapreduce.local.map.tasks.maximum", machines.slots(), "the cores, as far as the heap allows");
             choices.choose("mapreduce.local.reduce.tasks.maximum", machines.slots(), "as for maps");
+        } else if (stage.inMaster()) {
+            UberJobs.enlargeMaster(choices, stage);
         } else if (profile.isAuto(ProfileKey.UBER)) {
-            UberJobs.choose(choices, stage);
+            UberJobs.leaveToHadoop(choices, stage);
         }
         if (profile.extendsAuto()) {
             choices.choose("io.file.buffer.size", 65536, "fewer system calls than with Hadoop's 4096");
@@ -58,7 +62,6 @@ final class JobTuning {
                 ContainerFlags.choose(choices, stage);
             }
         }
-        return Tuner.finishStage(
-                profile, choices, stage.plan().shuffle() != null, stage.plan().output() instanceof Output.Blocks);
+        return Tuner.finishStage(profile, choices, shuffles, stage.plan().output() instanceof Output.Blocks);
     }
 }

@@ -126,7 +126,7 @@ final class Run {
 
     private String explain(Inputs inputs, @Nullable Function<Configuration, Writing> writing) throws IOException {
         PlanNode plan = plan(inputs);
-        Machines machines = Machines.of(conf);
+        Machines machines = machines();
         Explainer explainer = new Explainer(new JobTuning(conf, machines, request.profile()));
         profileValues.decisions().stream().map(secrets::scrub).forEach(explainer::decided);
         Lowering lowering =
@@ -186,7 +186,7 @@ final class Run {
     }
 
     private <R> R runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work) throws IOException {
-        Machines machines = Machines.of(conf);
+        Machines machines = machines();
         planLog = new PlanLog();
         Configuration settings = jobSettings(scratch, inputs);
         JobRunner jobs = new JobRunner(settings, machines, request, checks, decisions::add, stages::add, planLog);
@@ -199,6 +199,11 @@ final class Run {
             JobRunner.checkInterrupt();
             throw failure;
         }
+    }
+
+    private Machines machines() {
+        Machines machines = Machines.of(conf);
+        return machines.local() ? machines : machines.withSlots(UberJobs.slots(conf, request.profile()));
     }
 
     private void warn(String warning) {

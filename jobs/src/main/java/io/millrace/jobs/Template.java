@@ -302,7 +302,12 @@ public abstract class Template<T extends Template<T>> extends InputOptions<T> {
                                 .mapToInt(Math::toIntExact)
                                 .findFirst(),
                 splitBytes.isPresent() ? splitBytes : profile.number(ProfileKey.SPLIT_SIZE),
-                queue != null);
+                queue != null,
+                hasUserCode());
+    }
+
+    boolean hasUserCode() {
+        return false;
     }
 
     final Run newRun() {

@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a template plans for YARN, as its explanation shows it. */
 class ClusterChoicesTest {
     private static final String IN_DRIVER = ", in the driver";
+    private static final String IN_MASTER = ", in its application master";
 
     private Oracle oracle;
     private String table;
@@ -74,15 +79,45 @@ class ClusterChoicesTest {
     }
 
     @Test
-    void aMasterGrowsToHoldTheTasksOfASmallJobAlone() {
+    void aMasterGrowsToHoldTheTasksThatItRuns() {
         oracle.conf.setInt("mapreduce.reduce.memory.mb", 2560);
-
         assertThat(counts().reducers(1).explain())
-                .contains("am.resource.mb = 2560", "-Xmx2048m")
-                .doesNotContain("TieredStopAtLevel");
-        assertThat(counts().reducers(2).explain()).doesNotContain("am.resource.mb");
-        oracle.conf.setLong("mapreduce.job.ubertask.maxbytes", 1);
-        assertThat(counts().reducers(1).explain()).doesNotContain("am.resource.mb");
+                .contains(IN_MASTER, "am.resource.mb = 2560", "-Xmx2048m")
+                .doesNotContain("TieredStopAtLevel", "cpu-vcores");
+
+        oracle.conf.set("millrace.driver.stage-size", "0");
+        assertThat(union(5).explain()).contains(IN_MASTER, "am.resource.mb = 7680", "cpu-vcores = 3", "-Xmx6144m");
+        oracle.conf.setInt("yarn.scheduler.maximum-allocation-vcores", 2);
+        assertThat(union(5).explain()).contains(IN_MASTER, "am.resource.mb = 5120", "cpu-vcores = 2", "-Xmx4096m");
+        oracle.conf.setInt("yarn.scheduler.maximum-allocation-mb", 4096);
+        assertThat(union(5).explain()).contains(IN_MASTER, "am.resource.mb = 2560");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mapreduce.job.ubertask.enable, false",
+        "mapreduce.job.ubertask.maxbytes, 1",
+        "mapreduce.job.encrypted-intermediate-data, true",
+        "mapreduce.map.memory.mb, 9000",
+        "yarn.app.mapreduce.am.resource.mb, 1024",
+        "yarn.app.mapreduce.am.command-opts, -Xmx500m"
+    })
+    void aMasterRunsNoStageAgainstTheJobsOwnSettings(String key, String value) {
+        oracle.conf.set("millrace.driver.stage-size", "0");
+        assertThat(counts().explain()).contains(IN_MASTER);
+        assertThat(counts().reducers(2).explain()).doesNotContain(IN_MASTER);
+        assertThat(counts().splitSize(1 << 20).explain()).doesNotContain(IN_MASTER);
+
+        oracle.conf.set(key, value);
+        assertThat(counts().explain()).doesNotContain(IN_MASTER);
+    }
+
+    /** A stage with so many maps. */
+    private SqlTemplate union(int parts) {
+        String sql = IntStream.range(0, parts)
+                .mapToObj(part -> "select k + " + part + " as k from small")
+                .collect(Collectors.joining(" union all "));
+        return Millrace.sql(oracle.conf, sql).table("small", table);
     }
 
     @Test

@@ -8,7 +8,8 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
-import io.millrace.jobs.internal.DriverStage;
+import io.millrace.jobs.internal.ShuffleRoom;
+import io.millrace.jobs.internal.ThreadedStage;
 import io.millrace.jobs.lower.Lowering;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Overrides;
@@ -81,7 +82,7 @@ class ConcurrentStagesTest {
         Overrides none = new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty());
         new Lowering(
                         oracle.conf,
-                        new Machines(false, 1, ByteSize.GIB, ByteSize.GIB),
+                        new Machines(false, 0, ByteSize.GIB, ByteSize.GIB),
                         none,
                         Precedents.none(),
                         "test",
@@ -130,8 +131,9 @@ class ConcurrentStagesTest {
 
         lower(stage -> {
             if (stage.plan().shuffle() != null) {
-                finished.add(
-                        new DriverStage(stage.plan(), oracle.conf, stage.outputFolder()).run(stage.splits(), 1, 100));
+                finished.add(new ThreadedStage(
+                                stage.plan(), stage.splits(), oracle.conf, stage.outputFolder(), () -> {}, done -> {})
+                        .run(1, new ShuffleRoom(100, false)));
                 assertThat(stage.outputFolder().getFileSystem(oracle.conf).exists(stage.outputFolder()))
                         .isFalse();
             }

@@ -53,6 +53,7 @@ class LearnedSizesTest {
 
     @Test
     void longKeysThatThePlanMisjudgesGetMoreReducersAndALargerBuffer() throws Exception {
+        oracle.conf.set("millrace.driver.stage-size", "0");
         String key = "concat(k, k, k, k, k, k, k, k)";
         RunRecord first = longKeys(key).run();
         RunRecord second = longKeys(key).run();

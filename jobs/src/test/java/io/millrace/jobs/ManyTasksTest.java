@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,11 +26,14 @@ class ManyTasksTest {
             }
             oracle.conf.set("mapreduce.framework.name", "yarn");
 
-            assertThat(Millrace.aggregate(oracle.conf, List.of(table.toString()))
-                            .by(key)
-                            .aggregate("sum(k)")
-                            .explain())
-                    .contains("stage-1.maps = 3: 2500 small files");
+            Supplier<String> plan = () -> Millrace.aggregate(oracle.conf, List.of(table.toString()))
+                    .by(key)
+                    .aggregate("sum(k)")
+                    .explain();
+
+            assertThat(plan.get()).contains("in its application master", "stage-1.maps = 4: even shares");
+            oracle.conf.setBoolean("mapreduce.job.ubertask.enable", false);
+            assertThat(plan.get()).contains("stage-1.maps = 3: 2500 small files");
         }
     }
 

@@ -76,7 +76,7 @@ class QueryStagesTest {
 
     private static long jobs(RunRecord record) {
         return record.stages().stream()
-                .filter(stage -> !stage.jobId().equals(JobRunner.DRIVER))
+                .filter(stage -> !stage.jobId().equals(RunRecord.Stage.DRIVER))
                 .count();
     }
 

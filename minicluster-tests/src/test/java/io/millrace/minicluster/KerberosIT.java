@@ -28,7 +28,7 @@ class KerberosIT {
             ProcessBuilder join = Hadoop.NEWEST.jar(
                     secured.resolve("first/conf"),
                     scratch,
-                    "-Dmapreduce.job.ubertask.enable=false",
+                    ClusterFixture.REAL_CONTAINERS,
                     "join",
                     Files.readString(ready) + "/orders.parquet",
                     "/customers.parquet",
@@ -45,13 +45,20 @@ class KerberosIT {
             join.environment().put("KRB5PRINCIPAL", SecuredCluster.PRINCIPAL);
             join.environment()
                     .put("KRB5KEYTAB", secured.resolve(SecuredCluster.KEYTAB).toString());
-            Outcome outcome = Child.run(join, scratch).succeeded();
-            assertThat(outcome.err()).containsPattern(MiniCluster.APPLICATION);
-            assertThat(outcome.out().lines().skip(1).sorted().toList())
-                    .isEqualTo(Duck.rows("select order_id, region from " + Built.JOINED).stream()
-                            .sorted()
-                            .toList());
+            assertJoinsInOneJob(join);
+
+            join.command().remove(ClusterFixture.REAL_CONTAINERS);
+            assertJoinsInOneJob(join);
         }
+    }
+
+    private void assertJoinsInOneJob(ProcessBuilder join) throws Exception {
+        Outcome outcome = Child.run(join, scratch).succeeded();
+        assertThat(MiniCluster.APPLICATION.matcher(outcome.err()).results()).hasSize(1);
+        assertThat(outcome.out().lines().skip(1).sorted().toList())
+                .isEqualTo(Duck.rows("select order_id, region from " + Built.JOINED).stream()
+                        .sorted()
+                        .toList());
     }
 
     private static ProcessBuilder clusterIn(Path folder) {

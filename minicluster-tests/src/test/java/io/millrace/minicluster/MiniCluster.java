@@ -27,6 +27,10 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
@@ -123,6 +127,21 @@ final class MiniCluster implements AutoCloseable {
         Matcher mention = APPLICATION.matcher(stderr);
         assertThat(mention.find()).as(stderr).isTrue();
         return yarn.getResourceManager().getRMContext().getRMApps().get(ApplicationId.fromString(mention.group(1)));
+    }
+
+    /** Starts an application that only holds a container of this size, until it is killed. */
+    RMApp occupy(int megabytes) throws Exception {
+        try (YarnClient client = YarnClient.createYarnClient()) {
+            client.init(yarn.getConfig());
+            client.start();
+            ApplicationSubmissionContext context = client.createApplication().getApplicationSubmissionContext();
+            context.setResource(Resource.newInstance(megabytes, 1));
+            context.setAMContainerSpec(
+                    ContainerLaunchContext.newInstance(null, null, List.of("sleep 300"), null, null, null));
+            RMApp holder = yarn.getResourceManager().getRMContext().getRMApps().get(client.submitApplication(context));
+            Child.await("a container", () -> holder.getCurrentAppAttempt().getMasterContainer() != null);
+            return holder;
+        }
     }
 
     void kill(RMApp application) throws YarnException {

@@ -85,6 +85,7 @@ class CliTest extends CliFixture {
                 "file:///",
                 "--agg",
                 "count(*)",
+                "--reducers=1",
                 "--report",
                 report);
         assertThat(report().get("decisions").toString())

@@ -13,14 +13,15 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.LocalDirAllocator;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.util.Progressable;
@@ -47,14 +48,18 @@ public final class SpillSpace implements Closeable {
     }
 
     public SpillFile create() throws IOException {
-        Path folder = new LocalDirAllocator(MRConfig.LOCAL_DIR)
-                .getLocalPathForWrite("spill", conf)
-                .getParent();
-        File file = Files.createTempFile(new File(folder.toUri().getPath()).toPath(), "millrace-", ".spill")
-                .toFile();
-        SpillFile spill = new SpillFile(file);
+        SpillFile spill = new SpillFile(newFile(conf).toFile());
         live.add(spill);
         return spill;
+    }
+
+    /** An empty private file, which the caller must remove, and encrypt if need be. */
+    public static Path newFile(Configuration conf) throws IOException {
+        URI folder = new LocalDirAllocator(MRConfig.LOCAL_DIR)
+                .getLocalPathForWrite("spill", conf)
+                .getParent()
+                .toUri();
+        return Files.createTempFile(Path.of(folder.getPath()), "millrace-", ".spill");
     }
 
     void countSpilled(long rows) {

@@ -88,7 +88,7 @@ final class Examined {
     }
 
     boolean isLocal() {
-        return stage.jobId().startsWith("job_local");
+        return stage.jobId().startsWith("job_local") || stage.jobId().equals(RunRecord.Stage.DRIVER);
     }
 
     boolean hasContainers() {

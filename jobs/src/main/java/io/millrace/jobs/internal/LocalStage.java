@@ -14,7 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the tasks of a stage share when they run in the driver's JVM: one copy of each broadcast table, and a signal to
+ * What the tasks of a stage share when they run in one JVM: one copy of each broadcast table, and a signal to
  * stop. Hadoop's local runner lets the other tasks run on after one fails, and does not wait for them when it is killed.
  */
 public final class LocalStage implements AutoCloseable {
@@ -66,9 +66,13 @@ public final class LocalStage implements AutoCloseable {
         return table;
     }
 
-    @Override
-    public synchronized void close() {
-        RUNNING.remove(id);
+    synchronized void dropTables() {
         tables.clear();
+    }
+
+    @Override
+    public void close() {
+        RUNNING.remove(id);
+        dropTables();
     }
 }

@@ -14,7 +14,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 /** Gives Hadoop the splits that the driver planned, and their progress. A map reads its split itself. */
 public final class StageInputFormat extends InputFormat<NullWritable, NullWritable> {
     /** Hadoop asks for splits on the submitting thread. In the configuration they would travel to every task. */
-    static final ThreadLocal<List<StageSplit>> PLANNED = new ThreadLocal<>();
+    static final ThreadLocal<List<? extends MapSplit>> PLANNED = new ThreadLocal<>();
 
     @Override
     public List<InputSplit> getSplits(JobContext context) {
@@ -44,7 +44,7 @@ public final class StageInputFormat extends InputFormat<NullWritable, NullWritab
 
             @Override
             public float getProgress() {
-                return ((StageSplit) split).progress();
+                return ((MapSplit) split).progress();
             }
 
             @Override

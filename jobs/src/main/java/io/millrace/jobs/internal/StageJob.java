@@ -43,8 +43,14 @@ public final class StageJob {
         return userClasses;
     }
 
+    /** Turns a configured job into a single map, which is to be given a {@link WholeStageSplit}. */
+    public static void runWhole(Job job) {
+        job.setMapperClass(WholeStageMapper.class);
+        job.setNumReduceTasks(0);
+    }
+
     /** Submits the job with one map for each split. */
-    public static void submit(Job job, List<StageSplit> splits) throws IOException, InterruptedException {
+    public static void submit(Job job, List<? extends MapSplit> splits) throws IOException, InterruptedException {
         StageInputFormat.PLANNED.set(splits);
         try {
             job.submit();

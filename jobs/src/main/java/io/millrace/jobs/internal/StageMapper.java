@@ -19,19 +19,7 @@ public final class StageMapper extends Mapper<NullWritable, NullWritable, LongWr
         HadoopTask.run(
                 context,
                 RunRecord.Phase.MAP,
-                task -> task.runMap(split, output(context), progress -> {
-                    split.setProgress(progress);
-                    reportProgress(context);
-                }));
-    }
-
-    /** Asking for a record is a mapper's only way to make Hadoop read its progress. */
-    private void reportProgress(Context context) {
-        try {
-            context.nextKeyValue();
-        } catch (IOException | InterruptedException impossible) {
-            throw new IllegalStateException("StageInputFormat reads nothing", impossible);
-        }
+                task -> task.runMap(split, output(context), done -> split.reportProgress(done, context)));
     }
 
     private RunningTask.MapOutput output(Context context) {

@@ -7,15 +7,12 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.io.Writable;
-import org.apache.hadoop.mapreduce.InputSplit;
 
 /** One map's work: a split of one of the stage's inputs. */
-public final class StageSplit extends InputSplit implements Writable {
+public final class StageSplit extends MapSplit {
     private int input;
     private int index;
     private Split split;
-    private float progress;
 
     /** For Hadoop, which then calls {@link #readFields}. */
     public StageSplit() {
@@ -39,14 +36,6 @@ public final class StageSplit extends InputSplit implements Writable {
 
     public Split split() {
         return split;
-    }
-
-    float progress() {
-        return progress;
-    }
-
-    void setProgress(double fraction) {
-        progress = (float) fraction;
     }
 
     @Override

@@ -121,6 +121,12 @@ public final class TaskReports {
         return errors;
     }
 
+    /** Forgets what one job reported, before another runs the same stage. */
+    public void clear() throws IOException {
+        fs.delete(summaries, true);
+        fs.delete(failures, true);
+    }
+
     /** The rename keeps the driver from reading half a file. */
     private void writeWhole(Path file, byte[] content) throws IOException {
         Path draft = new Path(file.getParent(), DRAFT_PREFIX + file.getName());

@@ -8,7 +8,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 /**
  * Where tasks will run, and how each one's heap is divided.
  *
- * @param slots the tasks that run at once in the driver's JVM; meaningless on a cluster
+ * @param slots the tasks that run at once in one JVM: the driver's, or on a cluster an application master's, where it may be 0
  */
 public record Machines(boolean local, int slots, long mapHeapBytes, long reduceHeapBytes) {
     /** With Hadoop's buffers these come to 60%, which leaves the collector a young generation and some slack. */
@@ -22,12 +22,21 @@ public record Machines(boolean local, int slots, long mapHeapBytes, long reduceH
     public static Machines of(JobConf conf) {
         String framework = conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
         if (!framework.equals(MRConfig.LOCAL_FRAMEWORK_NAME)) {
-            return new Machines(false, 1, containerHeap(conf, TaskType.MAP), containerHeap(conf, TaskType.REDUCE));
+            return new Machines(false, 0, containerHeap(conf, TaskType.MAP), containerHeap(conf, TaskType.REDUCE));
         }
         long heap = Math.max(Runtime.getRuntime().maxMemory() - DRIVER_BYTES, 16 * ByteSize.MIB);
         int fitting = (int) Math.min(Runtime.getRuntime().availableProcessors(), heap / MIN_SLOT_BYTES);
         int slots = Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", fitting));
         return new Machines(true, slots, heap / slots, heap / slots);
+    }
+
+    public Machines withSlots(int count) {
+        return new Machines(local, count, mapHeapBytes, reduceHeapBytes);
+    }
+
+    /** What the shuffle may hold in an application master that runs so many tasks at once. */
+    public long masterShuffleBytes(int threads) {
+        return threads * hadoopBufferBytes(Math.max(mapHeapBytes, reduceHeapBytes));
     }
 
     private static long containerHeap(JobConf conf, TaskType type) {

@@ -1,12 +1,25 @@
 package io.millrace.jobs.lower;
 
+import io.millrace.jobs.internal.ShuffleRoom;
+
 /**
  * Where a stage runs, and in whose memory.
  *
- * @param inDriver whether the driver's own threads run it, without a job
- * @param threads how many of them
+ * @param threads how many of its tasks may run at once, where they share a JVM
  */
-public record Placement(boolean inDriver, int threads, Memory memory) {
+public record Placement(Host host, int threads, Memory memory) {
+    /** Who runs the stage's tasks. */
+    public enum Host {
+        /** The driver's own threads, without a job. */
+        DRIVER,
+        /** The threads of a job's only map, within its application master. */
+        MASTER,
+        /** Hadoop, wherever it likes. */
+        JOB,
+        /** Hadoop, each in a container, so that one that fails is tried again. */
+        CONTAINERS
+    }
+
     /** The part of this JVM's heap that a stage waits for. */
     public enum Memory {
         /** None: it runs on a cluster, or belongs to a template, which takes the JVM to be its own. */
@@ -15,6 +28,18 @@ public record Placement(boolean inDriver, int threads, Memory memory) {
         TASK_SLOTS,
         /** One of a few small shares beside that, so that a small query never waits for a large one. */
         SMALL_SHARE
+    }
+
+    public boolean inDriver() {
+        return host == Host.DRIVER;
+    }
+
+    /** For a shuffle in the driver. A small one never spills, since on a cluster the driver's disk is not ours to fill. */
+    public ShuffleRoom shuffleRoom() {
+        return memory == Memory.SMALL_SHARE
+                ? new ShuffleRoom(heldBlockBytes(), false)
+                : new ShuffleRoom(
+                        Machines.hadoopBufferBytes(Runtime.getRuntime().maxMemory()), true);
     }
 
     public static int smallShares() {
@@ -26,8 +51,8 @@ public record Placement(boolean inDriver, int threads, Memory memory) {
         return Runtime.getRuntime().maxMemory() / 8 / smallShares();
     }
 
-    /** The most that a shuffle in the driver may hold. */
-    public static long heldBlockBytes() {
+    /** The most that a small stage's shuffle may hold. */
+    static long heldBlockBytes() {
         return smallShareBytes() / 4;
     }
 }

@@ -1,13 +1,17 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.core.ByteSize;
+import io.millrace.jobs.lower.Placement.Host;
+import io.millrace.jobs.lower.Placement.Memory;
+import io.millrace.jobs.stage.Shuffle;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which stages are too small to be worth a job. */
+/** Decides which stages are too small to be worth a job, or a JVM for each task. */
 final class Placing {
     /** The driver scans a side of up to this size sooner than a cluster could start a job for it. */
     private static final long DRIVER_SCAN_BYTES = 256 * ByteSize.MIB;
@@ -20,20 +24,34 @@ final class Placing {
     /** Elsewhere, only the store's committer may write a result. */
     private static final Set<String> PLAIN_FILE_SYSTEMS = Set.of("file", "hdfs", "viewfs");
 
+    /** A thread gets through the input of this many containers in the time that their JVMs take to start and warm up. */
+    private static final int MAPS_PER_THREAD = 3;
+
     private final Machines machines;
     private final boolean isQuery;
     private final long smallBytes;
+    private final long mostThreadedBytes;
 
     Placing(Machines machines, Overrides overrides, Configuration conf, boolean isQuery) {
         this.machines = machines;
         this.isQuery = isQuery;
-        // A template's local job starts at once, and its counters are what advice is drawn from.
-        boolean needsJobs = (!isQuery && (machines.local() || overrides.hasQueue()))
-                || overrides.reducers().isPresent()
+        // Only Hadoop's tasks encrypt their shuffle, and have a copy each of a function that may not be thread-safe.
+        boolean needsTasks = CryptoUtils.isEncryptedSpillEnabled(conf)
+                || overrides.hasUserCode()
                 || overrides.splitBytes().isPresent()
-                // Spills are encrypted with a key that only a job has.
-                || CryptoUtils.isEncryptedSpillEnabled(conf);
+                || overrides.reducers().orElse(1) > 1;
+        boolean needsJobs = needsTasks
+                || overrides.reducers().isPresent()
+                || (!isQuery && !machines.local() && overrides.hasQueue());
         smallBytes = needsJobs ? 0 : Settings.DRIVER_STAGE_SIZE.get(conf).orElse(SMALL_STAGE_BYTES);
+        long threadedBytes = Sizing.CLUSTER_SPLIT_BYTES * MAPS_PER_THREAD * machines.slots();
+        if (machines.local()) {
+            mostThreadedBytes = smallBytes > 0 ? threadedBytes : 0;
+        } else {
+            mostThreadedBytes = needsTasks
+                    ? 0
+                    : Math.min(threadedBytes, conf.getLong(MRJobConfig.JOB_UBERTASK_MAXBYTES, threadedBytes));
+        }
     }
 
     /** Whether the driver can run the flow's maps, where their result is only collected for a later stage. */
@@ -47,16 +65,25 @@ final class Placing {
     }
 
     /** {@code folder} is null for blocks. */
-    Placement place(Flow flow, boolean scanInDriver, @Nullable Path folder) {
+    Placement place(Flow flow, boolean scanInDriver, boolean needsLargerReducers, @Nullable Path folder) {
         int threads = machines.local() ? machines.slots() : Runtime.getRuntime().availableProcessors();
         boolean mayWrite = folder == null
                 || PLAIN_FILE_SYSTEMS.contains(String.valueOf(folder.toUri().getScheme()));
         if (mayWrite && isSmall(flow)) {
-            return new Placement(true, Math.min(threads, Placement.smallShares()), Placement.Memory.SMALL_SHARE);
+            return new Placement(Host.DRIVER, Math.min(threads, Placement.smallShares()), Memory.SMALL_SHARE);
         }
-        boolean inDriver = scanInDriver || (mayWrite && isShortLocalScan(flow));
-        boolean isShared = isQuery && (inDriver || machines.local());
-        return new Placement(inDriver, threads, isShared ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED);
+        if (scanInDriver) {
+            return new Placement(Host.DRIVER, threads, isQuery ? Memory.TASK_SLOTS : Memory.UNSHARED);
+        }
+        boolean isThreaded =
+                mayWrite && !needsLargerReducers && mostThreadedBytes > 0 && flow.storedBytes() <= mostThreadedBytes;
+        if (machines.local()) {
+            return isThreaded
+                    ? new Placement(Host.DRIVER, threads, Memory.TASK_SLOTS)
+                    : new Placement(Host.JOB, threads, isQuery ? Memory.TASK_SLOTS : Memory.UNSHARED);
+        }
+        return new Placement(
+                isThreaded && fitsMaster(flow) ? Host.MASTER : Host.JOB, machines.slots(), Memory.UNSHARED);
     }
 
     /** What is left of a small share for one task's operators. */
@@ -64,21 +91,22 @@ final class Placing {
         return (Placement.smallShareBytes() - Placement.heldBlockBytes() - flow.broadcastBytes()) / placement.threads();
     }
 
-    /** A local job would use the same cores, and setting it up would be much of the time. */
-    private boolean isShortLocalScan(Flow flow) {
-        return smallBytes > 0
-                && machines.local()
-                && flow.shuffle() == null
-                && flow.storedBytes() <= DRIVER_SCAN_BYTES
-                && flow.mostPairs() <= MAX_DRIVER_PAIRS;
+    /** Whether a job would not have spread the work over many more containers than the master has threads. */
+    private boolean fitsMaster(Flow flow) {
+        Shuffle shuffle = flow.shuffle();
+        return (shuffle == null || shuffle.reducers() <= machines.slots())
+                && filesToOpen(flow) <= (long) machines.slots() * MAPS_PER_THREAD * Sizing.FILES_PER_MAP;
     }
 
     /** The driver has only its own threads to wait for the NameNode with. */
     private static boolean opensFewFiles(Flow flow) {
+        return filesToOpen(flow) <= Sizing.FILES_PER_MAP;
+    }
+
+    private static long filesToOpen(Flow flow) {
         return flow.inputs().stream()
-                        .mapToLong(input -> input.source().filesToOpen())
-                        .sum()
-                <= Sizing.FILES_PER_MAP;
+                .mapToLong(input -> input.source().filesToOpen())
+                .sum();
     }
 
     private boolean isSmall(Flow flow) {

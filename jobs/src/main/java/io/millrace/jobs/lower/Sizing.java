@@ -18,11 +18,16 @@ import org.apache.hadoop.mapreduce.TaskType;
 
 /** The rules for how many tasks a stage gets, and how much memory each part of a task. */
 final class Sizing {
-    private static final long CLUSTER_SPLIT_BYTES = 256 * ByteSize.MIB;
+    static final long CLUSTER_SPLIT_BYTES = 256 * ByteSize.MIB;
     private static final long MAX_LOCAL_SPLIT_BYTES = ByteSize.GIB;
     private static final long MIN_LOCAL_SPLIT_BYTES = ByteSize.MIB;
     private static final long CLUSTER_REDUCER_BYTES = ByteSize.GIB;
     private static final long MIN_LOCAL_REDUCER_BYTES = 8 * ByteSize.MIB;
+
+    /** On a cluster each task leaves a file for the NameNode to remember, so a thread is worth more. */
+    private static final long MIN_MASTER_SPLIT_BYTES = 16 * ByteSize.MIB;
+
+    private static final long MIN_MASTER_REDUCER_BYTES = 64 * ByteSize.MIB;
 
     static final int FILES_PER_MAP = 1000;
 
@@ -102,7 +107,7 @@ final class Sizing {
 
     Sizing withReduceContainer(long megabytes) {
         long heapBytes = machines.reduceHeapBytes() * megabytes / usualContainerMegabytes();
-        return new Sizing(new Machines(false, 1, machines.mapHeapBytes(), heapBytes), overrides, conf, precedents);
+        return new Sizing(new Machines(false, 0, machines.mapHeapBytes(), heapBytes), overrides, conf, precedents);
     }
 
     private long usualContainerMegabytes() {
@@ -118,6 +123,11 @@ final class Sizing {
             return new Choice(
                     clamp(bytes / MIN_LOCAL_REDUCER_BYTES, machines.slots()),
                     "up to " + size + " to reduce, on " + machines.slots() + " local slots");
+        }
+        if (bytes <= (double) machines.slots() * CLUSTER_REDUCER_BYTES) {
+            return new Choice(
+                    clamp(bytes / MIN_MASTER_REDUCER_BYTES, machines.slots()),
+                    "about " + size + " to reduce, on up to " + machines.slots() + " cores");
         }
         long each = Math.max(taskBytes(bytes, CLUSTER_REDUCER_BYTES), (long) (bytes / MAX_REDUCERS));
         return new Choice(
@@ -167,15 +177,20 @@ final class Sizing {
             checkMapCount(storedBytes, overrides.splitBytes().getAsLong());
             return new Choice(overrides.splitBytes().getAsLong(), "given by --split-size or the profile");
         }
+        long files = source.filesToOpen();
+        if (placement.host() == Placement.Host.MASTER) {
+            double worthwhile = Math.max((double) storedBytes / MIN_MASTER_SPLIT_BYTES, 4.0 * files / FILES_PER_MAP);
+            long tasks = clamp(worthwhile, placement.threads());
+            return new Choice(storedBytes / tasks + 1, "even shares for up to " + placement.threads() + " threads");
+        }
         if (!machines.local() && !placement.inDriver()) {
-            long files = source.filesToOpen();
             long shareOfFiles = Math.max(1, storedBytes / clamp((double) files / FILES_PER_MAP, MANY_TASKS));
             return files > FILES_PER_MAP && shareOfFiles < clusterSplitBytes(flow)
                     ? new Choice(shareOfFiles, files + " small files take longer to open than to read")
                     : new Choice(clusterSplitBytes(flow), "every container starts a JVM, so tasks are few and large");
         }
         double largest = MAX_LOCAL_SPLIT_BYTES;
-        if (flow.shuffle() != null && !(flow.shuffle() instanceof AggregateShuffle)) {
+        if (!placement.inDriver() && flow.shuffle() != null && !(flow.shuffle() instanceof AggregateShuffle)) {
             // Hadoop rewrites the output of a map that overflows its sort buffer.
             double shuffledPerStoredByte = Math.max(1, flow.shuffledBytes() / Math.max(1, flow.storedBytes()));
             largest = sortBufferLimit(flow) / shuffledPerStoredByte;

@@ -5,6 +5,7 @@ import io.millrace.core.PlanFacts;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
 import io.millrace.jobs.internal.StageSplit;
+import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import java.util.List;
 import java.util.Map;
@@ -39,5 +40,29 @@ public record Stage(
 
     public boolean inDriver() {
         return placement.inDriver();
+    }
+
+    public boolean inMaster() {
+        return placement.host() == Placement.Host.MASTER;
+    }
+
+    public int reducers() {
+        Shuffle shuffle = plan.shuffle();
+        return shuffle == null ? 0 : shuffle.reducers();
+    }
+
+    /** Those of its placement that it has tasks for. */
+    public int threads() {
+        return Math.min(placement.threads(), Math.max(splits.size(), reducers()));
+    }
+
+    public long storedBytes() {
+        return splits.stream().mapToLong(StageSplit::getLength).sum();
+    }
+
+    /** The same tasks elsewhere, after its placement has failed. */
+    public Stage movedTo(Placement.Host host, Placement.Memory memory) {
+        Placement other = new Placement(host, placement.threads(), memory);
+        return new Stage(number, name, plan, sources, scans, splits, outputFolder, other, tuning, output, keys, marks);
     }
 }

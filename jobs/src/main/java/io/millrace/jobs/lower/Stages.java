@@ -82,11 +82,11 @@ final class Stages {
             throws IOException {
         int number = count.incrementAndGet();
         Path folder = new Path(scratch, "stage-" + number);
-        Placement placement = placing.place(flow, scanInDriver, outputFolder);
+        Optional<Sizing.Choice> container = sizing.largerContainer(flow);
+        Placement placement = placing.place(flow, scanInDriver, container.isPresent(), outputFolder);
         long most = placement.memory() == Placement.Memory.SMALL_SHARE
                 ? Placing.smallBudget(flow, placement)
                 : Long.MAX_VALUE;
-        Optional<Sizing.Choice> container = sizing.largerContainer(flow);
         Sizing sized = container
                 .map(larger -> sizing.withReduceContainer(larger.value()))
                 .orElse(sizing);

@@ -15,7 +15,7 @@ class SizingTest {
     @CsvSource({"0, 1", "1500, 1500", "8000, 4000", "32000, 8000", "1000000, 10000"})
     void beyondTwoThousandReducersGrowWithTheSquareRootOfTheData(long gibibytes, long reducers) {
         Sizing sizing = new Sizing(
-                new Machines(false, 1, ByteSize.GIB, ByteSize.GIB),
+                new Machines(false, 0, ByteSize.GIB, ByteSize.GIB),
                 new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty()),
                 new Configuration(false),
                 Precedents.none());

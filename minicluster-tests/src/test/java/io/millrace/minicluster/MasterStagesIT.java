@@ -1,0 +1,107 @@
+package io.millrace.minicluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** A stage on the threads of its application master, and its second try in containers. */
+class MasterStagesIT extends ClusterFixture {
+    /** One stage, with three maps and a reducer. */
+    private static final String QUERY = """
+            select k, count(*) as n
+            from (select customer_id as k from orders
+                  union all select order_id from orders
+                  union all select -order_id from orders) keys
+            group by k""";
+
+    @Test
+    void allTasksRunInTheMasterWhichHasTheirMemory() throws Exception {
+        Outcome outcome = runExactly();
+
+        JsonNode stage = report().at("/stages/0");
+        assertThat(stage.get("tasks").findValuesAsText("type")).containsExactly("map", "map", "map", "reduce");
+        assertThat(stage.at("/counters/NUM_UBER_SUBMAPS").asInt()).isOne();
+        assertThat(stage.at("/counters/SHUFFLED_ROWS").asLong()).isPositive();
+        RMApp application = cluster.applicationIn(outcome.err());
+        assertThat(application.getAMResourceRequests().get(0).getCapability().getMemorySize())
+                .isEqualTo(3072);
+        assertThat(secondTry()).isEmpty();
+    }
+
+    @Test
+    void aStageThatFailsThereRunsAgainInContainers() throws Exception {
+        String withoutSnappy = " -Dorg.xerial.snappy.use.systemlib=true";
+
+        runExactly("-Dyarn.app.mapreduce.am.admin-command-opts=" + Hadoop.QUICK_JVM + withoutSnappy);
+
+        assertThat(secondTry()).singleElement().asString().contains("failed in its application master");
+    }
+
+    @Test
+    @Tag("full")
+    void soDoesOneWhoseMasterIsRefused() throws Exception {
+        runExactly("-Dmapreduce.reduce.memory.mb=2048");
+
+        assertThat(secondTry()).singleElement().asString().contains("YARN refused");
+    }
+
+    @Test
+    @Tag("full")
+    void soDoesOneWhoseMasterFindsNoRoom() throws Exception {
+        // Each of the two nodes has 4 GB.
+        List<RMApp> others = List.of(cluster.occupy(3072), cluster.occupy(2048));
+        try {
+            Outcome outcome = runExactly();
+
+            assertThat(secondTry()).singleElement().asString().contains("found no room");
+            assertThat(cluster.applicationIn(outcome.err()).getState()).hasToString("KILLED");
+        } finally {
+            for (RMApp other : others) {
+                cluster.kill(other);
+            }
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void anErrorInTheDataGetsNoSecondTry() throws Exception {
+        Outcome outcome = Child.run(
+                hadoopJar("convert", ORDERS, "--select", "1 / (order_id - order_id) as n", "-o", folder + "/out"),
+                scratch);
+
+        assertThat(outcome.err()).contains("DIVIDE_BY_ZERO");
+        assertThat(MiniCluster.APPLICATION.matcher(outcome.err()).results()).hasSize(1);
+        assertThat(cluster.hdfs().listStatus(folder)).isEmpty();
+    }
+
+    private Outcome runExactly(String... settings) throws Exception {
+        List<String> args = new ArrayList<>(List.of(settings));
+        Collections.addAll(args, "sql", QUERY, "--table", "orders=" + ORDERS);
+        Collections.addAll(args, "-o", folder + "/out", "--report", "run.json");
+
+        Outcome outcome =
+                Child.run(hadoopJar(args.toArray(String[]::new)), scratch).succeeded();
+
+        assertThat(Duck.rows("from " + Duck.table(cluster.download(new Path(folder, "out"), scratch)) + " order by k"))
+                .isEqualTo(
+                        Duck.rows("with orders as (from " + Duck.table(Built.ORDERS) + ") " + QUERY + " order by k"));
+        return outcome;
+    }
+
+    private List<String> secondTry() throws Exception {
+        List<String> reasons = new ArrayList<>();
+        for (JsonNode decision : report().get("decisions")) {
+            if (decision.get("setting").asText().equals("stage-1.job")) {
+                reasons.add(decision.get("reason").asText());
+            }
+        }
+        return reasons;
+    }
+}
