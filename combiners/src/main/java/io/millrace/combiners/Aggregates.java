@@ -62,6 +62,10 @@ public final class Aggregates {
         return !needsDistinctValues(call) && !isExactPercentile(call);
     }
 
+    public static boolean isApproximatePercentile(AggregateCall call) {
+        return isOneOf(APPROXIMATE_PERCENTILES, call);
+    }
+
     static boolean needsDistinctValues(AggregateCall call) {
         return call.distinct() && !isOneOf(IGNORING_DUPLICATES, call);
     }

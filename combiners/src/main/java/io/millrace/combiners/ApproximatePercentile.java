@@ -50,7 +50,11 @@ record ApproximatePercentile(Operand argument, int accuracy) implements SketchFo
             return summary.sketch().percentile(fraction);
         }
         long[] items = summary.sortedItems();
-        return items[Math.max(0, (int) Math.ceil(fraction * items.length) - 1)];
+        return items[(int) rank(fraction, items.length)];
+    }
+
+    static long rank(double fraction, long count) {
+        return Math.max(0, (long) Math.ceil(fraction * count) - 1);
     }
 
     @Override
@@ -85,7 +89,7 @@ record ApproximatePercentile(Operand argument, int accuracy) implements SketchFo
 
         private final KllLongsSketch sketch;
 
-        private Levels(int accuracy) {
+        Levels(int accuracy) {
             sketch = KllLongsSketch.newHeapInstance(KllSketch.getKFromEpsilon(1.0 / accuracy, false));
         }
 

@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,8 +15,8 @@ import java.util.function.UnaryOperator;
  * the logarithm of its length, and no fold needs an inverse. For one thread.
  */
 public final class RangeAggregate {
-    /** A sketch can take a megabyte, so one for each row of a batch would fill any heap. */
-    private static final int MOST_OPEN_SKETCHES = 16;
+    /** A sketch or a user's value can take a megabyte, so one for each row of a batch would fill any heap. */
+    public static final int MOST_LARGE_VALUES = 16;
 
     private final Aggregation aggregation;
     private final UnaryOperator<Batch> lift;
@@ -47,9 +48,14 @@ public final class RangeAggregate {
 
     /** The most results that a caller should {@link #open} at once. */
     public int mostOpenResults() {
-        return aggregation.folds().stream().anyMatch(SketchFold.class::isInstance)
-                ? MOST_OPEN_SKETCHES
+        return aggregation.folds().stream().anyMatch(RangeAggregate::mayOutgrowArguments)
+                ? MOST_LARGE_VALUES
                 : Integer.MAX_VALUE;
+    }
+
+    private static boolean mayOutgrowArguments(Fold fold) {
+        return fold instanceof SketchFold
+                || (fold instanceof UserFold && fold.stateTypes().stream().anyMatch(DataType::isBytes));
     }
 
     /** Starts this many results, each of no rows. */

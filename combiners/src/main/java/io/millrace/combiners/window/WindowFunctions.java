@@ -9,6 +9,7 @@ import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.type.DataType;
 import io.millrace.combiners.AggregateCall;
 import io.millrace.combiners.Aggregates;
+import io.millrace.combiners.PercentileItems;
 import io.millrace.combiners.RangeAggregate;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -65,8 +66,13 @@ public final class WindowFunctions {
         return call.custom() != null || !NAMES.contains(call.function());
     }
 
-    static Evaluator.Factory compile(WindowCall windowed, List<SortKey> order) {
+    /** {@code limitBytes} is for an approximate percentile, the only function that holds values. */
+    static Evaluator.Factory compile(WindowCall windowed, List<SortKey> order, long limitBytes) {
         AggregateCall call = windowed.call();
+        if (Aggregates.isApproximatePercentile(call)) {
+            PercentileItems items = new PercentileItems(call);
+            return tape -> new FramePercentile(items, windowed.frame(), order, limitBytes, tape);
+        }
         if (isAggregate(call)) {
             RangeAggregate aggregate = new RangeAggregate(call);
             return tape -> new FrameAggregate(aggregate, windowed.frame(), order, tape);

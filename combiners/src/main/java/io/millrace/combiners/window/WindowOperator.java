@@ -1,14 +1,17 @@
 package io.millrace.combiners.window;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.BatchBuffer;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.PlainSize;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.sort.RowOrder;
 import io.millrace.columnar.type.DataType;
+import io.millrace.combiners.Aggregates;
+import io.millrace.combiners.RangeAggregate;
 import io.millrace.core.ByteSize;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,7 +29,10 @@ final class WindowOperator implements BatchSink {
     private static final long MAX_RESULT_BYTES = 8 * ByteSize.MIB;
 
     private final Window window;
-    private final long limitBytes;
+
+    /** For the tape, and for each function that holds values. */
+    private final long shareBytes;
+
     private final SpillSpace space;
     private final BatchSink next;
     private final RowOrder partitionOrder;
@@ -34,6 +40,10 @@ final class WindowOperator implements BatchSink {
     private final List<Evaluator.Factory> functions;
     private final List<Integer> inputColumns;
     private final List<DataType> markedTypes;
+    private final List<DataType> resultTypes;
+
+    /** Nothing tells how long the results of a user's function are. */
+    private final int mostRowsOfSlice;
 
     /** The column of each argument whose values vary in size. */
     private final List<Integer> unsizedArguments;
@@ -47,13 +57,16 @@ final class WindowOperator implements BatchSink {
 
     WindowOperator(Window window, long limitBytes, SpillSpace space, BatchSink next) {
         this.window = window;
-        this.limitBytes = limitBytes;
+        long percentiles = window.calls().stream()
+                .filter(windowed -> Aggregates.isApproximatePercentile(windowed.call()))
+                .count();
+        this.shareBytes = limitBytes / (1 + percentiles);
         this.space = space;
         this.next = next;
         partitionOrder = new RowOrder(window.partitionKeys());
         rowOrder = new RowOrder(window.order());
         functions = window.calls().stream()
-                .map(call -> WindowFunctions.compile(call, window.order()))
+                .map(call -> WindowFunctions.compile(call, window.order(), shareBytes))
                 .toList();
         unsizedArguments = window.calls().stream()
                 .flatMap(windowed -> windowed.call().arguments().stream())
@@ -64,7 +77,12 @@ final class WindowOperator implements BatchSink {
         inputColumns = IntStream.range(0, window.types().size()).boxed().toList();
         markedTypes =
                 Stream.concat(window.types().stream(), Stream.of(DataType.INT)).toList();
-        tape = new Tape(markedTypes, limitBytes, space);
+        resultTypes = window.calls().stream().map(WindowCall::type).toList();
+        boolean hasUsersBytes = window.calls().stream()
+                .anyMatch(windowed ->
+                        windowed.call().custom() != null && windowed.type().isBytes());
+        mostRowsOfSlice = hasUsersBytes ? RangeAggregate.MOST_LARGE_VALUES : Integer.MAX_VALUE;
+        tape = new Tape(markedTypes, shareBytes, space);
     }
 
     @Override
@@ -112,11 +130,9 @@ final class WindowOperator implements BatchSink {
     }
 
     private void measure(Column argument) {
+        List<Column> alone = List.of(argument);
         for (int row = 0; row < argument.size(); row++) {
-            long bytes = argument instanceof DictionaryColumn coded && !coded.isNull(row)
-                    ? coded.dictionary().length(coded.codes()[row])
-                    : argument.valueBytes(row, row + 1);
-            longestArgumentBytes = Math.max(longestArgumentBytes, bytes);
+            longestArgumentBytes = Math.max(longestArgumentBytes, PlainSize.of(alone, row, row + 1));
         }
     }
 
@@ -129,7 +145,8 @@ final class WindowOperator implements BatchSink {
         for (Evaluator.Factory function : functions) {
             evaluators.add(function.over(tape));
         }
-        int step = (int) (1 + MAX_RESULT_BYTES / (1 + longestArgumentBytes * unsizedArguments.size()));
+        int step = (int)
+                Math.min(mostRowsOfSlice, 1 + MAX_RESULT_BYTES / (1 + longestArgumentBytes * unsizedArguments.size()));
         Tape.Cursor<Batch> cursor = tape.cursor(page -> page);
         for (int number = 0; number < tape.pages(); number++) {
             Batch rows = cursor.page(number);
@@ -142,22 +159,33 @@ final class WindowOperator implements BatchSink {
                     partitions.ends(tape, number, marks),
                     peers.starts(first, marks),
                     peers.ends(tape, number, marks));
-            for (int from = 0; from < page.size(); from += step) {
-                emit(page.slice(from, Math.min(from + step, page.size())), evaluators);
-            }
+            emit(page, step, evaluators);
         }
         tape.delete();
         longestArgumentBytes = 0;
-        tape = new Tape(markedTypes, limitBytes, space);
+        tape = new Tape(markedTypes, shareBytes, space);
         partitions = new Groups(NEW_PARTITION);
         peers = new Groups(NEW_PEERS);
     }
 
-    private void emit(Page page, List<Evaluator> evaluators) throws IOException {
-        List<Column> results = new ArrayList<>();
-        for (Evaluator evaluator : evaluators) {
-            results.add(evaluator.evaluate(page));
+    /** Slices that turn out small are handed on together. */
+    private void emit(Page page, int step, List<Evaluator> evaluators) throws IOException {
+        BatchBuffer waiting = new BatchBuffer(resultTypes);
+        long waitingBytes = 0;
+        for (int from = 0; from < page.size(); from += step) {
+            int to = Math.min(from + step, page.size());
+            Page slice = page.slice(from, to);
+            List<Column> results = new ArrayList<>();
+            for (Evaluator evaluator : evaluators) {
+                results.add(evaluator.evaluate(slice));
+            }
+            waiting.add(new Batch(slice.size(), results));
+            waitingBytes += to == page.size() ? 0 : PlainSize.of(results, 0, slice.size());
+            if (to == page.size() || waitingBytes > MAX_RESULT_BYTES / 2) {
+                Batch rows = page.rows().select(inputColumns).slice(to - waiting.rows(), to);
+                next.accept(rows.with(waiting.drain(column -> column).columns()));
+                waitingBytes = 0;
+            }
         }
-        next.accept(page.rows().select(inputColumns).with(results));
     }
 }

@@ -4,30 +4,43 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
+import io.millrace.columnar.batch.BytesColumn;
+import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.batch.DictionaryColumn;
 import io.millrace.columnar.batch.LongColumn;
+import io.millrace.columnar.batch.NestedColumn;
+import io.millrace.columnar.batch.PlainSize;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.type.DataType;
+import io.millrace.columnar.type.Field;
 import io.millrace.combiners.AggregateCall;
+import io.millrace.combiners.AggregateFunction;
+import io.millrace.combiners.Tuple;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowMemoryTest {
-    private static final int PAGES = 3;
+    private static final int PAGES = 300;
     private static final int PAGE_ROWS = 3001;
     private static final WindowFrame SO_FAR = new WindowFrame(new WindowFrame.Unbounded(), new WindowFrame.Rows(0));
 
@@ -40,15 +53,16 @@ class WindowMemoryTest {
                         "-Xmx48m",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        RunningMedian.class.getName())
+                        RunningMedian.class.getName(),
+                        folder.toString())
                 .redirectOutput(medians.toFile())
                 .redirectError(errors.toFile())
                 .start();
 
         assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
         assertThat(Files.readAllLines(medians))
-                .isEqualTo(LongStream.range(0, PAGES * PAGE_ROWS)
-                        .mapToObj(row -> Long.toString(row / 2))
+                .isEqualTo(LongStream.range(0, PAGES)
+                        .mapToObj(page -> Long.toString(page * PAGE_ROWS / 2))
                         .toList());
     }
 
@@ -88,7 +102,79 @@ class WindowMemoryTest {
         assertThat(rowNumbers).isEqualTo(LongStream.of(numbers).boxed().toList());
     }
 
-    /** Prints the median of the numbers from 0 to each row's. */
+    @Test
+    void aDictionarysLongStringCountsInsideAList() throws IOException {
+        BytesColumn dictionary = (BytesColumn) Values.column(DataType.STRING, List.of("z".repeat(50_000), "a"));
+        int[] codes = new int[PAGE_ROWS];
+        Arrays.fill(codes, 1, PAGE_ROWS, 1);
+        Column lists = new NestedColumn(
+                PAGE_ROWS,
+                Columns.range(0, PAGE_ROWS + 1),
+                List.of(new DictionaryColumn(PAGE_ROWS, codes, dictionary, null)),
+                null);
+        DataType type = DataType.nested(DataType.Kind.LIST, List.of(new Field("element", DataType.STRING)));
+
+        assertThat(largestResults(
+                        new AggregateCall("first_value", List.of(new Expr.ColumnRef(0, "l", type))), type, lists))
+                .isLessThan(16 * ByteSize.MIB);
+    }
+
+    @Test
+    void aUsersLargeStateOfSmallArgumentsComesInSmallBatches() throws IOException {
+        AggregateCall call = new AggregateCall(
+                "bitmap", List.of(new Expr.ColumnRef(0, "n", DataType.BIGINT)), false, null, new Bitmap());
+        long[] numbers = new long[PAGE_ROWS];
+        numbers[0] = 400_000;
+
+        assertThat(largestResults(call, DataType.BINARY, new LongColumn(PAGE_ROWS, numbers, null)))
+                .isLessThan(16 * ByteSize.MIB);
+    }
+
+    /** The size of the largest batch that a running function of one column gives. */
+    private static long largestResults(AggregateCall call, DataType resultType, Column argument) throws IOException {
+        Window window = new Window(
+                List.of(call.arguments().get(0).type()),
+                List.of(),
+                List.of(),
+                List.of(new WindowCall(call, SO_FAR, false, resultType)));
+        LongSummaryStatistics sizes = new LongSummaryStatistics();
+        try (SpillSpace space = new SpillSpace(new Configuration(false), () -> {}, new Metrics())) {
+            BatchSink rows = window.open(Long.MAX_VALUE, space, results -> sizes.accept(PlainSize.of(results)));
+            rows.accept(new Batch(argument.size(), List.of(argument)));
+            rows.finish();
+        }
+        assertThat(sizes.getSum()).as("every row gets the long value").isGreaterThan(50_000L * argument.size());
+        return sizes.getMax();
+    }
+
+    /** The set of some numbers. */
+    private record Bitmap() implements AggregateFunction {
+        @Override
+        public String name() {
+            return "bitmap";
+        }
+
+        @Override
+        public DataType resultType(List<DataType> argumentTypes) {
+            return DataType.BINARY;
+        }
+
+        @Override
+        public Tuple start(Tuple arguments) {
+            BitSet bits = new BitSet();
+            bits.set(((Long) arguments.get(0)).intValue());
+            return Tuple.of((Object) bits.toByteArray());
+        }
+
+        @Override
+        public Tuple merge(Tuple left, Tuple right) {
+            BitSet bits = BitSet.valueOf((byte[]) left.get(0));
+            bits.or(BitSet.valueOf((byte[]) right.get(0)));
+            return Tuple.of((Object) bits.toByteArray());
+        }
+    }
+
+    /** Prints the median of the numbers from 0 to that of each page's first row. */
     static final class RunningMedian {
         private RunningMedian() {}
 
@@ -101,8 +187,10 @@ class WindowMemoryTest {
                     List.of(),
                     List.of(SortKey.ascending(0, DataType.BIGINT)),
                     List.of(new WindowCall(median, SO_FAR, false, DataType.BIGINT)));
-            try (SpillSpace space = new SpillSpace(new Configuration(false), () -> {}, new Metrics())) {
-                BatchSink rows = window.open(Long.MAX_VALUE, space, RunningMedian::print);
+            Configuration conf = new Configuration(false);
+            conf.set(MRConfig.LOCAL_DIR, args[0]);
+            try (SpillSpace space = new SpillSpace(conf, () -> {}, new Metrics())) {
+                BatchSink rows = window.open(16 * ByteSize.MIB, space, RunningMedian::print);
                 for (long first = 0; first < PAGES * PAGE_ROWS; first += PAGE_ROWS) {
                     long[] numbers = LongStream.range(first, first + PAGE_ROWS).toArray();
                     rows.accept(new Batch(PAGE_ROWS, List.of(new LongColumn(PAGE_ROWS, numbers, null))));
@@ -112,9 +200,7 @@ class WindowMemoryTest {
         }
 
         private static void print(Batch results) {
-            for (int row = 0; row < results.size(); row++) {
-                System.out.println(((LongColumn) results.column(1)).values()[row]);
-            }
+            System.out.println(((LongColumn) results.column(1)).values()[0]);
         }
     }
 }

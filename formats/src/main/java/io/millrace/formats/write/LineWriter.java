@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Bytes;
-import io.millrace.formats.PlainSize;
+import io.millrace.columnar.batch.PlainSize;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -6,10 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.PlainSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileVersion;
-import io.millrace.formats.PlainSize;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;

@@ -1,14 +1,9 @@
-package io.millrace.formats;
+package io.millrace.columnar.batch;
 
-import io.millrace.columnar.batch.Batch;
-import io.millrace.columnar.batch.BatchSink;
-import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.DictionaryColumn;
-import io.millrace.columnar.batch.NestedColumn;
 import java.io.IOException;
 import java.util.List;
 
-/** Sizes batches for formats that spell out every dictionary code, where a small batch can stand for gigabytes. */
+/** Sizes batches for whatever spells out every dictionary code, where a small batch can stand for gigabytes. */
 public final class PlainSize {
     private static final long MAX_PART_BYTES = 2L * Batch.TARGET_BYTES;
 
@@ -36,7 +31,8 @@ public final class PlainSize {
         }
     }
 
-    private static long of(List<Column> columns, int from, int to) {
+    /** The same for some rows of some columns. */
+    public static long of(List<Column> columns, int from, int to) {
         long bytes = 0;
         for (Column column : columns) {
             if (column instanceof NestedColumn nested) {
