@@ -24,6 +24,12 @@ public record PresentValues(int[] rows, Column values) {
         return nulls;
     }
 
+    /** The first place from {@code from} up to {@code to} whose row is not before the given one. The rows ascend. */
+    public static int firstFrom(int[] rows, int from, int to, int row) {
+        int found = Arrays.binarySearch(rows, from, to, row);
+        return found >= 0 ? found : -found - 1;
+    }
+
     /** The column of so many rows, with its nulls again. */
     public Column spread(int size) {
         boolean[] nulls = nullsExcept(rows, rows.length, size);

@@ -1,5 +1,6 @@
 package io.millrace.columnar.block;
 
+import io.millrace.columnar.batch.PresentValues;
 import io.millrace.columnar.batch.Column;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,7 @@ public sealed interface Encodable {
     /** The values of the listed rows, which ascend. All other rows are null. */
     record Sparse(int[] rows, Encodable values) implements Encodable {
         int valuesBefore(int row) {
-            int found = Arrays.binarySearch(rows, row);
-            return found >= 0 ? found : -found - 1;
+            return PresentValues.firstFrom(rows, 0, rows.length, row);
         }
     }
 

@@ -102,21 +102,23 @@ final class Spelling {
 
     private static void date(long days, TextBuilder out) {
         LocalDate date = LocalDate.ofEpochDay(days);
-        if (date.getYear() > 9999) {
-            out.append('+');
+        int year = date.getYear();
+        if (year < 0 || year > 9999) {
+            out.append(year < 0 ? '-' : '+');
+            year = Math.abs(year);
+            if (year > 9999) {
+                out.appendDigits(year / 10_000, 1);
+            }
         }
-        out.appendSigned(date.getYear(), 4);
-        field('-', date.getMonthValue(), out);
-        field('-', date.getDayOfMonth(), out);
+        out.appendFields(year % 10_000, 4, '-', date.getMonthValue(), date.getDayOfMonth());
     }
 
     /** A timestamp up to its whole seconds. */
     static void dateAndTime(long micros, char separator, TextBuilder out) {
         date(Math.floorDiv(micros, Casts.MICROS_PER_DAY), out);
-        long seconds = Dates.secondOfDay(micros);
-        field(separator, seconds / 3600, out);
-        field(':', seconds / 60 % 60, out);
-        field(':', seconds % 60, out);
+        int seconds = (int) Dates.secondOfDay(micros);
+        out.append(separator);
+        out.appendFields(seconds / 3600, 2, ':', seconds / 60 % 60, seconds % 60);
     }
 
     private static void timestamp(long micros, TextBuilder out) {
@@ -126,10 +128,5 @@ final class Spelling {
             out.append('.');
             out.appendFraction(fraction, 6);
         }
-    }
-
-    private static void field(char separator, long value, TextBuilder out) {
-        out.append(separator);
-        out.appendDigits(value, 2);
     }
 }

@@ -12,8 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a string or binary column row by row. */
 final class TextBuilder {
-    private static final int FIRST_BYTES = 1024;
+    private static final int MOST_FIRST_BYTES = 2048;
     private static final int EIGHT_DIGITS = 100_000_000;
+
+    private static final long ZEROS = '0' * Words.ONES;
+    private static final int[] FOUR_DIGITS = new int[10_000];
+
+    static {
+        for (int value = 1; value < FOUR_DIGITS.length; value++) {
+            FOUR_DIGITS[value] = (FOUR_DIGITS[value / 10] >>> Byte.SIZE) | ((value % 10) << 24);
+        }
+    }
 
     private final int[] offsets;
     private byte[] bytes;
@@ -22,7 +31,7 @@ final class TextBuilder {
 
     TextBuilder(int size) {
         offsets = new int[size + 1];
-        bytes = new byte[FIRST_BYTES];
+        bytes = new byte[(int) Math.min(12L * size + 16, MOST_FIRST_BYTES)];
     }
 
     /** Makes room, or refuses at once what no column can hold. */
@@ -110,15 +119,23 @@ final class TextBuilder {
         appendFewDigits((int) Math.abs(value % EIGHT_DIGITS), Long.BYTES);
     }
 
-    /** Halves the number three times over, in the lanes of one word, which leaves a digit in each byte. */
     private void appendFewDigits(int value, int width) {
-        long fours = (value / 10_000) | ((long) (value % 10_000) << 32);
-        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
-        long pairs = hundreds | ((fours - 100 * hundreds) << 16);
-        long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
-        long digits = tens | ((pairs - 10 * tens) << 8);
+        long digits = eightDigits(value);
         int zeros = Long.numberOfTrailingZeros(digits | (1L << (Long.SIZE - Byte.SIZE * width))) >>> 3;
-        appendWord((digits + '0' * Words.ONES) >>> (Byte.SIZE * zeros), Long.BYTES - zeros);
+        appendWord((digits + ZEROS) >>> (Byte.SIZE * zeros), Long.BYTES - zeros);
+    }
+
+    /** Appends a date or a time of day: a first field of two or four digits, and two of two digits. */
+    void appendFields(int first, int firstWidth, char separator, int second, int third) {
+        long digits = eightDigits(first * 10_000 + second * 100 + third) + ZEROS;
+        appendWord((digits & 0xFFFF_FFFFL) >>> (Byte.SIZE * (4 - firstWidth)), firstWidth);
+        appendWord(separator * 0x1000001L | ((digits >>> 24) & 0xFFFF00) | (digits >>> 48 << 32), 6);
+    }
+
+    /** A digit in each byte, the first lowest. */
+    private static long eightDigits(int value) {
+        int leading = value / 10_000;
+        return FOUR_DIGITS[leading] | ((long) FOUR_DIGITS[value - leading * 10_000] << Integer.SIZE);
     }
 
     /** Appends so many decimal places, less the zeros that end them, but at least one. */

@@ -76,10 +76,7 @@ public final class BucketTop {
         List<Integer> columns = top.decidingColumns();
         BatchBuffer keys = new BatchBuffer(deciding.types());
         buffer.batches().forEach(batch -> keys.add(batch.select(columns)));
-        boolean[] isKept = new boolean[buffer.rows()];
-        for (int row : new TopSelector(deciding, keys.drain(column -> column)).rows()) {
-            isKept[row] = true;
-        }
+        boolean[] isKept = new TopSelector(deciding, keys.drain(column -> column)).isChosen();
         BatchBuffer ready = new BatchBuffer(top.types());
         int firstRow = 0;
         for (Batch batch : buffer.batches()) {

@@ -20,19 +20,45 @@ public final class RowOrder {
 
     public int compare(Batch first, int firstRow, Batch second, int secondRow) {
         for (SortKey key : keys) {
-            Column a = first.column(key.column());
-            Column b = second.column(key.column());
-            int order;
-            if (a.isNull(firstRow) || b.isNull(secondRow)) {
-                order = Boolean.compare(b.isNull(secondRow), a.isNull(firstRow)) * (key.nullsFirst() ? 1 : -1);
-            } else {
-                order = compareValues(key.type(), a, firstRow, b, secondRow) * (key.descending() ? -1 : 1);
-            }
+            int order = compare(key, first.column(key.column()), firstRow, second.column(key.column()), secondRow);
             if (order != 0) {
                 return order;
             }
         }
         return 0;
+    }
+
+    /** Sets the mark of each row that differs from the one before it in the batch. */
+    public void markChanges(Batch batch, long mark, long[] marks) {
+        for (SortKey key : keys) {
+            Column column = batch.column(key.column());
+            if (column instanceof LongColumn longs && longs.nulls() == null && !key.type().isFloating()) {
+                markChanges(longs.values(), batch.size(), mark, marks);
+            } else {
+                markChanges(key, column, mark, marks);
+            }
+        }
+    }
+
+    private static void markChanges(long[] values, int size, long mark, long[] marks) {
+        for (int row = 1; row < size; row++) {
+            marks[row] = values[row] == values[row - 1] ? marks[row] : mark;
+        }
+    }
+
+    private static void markChanges(SortKey key, Column column, long mark, long[] marks) {
+        for (int row = 1; row < column.size(); row++) {
+            if (marks[row] != mark && compare(key, column, row - 1, column, row) != 0) {
+                marks[row] = mark;
+            }
+        }
+    }
+
+    private static int compare(SortKey key, Column a, int aRow, Column b, int bRow) {
+        if (a.isNull(aRow) || b.isNull(bRow)) {
+            return Boolean.compare(b.isNull(bRow), a.isNull(aRow)) * (key.nullsFirst() ? 1 : -1);
+        }
+        return compareValues(key.type(), a, aRow, b, bRow) * (key.descending() ? -1 : 1);
     }
 
     /** The first row of a sorted range that comes after the given row or, if {@code orEqual}, does not come before it. */

@@ -132,6 +132,11 @@ final class RowSorter {
             differing |= ranks[i] ^ ranks[from];
         }
         int digitBits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(differing) - Long.numberOfTrailingZeros(differing);
+        // A pass of a merge costs about as much as two by radix.
+        if (mergeRuns(from, to, 1 << Math.max(0, bits / digitBits / 2))) {
+            return;
+        }
         boolean inSpare = false;
         for (int shift = Long.numberOfTrailingZeros(differing);
                 shift < Long.SIZE && differing >>> shift != 0;
@@ -146,6 +151,47 @@ final class RowSorter {
         if (inSpare) {
             System.arraycopy(spareRanks, from, ranks, from, to - from);
             System.arraycopy(spareOrder, from, order, from, to - from);
+        }
+    }
+
+    /** Sorts rows that are in order already but for a few steps back, and tells whether they were. */
+    private boolean mergeRuns(int from, int to, int mostRuns) {
+        int[] starts = counts;
+        int runs = 0;
+        for (int start = from; start < to; start = endOfRun(start, to)) {
+            if (runs == mostRuns) {
+                return false;
+            }
+            starts[runs++] = start;
+        }
+        starts[runs] = to;
+        for (int step = 1; step < runs; step *= 2) {
+            for (int run = 0; run + step < runs; run += 2 * step) {
+                merge(starts[run], starts[run + step], starts[Math.min(run + 2 * step, runs)]);
+            }
+        }
+        return true;
+    }
+
+    private int endOfRun(int from, int to) {
+        int end = from + 1;
+        while (end < to && ranks[end - 1] <= ranks[end]) {
+            end++;
+        }
+        return end;
+    }
+
+    private void merge(int from, int middle, int to) {
+        System.arraycopy(ranks, from, spareRanks, from, middle - from);
+        System.arraycopy(order, from, spareOrder, from, middle - from);
+        for (int left = from, right = middle, at = from; left < middle; at++) {
+            if (right < to && ranks[right] < spareRanks[left]) {
+                ranks[at] = ranks[right];
+                order[at] = order[right++];
+            } else {
+                ranks[at] = spareRanks[left];
+                order[at] = spareOrder[left++];
+            }
         }
     }
 

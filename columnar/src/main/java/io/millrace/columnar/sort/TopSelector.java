@@ -26,26 +26,46 @@ final class TopSelector {
                 ? new long[batch.size()]
                 : Ranks.prefixes(top.keys().get(0), batch);
         KeyTable groups = new KeyTable(top.groupTypes(), 0);
-        groupOfRow = new int[batch.size()];
-        Batch groupKeys = batch.select(top.groupColumns());
-        // In slices, so that each lookup finds most keys already added.
-        int[] rows = Columns.range(0, batch.size());
-        for (int from = 0; from < rows.length; from += Batch.TARGET_ROWS) {
-            int to = Math.min(from + Batch.TARGET_ROWS, rows.length);
-            System.arraycopy(groups.add(groupKeys.gather(rows, from, to)), 0, groupOfRow, from, to - from);
+        groupOfRow = groupsOf(batch.select(top.groupColumns()), groups);
+        starts = heapStarts(groupOfRow, groups.size(), top.limit());
+        heaps = new int[starts[groups.size()]];
+        offerAll(new int[groups.size()]);
+    }
+
+    /** In slices, so that each lookup finds most keys already added. */
+    private static int[] groupsOf(Batch keys, KeyTable groups) {
+        int[] groupOfRow = new int[keys.size()];
+        for (int from = 0; from < groupOfRow.length; from += Batch.TARGET_ROWS) {
+            int to = Math.min(from + Batch.TARGET_ROWS, groupOfRow.length);
+            System.arraycopy(groups.add(keys.slice(from, to)), 0, groupOfRow, from, to - from);
         }
-        starts = new int[groups.size() + 1];
+        return groupOfRow;
+    }
+
+    private static int[] heapStarts(int[] groupOfRow, int groups, long limit) {
+        int[] starts = new int[groups + 1];
         for (int group : groupOfRow) {
             starts[group + 1]++;
         }
-        for (int group = 0; group < groups.size(); group++) {
-            starts[group + 1] = starts[group] + (int) Math.min(starts[group + 1], top.limit());
+        for (int group = 0; group < groups; group++) {
+            starts[group + 1] = starts[group] + (int) Math.min(starts[group + 1], limit);
         }
-        heaps = new int[starts[groups.size()]];
-        int[] sizes = new int[groups.size()];
+        return starts;
+    }
+
+    private void offerAll(int[] sizes) {
         for (int row = 0; heaps.length > 0 && row < groupOfRow.length; row++) {
             offer(row, sizes);
         }
+    }
+
+    /** True at each chosen row. */
+    boolean[] isChosen() {
+        boolean[] chosen = new boolean[groupOfRow.length];
+        for (int row : heaps) {
+            chosen[row] = true;
+        }
+        return chosen;
     }
 
     /** The chosen rows, group after group, in no order within a group. */

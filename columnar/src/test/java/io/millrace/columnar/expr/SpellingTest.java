@@ -1,5 +1,6 @@
 package io.millrace.columnar.expr;
 
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,6 +44,17 @@ class SpellingTest {
 
             assertThat(written(out -> out.appendDigits(value, width)))
                     .isEqualTo("0".repeat(Math.max(0, width - digits.length())) + digits);
+        }
+    }
+
+    @Test
+    void datesAndTimesOfAnyYearAreSpeltAsInIso() {
+        Random random = new Random(3);
+        for (int trial = 0; trial < 5000; trial++) {
+            long seconds = (random.nextLong() >> random.nextInt(10)) / Casts.MICROS_PER_SECOND;
+
+            assertThat(written(out -> Spelling.dateAndTime(seconds * Casts.MICROS_PER_SECOND, 'T', out)) + "Z")
+                    .isEqualTo(Instant.ofEpochSecond(seconds).toString());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.columnar.sort;
 
+import io.millrace.columnar.batch.LongColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
@@ -55,6 +56,22 @@ class SortingTest {
                 .isEqualTo(batches.stream()
                         .flatMap(batch -> rows(types, batch).stream())
                         .sorted(order(keys))
+                        .toList());
+    }
+
+    @Property(tries = 100, seed = "13")
+    void rowsThatComeInAFewSortedRunsKeepTheOrderOfTies(@ForAll long seed) {
+        Random random = new Random(seed);
+        long[] values = IntStream.range(0, 1 + random.nextInt(12))
+                .mapToObj(run -> random.longs(random.nextInt(300), -40, 40).sorted())
+                .flatMapToLong(run -> run.map(value -> value * 0x123456789ABCDL))
+                .toArray();
+        Batch rows = new Batch(values.length, List.of(new LongColumn(values.length, values, null)));
+
+        assertThat(IntStream.of(RowSorter.order(List.of(SortKey.ascending(0, DataType.BIGINT)), rows)))
+                .isEqualTo(IntStream.range(0, values.length)
+                        .boxed()
+                        .sorted(Comparator.comparingLong(row -> values[row]))
                         .toList());
     }
 

@@ -33,6 +33,23 @@ final class FrameAggregate implements Evaluator {
             from = new int[frames];
             to = new int[frames];
         }
+
+        /** The first frame from this one on whose range is not empty, or the number of frames. */
+        int nextFilled(int first) {
+            int frame = first;
+            while (frame < page.length && from[frame] >= to[frame]) {
+                frame++;
+            }
+            return frame;
+        }
+
+        int endOfSamePage(int first) {
+            int frame = first + 1;
+            while (frame < page.length && page[frame] == page[first]) {
+                frame++;
+            }
+            return frame;
+        }
     }
 
     FrameAggregate(RangeAggregate aggregate, WindowFrame frame, List<SortKey> order, Tape tape) {
@@ -50,6 +67,18 @@ final class FrameAggregate implements Evaluator {
         long[] ends = end.positions(page);
         int[] rowOfFrame = new int[page.size()];
         int[] frameOfRow = new int[page.size()];
+        int frames = numberFrames(starts, ends, rowOfFrame, frameOfRow);
+        int step = Math.min(frames, aggregate.mostOpenResults());
+        List<Column> results = new ArrayList<>();
+        for (int first = 0; first < frames; first += step) {
+            results.add(resultsOf(Arrays.copyOfRange(rowOfFrame, first, Math.min(first + step, frames)), starts, ends));
+        }
+        Column ofFrames = Columns.concat(results);
+        return frames == frameOfRow.length ? ofFrames : ofFrames.gather(frameOfRow, 0, frameOfRow.length);
+    }
+
+    /** Neighbours with equal frames share one. Returns how many there are. */
+    private static int numberFrames(long[] starts, long[] ends, int[] rowOfFrame, int[] frameOfRow) {
         int frames = 0;
         for (int row = 0; row < frameOfRow.length; row++) {
             if (row == 0 || starts[row] != starts[row - 1] || ends[row] != ends[row - 1]) {
@@ -57,12 +86,7 @@ final class FrameAggregate implements Evaluator {
             }
             frameOfRow[row] = frames - 1;
         }
-        int step = Math.min(frames, aggregate.mostOpenResults());
-        List<Column> results = new ArrayList<>();
-        for (int first = 0; first < frames; first += step) {
-            results.add(resultsOf(Arrays.copyOfRange(rowOfFrame, first, Math.min(first + step, frames)), starts, ends));
-        }
-        return Columns.concat(results).gather(frameOfRow, 0, frameOfRow.length);
+        return frames;
     }
 
     /** One result for each of these rows of a page. */
@@ -71,16 +95,20 @@ final class FrameAggregate implements Evaluator {
         Parts heads = new Parts(frames);
         Parts middles = new Parts(frames);
         Parts tails = new Parts(frames);
-        for (int frame = 0; frame < frames; frame++) {
-            divide(starts[rows[frame]], ends[rows[frame]], frame, heads, middles, tails);
-        }
+        divide(rows, starts, ends, heads, middles, tails);
         RangeAggregate.Results results = aggregate.open(frames);
-        add(heads, frames, firstPages, results);
-        if (IntStream.range(0, frames).anyMatch(frame -> middles.from[frame] < middles.to[frame])) {
+        add(heads, firstPages, results);
+        if (middles.nextFilled(0) < frames) {
             results.add(wholePages(), middles.from, middles.to, 0, frames);
         }
-        add(tails, frames, lastPages, results);
+        add(tails, lastPages, results);
         return results.finish();
+    }
+
+    private void divide(int[] rows, long[] starts, long[] ends, Parts heads, Parts middles, Parts tails) {
+        for (int frame = 0; frame < rows.length; frame++) {
+            divide(starts[rows[frame]], ends[rows[frame]], frame, heads, middles, tails);
+        }
     }
 
     private void divide(long from, long to, int frame, Parts heads, Parts middles, Parts tails) {
@@ -98,19 +126,12 @@ final class FrameAggregate implements Evaluator {
         tails.to[frame] = last == first ? 0 : (int) (to - tape.start(last));
     }
 
-    private static void add(
-            Parts parts, int frames, Tape.Cursor<RangeAggregate.Tree> trees, RangeAggregate.Results results)
+    private static void add(Parts parts, Tape.Cursor<RangeAggregate.Tree> trees, RangeAggregate.Results results)
             throws IOException {
-        int first = 0;
-        while (first < frames) {
-            int after = first + 1;
-            if (parts.from[first] < parts.to[first]) {
-                while (after < frames && parts.page[after] == parts.page[first]) {
-                    after++;
-                }
-                results.add(trees.page(parts.page[first]), parts.from, parts.to, first, after);
-            }
-            first = after;
+        for (int first = parts.nextFilled(0); first < parts.page.length; ) {
+            int after = parts.endOfSamePage(first);
+            results.add(trees.page(parts.page[first]), parts.from, parts.to, first, after);
+            first = parts.nextFilled(after);
         }
     }
 

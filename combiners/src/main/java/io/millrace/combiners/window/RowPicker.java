@@ -38,30 +38,41 @@ final class RowPicker {
      * before it. Where that is not from {@code low} up to {@code high}, the row's own value of {@code otherwise}.
      */
     Column pick(long[] anchors, long steps, long[] low, long[] high, Column otherwise) throws IOException {
-        List<Column> parts = new ArrayList<>(List.of(otherwise));
         int[] places = Columns.range(0, anchors.length);
+        int[] pages = new int[anchors.length];
         int[] rows = new int[anchors.length];
-        int fetched = 0;
+        int wanted = locate(anchors, steps, low, high, places, pages, rows);
+        List<Column> parts = new ArrayList<>(List.of(otherwise));
+        for (int from = 0, to; from < wanted; from = to) {
+            to = endOfSamePage(pages, from, wanted);
+            parts.add(values.page(pages[from]).gather(rows, from, to));
+        }
+        return Columns.concat(parts).gather(places, 0, places.length);
+    }
+
+    /** Lists the page and row of each value to fetch, points its place past the anchors' own, and returns their count. */
+    private int locate(long[] anchors, long steps, long[] low, long[] high, int[] places, int[] pages, int[] rows)
+            throws IOException {
         int wanted = 0;
         int page = 0;
         for (int row = 0; row < anchors.length; row++) {
             long target = presentBefore.length == 0 ? anchors[row] + steps : positionOf(rank(anchors[row]) + steps);
-            if (target < low[row] || target >= high[row]) {
-                continue;
+            if (target >= low[row] && target < high[row]) {
+                page = tape.pageOf(target, page);
+                places[row] = anchors.length + wanted;
+                pages[wanted] = page;
+                rows[wanted++] = (int) (target - tape.start(page));
             }
-            int itsPage = tape.pageOf(target, page);
-            if (itsPage != page && wanted > fetched) {
-                parts.add(values.page(page).gather(rows, fetched, wanted));
-                fetched = wanted;
-            }
-            page = itsPage;
-            places[row] = anchors.length + wanted;
-            rows[wanted++] = (int) (target - tape.start(page));
         }
-        if (wanted > fetched) {
-            parts.add(values.page(page).gather(rows, fetched, wanted));
+        return wanted;
+    }
+
+    private static int endOfSamePage(int[] pages, int from, int end) {
+        int to = from + 1;
+        while (to < end && pages[to] == pages[from]) {
+            to++;
         }
-        return Columns.concat(parts).gather(places, 0, places.length);
+        return to;
     }
 
     /** The values before a position. */

@@ -88,11 +88,12 @@ final class WindowOperator implements BatchSink {
     @Override
     public void accept(Batch batch) throws IOException {
         long[] marks = new long[batch.size()];
-        int lastStart = -1;
-        for (int row = 0; row < marks.length; row++) {
-            marks[row] = mark(batch, row);
-            lastStart = marks[row] == NEW_PARTITION ? row : lastStart;
+        rowOrder.markChanges(batch, NEW_PEERS, marks);
+        partitionOrder.markChanges(batch, NEW_PARTITION, marks);
+        if (marks.length > 0) {
+            marks[0] = firstMark(batch);
         }
+        int lastStart = lastPartitionStart(marks);
         Batch marked = batch.with(List.of(new LongColumn(marks.length, marks, null)));
         if (lastStart >= 0) {
             append(marked.slice(0, lastStart));
@@ -108,16 +109,19 @@ final class WindowOperator implements BatchSink {
         next.finish();
     }
 
-    private int mark(Batch batch, int row) {
-        Batch before = row > 0 ? batch : previous;
-        if (before == null) {
+    private int firstMark(Batch batch) {
+        if (previous == null || partitionOrder.compare(previous, previous.size() - 1, batch, 0) != 0) {
             return NEW_PARTITION;
         }
-        int rowBefore = (row > 0 ? row : before.size()) - 1;
-        if (partitionOrder.compare(before, rowBefore, batch, row) != 0) {
-            return NEW_PARTITION;
+        return rowOrder.compare(previous, previous.size() - 1, batch, 0) == 0 ? 0 : NEW_PEERS;
+    }
+
+    private static int lastPartitionStart(long[] marks) {
+        int row = marks.length - 1;
+        while (row >= 0 && marks[row] != NEW_PARTITION) {
+            row--;
         }
-        return rowOrder.compare(before, rowBefore, batch, row) == 0 ? 0 : NEW_PEERS;
+        return row;
     }
 
     private void append(Batch page) throws IOException {

@@ -14,8 +14,8 @@ import java.util.List;
 final class LineWriter implements BatchSink {
     private static final int BUFFER_BYTES = 1 << 16;
 
-    /** {@link Bytes#append} is fastest with this much room after the value, on both sides. */
-    private static final int SLACK = 16;
+    /** Short text is copied as whole words, which needs room after it. */
+    private static final int SLACK = 3 * Long.BYTES;
 
     private final OutputStream out;
     private final LineFormat format;
@@ -69,24 +69,61 @@ final class LineWriter implements BatchSink {
 
     private void write(Batch batch) throws IOException {
         Fields fields = new Fields(batch, format);
-        for (int row = 0; row < batch.size(); row++) {
+        for (int from = 0, to; from < batch.size(); from = to) {
+            to = fields.spell(from);
+            writeLines(fields, from, to);
+        }
+    }
+
+    private void writeLines(Fields fields, int from, int to) throws IOException {
+        for (int row = from; row < to; row++) {
             writeLine(fields, row);
         }
     }
 
     private void writeLine(Fields fields, int row) throws IOException {
+        byte[] target = buffer;
+        int at = used;
         int copied = 0;
         for (int word = 0; word < fields.wordsPerRow; word++) {
             for (long left = fields.present(row, word); left != 0; left &= left - 1) {
                 int column = word * Long.SIZE + Long.numberOfTrailingZeros(left);
                 int[] offsets = fields.offsets[column];
                 int value = fields.taken[column]++;
-                append(nullLine, copied, nullStarts[column] - copied);
-                append(fields.bytes[column], offsets[value], offsets[value + 1] - offsets[value]);
-                copied = nullStarts[column] + nullLength;
+                byte[] text = fields.bytes[column];
+                int from = offsets[value];
+                int length = offsets[value + 1] - from;
+                int gap = nullStarts[column] - copied;
+                if (length > BUFFER_BYTES - at - gap) {
+                    used = at;
+                    append(nullLine, copied, gap);
+                    append(text, from, length);
+                    at = used;
+                } else {
+                    if (gap <= Long.BYTES) {
+                        Bytes.putLong(target, at, Bytes.getLong(nullLine, copied));
+                    } else {
+                        System.arraycopy(nullLine, copied, target, at, gap);
+                    }
+                    copyValue(text, from, target, at + gap, length);
+                    at += gap + length;
+                }
+                copied += gap + nullLength;
             }
         }
+        used = at;
         append(nullLine, copied, nullStarts[nullStarts.length - 1] - copied);
+    }
+
+    /** Three words hold any usual number or time, so the branch is predictable. */
+    private static void copyValue(byte[] text, int from, byte[] target, int at, int length) {
+        if (length <= SLACK && from <= text.length - SLACK) {
+            Bytes.putLong(target, at, Bytes.getLong(text, from));
+            Bytes.putLong(target, at + Long.BYTES, Bytes.getLong(text, from + Long.BYTES));
+            Bytes.putLong(target, at + 2 * Long.BYTES, Bytes.getLong(text, from + 2 * Long.BYTES));
+        } else {
+            System.arraycopy(text, from, target, at, length);
+        }
     }
 
     private void append(byte[] bytes, int from, int length) throws IOException {

@@ -1,5 +1,6 @@
 package io.millrace.formats.parquet.read;
 
+import io.millrace.columnar.batch.PresentValues;
 import io.millrace.columnar.batch.Batch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +49,7 @@ final class DefinitionLevels {
     }
 
     int valuesIn(int rows) {
-        if (allDefined) {
-            return rows;
-        }
-        int found = Arrays.binarySearch(defined, nextDefined, definedCount, at + rows);
-        return (found >= 0 ? found : -found - 1) - nextDefined;
+        return allDefined ? rows : PresentValues.firstFrom(defined, nextDefined, definedCount, at + rows) - nextDefined;
     }
 
     /** The rows that come before a value, given by its position among the coming values. */
