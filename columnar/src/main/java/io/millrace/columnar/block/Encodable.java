@@ -1,8 +1,7 @@
 package io.millrace.columnar.block;
 
-import io.millrace.columnar.batch.PresentValues;
 import io.millrace.columnar.batch.Column;
-import java.util.Arrays;
+import io.millrace.columnar.batch.PresentValues;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one column, in a form that {@link BlockEncoder} takes. */

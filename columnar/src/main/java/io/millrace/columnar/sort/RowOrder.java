@@ -32,7 +32,9 @@ public final class RowOrder {
     public void markChanges(Batch batch, long mark, long[] marks) {
         for (SortKey key : keys) {
             Column column = batch.column(key.column());
-            if (column instanceof LongColumn longs && longs.nulls() == null && !key.type().isFloating()) {
+            if (column instanceof LongColumn longs
+                    && longs.nulls() == null
+                    && !key.type().isFloating()) {
                 markChanges(longs.values(), batch.size(), mark, marks);
             } else {
                 markChanges(key, column, mark, marks);

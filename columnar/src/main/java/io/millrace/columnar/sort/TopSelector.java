@@ -2,7 +2,6 @@ package io.millrace.columnar.sort;
 
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Column;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.hash.KeyTable;
 import io.millrace.columnar.type.DataType;

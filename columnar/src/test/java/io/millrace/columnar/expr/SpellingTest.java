@@ -1,12 +1,12 @@
 package io.millrace.columnar.expr;
 
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.type.DataType;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;

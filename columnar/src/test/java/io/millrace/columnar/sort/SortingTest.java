@@ -1,9 +1,9 @@
 package io.millrace.columnar.sort;
 
-import io.millrace.columnar.batch.LongColumn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.batch.Batch;
+import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.RandomColumns;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.shuffle.SpillSpace;

@@ -1,11 +1,11 @@
 package io.millrace.formats.write;
 
-import org.jspecify.annotations.Nullable;
-import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BytesColumn;
 import io.millrace.columnar.batch.Column;
+import io.millrace.columnar.batch.Columns;
 import io.millrace.columnar.batch.PresentValues;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The finished text of a batch's values, to be taken row by row. Nulls cost next to nothing. It is spelt a few rows at a

@@ -3,7 +3,7 @@ package io.millrace.formats.parquet.read;
 import io.millrace.columnar.batch.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Shares out a batch's bytes, and the read-ahead, among the chunks of a piece. */
+/** Shares out a batch's bytes, the read-ahead and the page buffers among the chunks of a piece. */
 final class ChunkBudget {
     /** Read-ahead for all chunks together, and the limits of one chunk's share. */
     private static final int READ_AHEAD_BYTES = 16 << 20;
@@ -11,11 +11,13 @@ final class ChunkBudget {
     private static final int MIN_CHUNK_READ_AHEAD_BYTES = 8 << 10;
     private static final int MAX_CHUNK_READ_AHEAD_BYTES = 1 << 20;
 
+    private final PageBuffers buffers;
     private int chunks;
     private int varyingChunks;
     private double theirBytes;
 
-    ChunkBudget(@Nullable ColumnChunks[] columns) {
+    ChunkBudget(@Nullable ColumnChunks[] columns, PageBuffers buffers) {
+        this.buffers = buffers;
         for (ColumnChunks column : columns) {
             if (column == null) {
                 chunks++;
@@ -36,6 +38,10 @@ final class ChunkBudget {
     static boolean varies(ColumnChunks column) {
         StoredColumn flat = column.shape().stored();
         return flat == null || flat.physical() == StoredColumn.Physical.BYTES;
+    }
+
+    PageBuffers buffers() {
+        return buffers;
     }
 
     int batchRows() {

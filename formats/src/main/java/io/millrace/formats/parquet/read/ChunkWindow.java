@@ -8,11 +8,13 @@ import java.io.IOException;
 final class ChunkWindow {
     private final OpenFile file;
     private final long end;
+    private final PageBuffers buffers;
     private byte[] buffer = new byte[Slice.PADDING];
     private long start;
     private int filled;
 
-    ChunkWindow(OpenFile file, long end) {
+    ChunkWindow(OpenFile file, long end, PageBuffers buffers) {
+        this.buffers = buffers;
         this.file = file;
         this.end = end;
     }
@@ -27,7 +29,7 @@ final class ChunkWindow {
         if (offset < start || offset + length > start + filled) {
             int wanted = Columns.checkLength(Math.min((long) length + extra, end - offset));
             int kept = offset >= start && offset < start + filled ? (int) (start + filled - offset) : 0;
-            byte[] target = Slice.withRoom(buffer, wanted);
+            byte[] target = buffers.withRoom(buffer, wanted);
             System.arraycopy(buffer, filled - kept, target, 0, kept);
             file.read(offset + kept, target, kept, wanted - kept);
             buffer = target;

@@ -1,8 +1,7 @@
 package io.millrace.formats.parquet.read;
 
-import io.millrace.columnar.batch.PresentValues;
 import io.millrace.columnar.batch.Batch;
-import java.util.Arrays;
+import io.millrace.columnar.batch.PresentValues;
 import org.jspecify.annotations.Nullable;
 
 /** Says which rows of a page have a value, a stretch at a time. A long stretch without nulls costs nothing. */

@@ -18,7 +18,7 @@ final class Dictionaries {
 
     /** False only if the chunk holds none of the constants, which have the table's type. */
     static boolean mayHold(OpenFile file, Chunk chunk, DataType type, List<Expr.Literal> constants) throws IOException {
-        PageReader pages = new PageReader(file, chunk, chunk.values(), 0);
+        PageReader pages = new PageReader(file, chunk, chunk.values(), 0, new PageBuffers());
         Column entries;
         try {
             if (!pages.findDictionary()) {

@@ -28,10 +28,10 @@ final class FlatReader implements ColumnReader {
     private int taken;
     private int[] rowOfValue = new int[0];
 
-    FlatReader(OpenFile file, Chunk chunk, long groupRows, DataType type, int budgetBytes, int readAheadBytes) {
+    FlatReader(OpenFile file, Chunk chunk, long groupRows, DataType type, int budgetBytes, ChunkBudget budget) {
         this.file = file.version();
         this.name = chunk.column().name();
-        this.pages = new PageReader(file, chunk, groupRows, readAheadBytes);
+        this.pages = new PageReader(file, chunk, groupRows, budget.readAheadBytes(), budget.buffers());
         this.values = ValueDecoder.create(chunk.column(), budgetBytes);
         this.conversion = new Conversion(chunk.column(), type);
     }

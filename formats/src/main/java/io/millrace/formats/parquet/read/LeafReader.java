@@ -46,7 +46,7 @@ final class LeafReader {
         this.column = chunk.column();
         this.presentAt = presentAt;
         this.budgetBytes = budget.batchBytes(chunk);
-        this.pages = new PageReader(file, chunk, groupRows, budget.readAheadBytes());
+        this.pages = new PageReader(file, chunk, groupRows, budget.readAheadBytes(), budget.buffers());
         this.decoder = ValueDecoder.create(column, budgetBytes);
         this.levels = new LeafLevels(chunk, pages, decoder, budgetBytes);
         this.conversion = new Conversion(column, column.type());

@@ -56,6 +56,7 @@ final class PageReader {
     private final Chunk chunk;
     private final long rows;
     private final int maxReadAheadBytes;
+    private final PageBuffers buffers;
     private final ChunkWindow window;
     private final CRC32 checksum = new CRC32();
     private byte[] expanded = new byte[Slice.PADDING];
@@ -67,12 +68,13 @@ final class PageReader {
     private long lastOffset;
     private long wantedEndEntry;
 
-    PageReader(OpenFile file, Chunk chunk, long rows, int maxReadAheadBytes) {
+    PageReader(OpenFile file, Chunk chunk, long rows, int maxReadAheadBytes, PageBuffers buffers) {
+        this.buffers = buffers;
         this.file = file;
         this.chunk = chunk;
         this.rows = rows;
         this.maxReadAheadBytes = maxReadAheadBytes;
-        this.window = new ChunkWindow(file, chunk.end());
+        this.window = new ChunkWindow(file, chunk.end(), buffers);
         this.nextOffset = chunk.start();
     }
 
@@ -286,7 +288,7 @@ final class PageReader {
         MalformedException.check(
                 size >= 0 && size <= Math.max(USUAL_PAGE_BYTES, chunk.uncompressedBytes()),
                 "a page claims to be larger than its column");
-        expanded = Slice.withRoom(expanded, size);
+        expanded = buffers.withRoom(expanded, size);
         chunk.codec().decompress(stored, expanded, size);
         return new Slice(expanded, 0, size);
     }

@@ -25,11 +25,11 @@ final class PieceReader {
     private int nextRange;
     private long rangeLeft;
 
-    PieceReader(OpenFile file, Piece piece, List<DataType> types) {
+    PieceReader(OpenFile file, Piece piece, List<DataType> types, PageBuffers buffers) {
         this.types = types;
         this.ranges = piece.ranges();
         this.readers = new ColumnReader[types.size()];
-        ChunkBudget budget = new ChunkBudget(piece.columns());
+        ChunkBudget budget = new ChunkBudget(piece.columns(), buffers);
         this.batchRows = budget.batchRows();
         for (int column = 0; column < readers.length; column++) {
             ColumnChunks chunks = piece.columns()[column];
@@ -53,7 +53,7 @@ final class PieceReader {
         }
         Chunk chunk = chunks.leaves().get(0);
         int batchBytes = ChunkBudget.varies(chunks) ? budget.batchBytes(chunk) : 0;
-        return new FlatReader(file, chunk, groupRows, type, batchBytes, budget.readAheadBytes());
+        return new FlatReader(file, chunk, groupRows, type, batchBytes, budget);
     }
 
     /** The row of the row group that follows the last batch. */

@@ -57,7 +57,7 @@ record Sieve(Expr filter, List<Integer> tableColumns, List<Integer> scannedColum
         if (2 * probe.storedBytes() > piece.storedBytes()) {
             return piece;
         }
-        RowRanges kept = passing(new PieceReader(file, probe, theirTypes), piece.groupRows());
+        RowRanges kept = passing(new PieceReader(file, probe, theirTypes, new PageBuffers()), piece.groupRows());
         return piece.withRanges(piece.ranges().intersection(kept));
     }
 

@@ -18,13 +18,6 @@ record Slice(byte[] bytes, int from, int to) {
         return new Slice(Arrays.copyOf(bytes, bytes.length + PADDING), 0, bytes.length);
     }
 
-    /** A buffer for this many bytes and the padding: the given one if it will do, else a new one with room to spare. */
-    static byte[] withRoom(byte[] buffer, int length) {
-        return length <= buffer.length - PADDING
-                ? buffer
-                : allocate((long) length + Math.min(length / 8, 1 << 20)).bytes();
-    }
-
     int length() {
         return to - from;
     }

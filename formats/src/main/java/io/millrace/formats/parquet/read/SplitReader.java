@@ -27,6 +27,7 @@ final class SplitReader implements BatchReader {
     private final List<DataType> types;
     private final Iterator<Piece> pieces;
     private final long totalRows;
+    private PageBuffers buffers = new PageBuffers();
     private long passedRows;
     private @Nullable OpenFile file;
     private @Nullable PieceReader current;
@@ -63,6 +64,7 @@ final class SplitReader implements BatchReader {
         }
         if (batch == null) {
             close();
+            buffers = new PageBuffers();
         } else {
             passedRows += batch.size();
         }
@@ -88,7 +90,8 @@ final class SplitReader implements BatchReader {
         }
         Piece sifted = sieve == null ? piece : sieve.sift(file, piece, types);
         passedRows += piece.ranges().rows() - sifted.ranges().rows();
-        return new PieceReader(file, sifted, types);
+        buffers.recycle();
+        return new PieceReader(file, sifted, types, buffers);
     }
 
     @Override
