@@ -15,7 +15,7 @@ public final class LocalChecksums {
 
     /** The path's file system, or what lies under it if that is the local one. */
     public static FileSystem bypassedFor(Path file, Configuration conf) throws IOException {
-        FileSystem found = file.getFileSystem(conf);
+        FileSystem found = HadoopPaths.fileSystem(file, conf);
         return found instanceof LocalFileSystem local ? local.getRaw() : found;
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.formats;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.core.HadoopPaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ public final class BlockHosts {
     private static BlockLocation[] blocksOf(Configuration conf, FileStatus file) throws IOException {
         return file instanceof LocatedFileStatus located && located.getBlockLocations() != null
                 ? located.getBlockLocations()
-                : file.getPath().getFileSystem(conf).getFileBlockLocations(file, 0, file.getLen());
+                : HadoopPaths.fileSystem(file.getPath(), conf).getFileBlockLocations(file, 0, file.getLen());
     }
 
     /** The hosts with the most of these bytes, best first. */

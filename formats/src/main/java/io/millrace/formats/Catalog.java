@@ -1,6 +1,7 @@
 package io.millrace.formats;
 
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.core.YamlFile;
 import java.io.FileNotFoundException;
@@ -49,7 +50,7 @@ public final class Catalog {
 
     /** Reads a catalog. A mistake in it is an {@code INVALID_OPTION} that names the file and line. */
     public static Catalog load(Configuration conf, Path file) throws IOException {
-        FileSystem fileSystem = file.getFileSystem(conf);
+        FileSystem fileSystem = HadoopPaths.fileSystem(file, conf);
         Catalog catalog = new Catalog(fileSystem.makeQualified(file));
         try {
             catalog.read(catalog.yaml.read(fileSystem.open(file)));

@@ -1,6 +1,7 @@
 package io.millrace.formats;
 
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -48,7 +49,7 @@ final class InputListing {
     /** At least one file, in order by name within each folder. */
     static List<Entry> list(Configuration conf, String text, boolean requiresSuccess) throws IOException {
         Path path = parse(text);
-        InputListing listing = new InputListing(path.getFileSystem(conf), requiresSuccess);
+        InputListing listing = new InputListing(HadoopPaths.fileSystem(path, conf), requiresSuccess);
         boolean found = listing.addExisting(path) || listing.addMatches(listing.fileSystem.makeQualified(path));
         if (!found) {
             throw new MillraceException(

@@ -1,5 +1,6 @@
 package io.millrace.history;
 
+import io.millrace.core.HadoopPaths;
 import io.millrace.tuning.run.NioRawLocalFileSystem;
 import java.io.File;
 import java.io.FileInputStream;
@@ -32,8 +33,7 @@ final class PrivateFolder {
 
     /** Files are drafted in the subfolder {@code drafts}, which is closed to others even if the folder is not. */
     PrivateFolder(Path folder, String drafts, Configuration conf) throws IOException {
-        String scheme = folder.toUri().getScheme();
-        if ("file".equals(scheme == null ? FileSystem.getDefaultUri(conf).getScheme() : scheme)) {
+        if (HadoopPaths.isLocal(folder, conf)) {
             // Hadoop's own would write checksum files, and start a process for each permission.
             fs = new NioRawLocalFileSystem();
             fs.initialize(URI.create("file:///"), conf);

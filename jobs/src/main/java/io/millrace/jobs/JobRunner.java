@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.JobSetup;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
@@ -126,7 +127,7 @@ final class JobRunner implements StageRunner {
         long rows =
                 writers.stream().mapToLong(summary -> summary.task().rowsOut()).sum();
 
-        FileSystem fs = stage.outputFolder().getFileSystem(conf);
+        FileSystem fs = HadoopPaths.fileSystem(stage.outputFolder(), conf);
         List<BlockFile> files = new ArrayList<>();
         if (rows == 0
                 && plan.output() instanceof Output.Files output
@@ -165,7 +166,7 @@ final class JobRunner implements StageRunner {
         } catch (JobMonitor.MasterFailedException failure) {
             hasLostMaster = true;
             // Only that job has written there.
-            stage.outputFolder().getFileSystem(conf).delete(stage.outputFolder(), true);
+            HadoopPaths.fileSystem(stage.outputFolder(), conf).delete(stage.outputFolder(), true);
             TaskReports.of(stage.plan(), conf).clear();
             return runElsewhere(stage, Placement.Host.CONTAINERS, String.valueOf(failure.getMessage()));
         }

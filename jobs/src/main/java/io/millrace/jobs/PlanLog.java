@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.PlanFacts;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.Scan;
@@ -71,7 +72,7 @@ final class PlanLog {
         try {
             for (String given : paths.split(", ", -1)) {
                 Path path = new Path(given);
-                all.add(path.getFileSystem(conf).makeQualified(path).toString());
+                all.add(HadoopPaths.fileSystem(path, conf).makeQualified(path).toString());
             }
             return all.toString();
         } catch (IOException | IllegalArgumentException notPaths) {

@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Values;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.ReadLog;
@@ -136,7 +137,7 @@ final class ReadChecks {
     private BatchReader open(Path file) throws IOException {
         return new BlockFile(
                         file.toUri(),
-                        file.getFileSystem(conf).getFileStatus(file).getLen())
+                        HadoopPaths.fileSystem(file, conf).getFileStatus(file).getLen())
                 .open(conf);
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
@@ -242,7 +243,7 @@ final class Run {
             Output files =
                     new Output.Files(TaskReadLog.REJECTS, rejects.target().write(), List.of());
             Path file = new Path(rejects.dataFolder(), "part-" + id + files.fileSuffix());
-            try (OutputStream out = file.getFileSystem(conf).create(file)) {
+            try (OutputStream out = HadoopPaths.fileSystem(file, conf).create(file)) {
                 checks.writeRejects(files.open(out, 16 * ByteSize.MIB, conf));
             }
             rejects.publish(checks.rejected());

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.core.HadoopPaths;
 import io.millrace.formats.output.Attendant;
 import io.millrace.formats.output.Workspace;
 import java.io.Closeable;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
@@ -24,7 +24,11 @@ record ScratchFolder(Workspace workspace) implements Closeable {
     }
 
     private static Workspace local(Configuration conf, String parent, String id) throws IOException {
-        return Workspace.open(conf, FileSystem.getLocal(conf).makeQualified(new Path(parent)), PREFIX, () -> id);
+        return Workspace.open(
+                conf,
+                HadoopPaths.fileSystem(new Path("file:///"), conf).makeQualified(new Path(parent)),
+                PREFIX,
+                () -> id);
     }
 
     /** In the user's staging area, the one place that anyone who can submit a job can write to. */

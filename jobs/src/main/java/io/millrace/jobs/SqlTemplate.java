@@ -2,6 +2,7 @@ package io.millrace.jobs;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.Catalog;
 import io.millrace.formats.Table;
@@ -165,7 +166,7 @@ public final class SqlTemplate extends Template<SqlTemplate> {
         private Path history() throws IOException {
             Configuration conf = inputs.conf();
             Path folder = History.open(conf, warning -> {}).path();
-            if (!folder.getFileSystem(conf).exists(folder)) {
+            if (!HadoopPaths.fileSystem(folder, conf).exists(folder)) {
                 throw new MillraceException(
                         ErrorCode.PATH_NOT_FOUND,
                         "The history in " + folder + " has no runs yet. Run something first.");

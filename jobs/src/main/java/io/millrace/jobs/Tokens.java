@@ -1,5 +1,7 @@
 package io.millrace.jobs;
 
+import io.millrace.core.HadoopPaths;
+import io.millrace.tuning.run.LibJars;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -28,13 +30,16 @@ final class Tokens {
         Configuration settings = carries ? new JobConf(conf) : new Configuration(conf);
         if (carries
                 || conf.get(MRJobConfig.MAPREDUCE_JOB_CREDENTIALS_BINARY) != null
-                || !UserGroupInformation.getCurrentUser().getTokens().isEmpty()) {
+                || (!LibJars.isLocal(conf)
+                        && !UserGroupInformation.getCurrentUser().getTokens().isEmpty())) {
             settings.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
         }
-        if (UserGroupInformation.isSecurityEnabled()) {
+        // Local files have no tokens, and asking about security loads all of it.
+        if (!touched.stream().allMatch(path -> HadoopPaths.isLocal(path, conf))
+                && UserGroupInformation.isSecurityEnabled()) {
             List<Path> roots = new ArrayList<>();
             for (Path path : touched) {
-                roots.add(path.getFileSystem(conf).makeQualified(new Path("/")));
+                roots.add(HadoopPaths.fileSystem(path, conf).makeQualified(new Path("/")));
             }
             request(settings, roots);
         }

@@ -1,5 +1,6 @@
 package io.millrace.formats.arrow;
 
+import io.millrace.core.HadoopPaths;
 import io.millrace.formats.FileVersion;
 import java.io.IOException;
 import java.io.Serializable;
@@ -20,7 +21,7 @@ record Piece(Source source, ArrowFile.Block block, long from, long to) implement
         }
 
         MessageFile open(Configuration conf) throws IOException {
-            file.requireUnchanged(path().getFileSystem(conf));
+            file.requireUnchanged(HadoopPaths.fileSystem(path(), conf));
             return new MessageFile(conf, file);
         }
     }

@@ -1,6 +1,7 @@
 package io.millrace.formats.delta;
 
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.parquet.read.DeletedRows;
 import java.io.ByteArrayInputStream;
@@ -61,7 +62,7 @@ record DeletionVector(String id, URI file, int offset, int length, byte @Nullabl
 
     private byte[] read(Configuration conf) throws IOException {
         Path path = new Path(file);
-        try (FSDataInputStream in = path.getFileSystem(conf).open(path)) {
+        try (FSDataInputStream in = HadoopPaths.fileSystem(path, conf).open(path)) {
             in.seek(offset);
             if (length < 0 || in.readInt() != length) {
                 throw damaged("its length is not the one in the log");

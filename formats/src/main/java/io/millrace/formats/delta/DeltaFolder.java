@@ -1,5 +1,6 @@
 package io.millrace.formats.delta;
 
+import io.millrace.core.HadoopPaths;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
@@ -22,7 +23,7 @@ public final class DeltaFolder {
     }
 
     public static boolean isTable(Configuration conf, Path folder) throws IOException {
-        FileSystem fileSystem = folder.getFileSystem(conf);
+        FileSystem fileSystem = HadoopPaths.fileSystem(folder, conf);
         try {
             // HDFS takes a look below a file for a lack of permission.
             return fileSystem.getFileStatus(folder).isDirectory() && fileSystem.exists(new Path(folder, LOG));

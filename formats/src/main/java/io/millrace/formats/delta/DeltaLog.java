@@ -20,6 +20,7 @@ import io.delta.kernel.internal.actions.RemoveFile;
 import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class DeltaLog {
     private final Engine engine;
 
     DeltaLog(Configuration conf, Path table) throws IOException {
-        this.root = table.getFileSystem(conf).makeQualified(table);
+        this.root = HadoopPaths.fileSystem(table, conf).makeQualified(table);
         this.engine = KernelEngine.of(conf);
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.formats.delta;
 
+import io.millrace.core.HadoopPaths;
 import io.millrace.formats.Parallel;
 import io.millrace.formats.PartitionNames;
 import io.millrace.formats.output.Attendant;
@@ -83,7 +84,7 @@ public final class DeltaVacuum {
                     .close();
         }
         List<Path> files = new ArrayList<>(found.files());
-        if (folder.root().getFileSystem(conf) instanceof ChecksumFileSystem checksummed) {
+        if (HadoopPaths.fileSystem(folder.root(), conf) instanceof ChecksumFileSystem checksummed) {
             found.files().forEach(file -> files.add(checksummed.getChecksumFile(file)));
         }
         folder.delete(files);

@@ -10,6 +10,7 @@ import io.delta.kernel.defaults.engine.hadoopio.HadoopOutputFile;
 import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.utils.CloseableIterator;
+import io.millrace.core.HadoopPaths;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +58,7 @@ final class KernelEngine extends DefaultEngine {
                     throws IOException {
                 Path target = new Path(path);
                 Path draft = draftOf(target);
-                FileSystem fileSystem = target.getFileSystem(conf);
+                FileSystem fileSystem = HadoopPaths.fileSystem(target, conf);
                 try {
                     super.writeParquetFileAtomically(draft.toString(), data);
                     if (!fileSystem.exists(target) && !fileSystem.rename(draft, target) && !fileSystem.exists(target)) {

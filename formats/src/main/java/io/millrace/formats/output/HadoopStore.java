@@ -2,6 +2,7 @@ package io.millrace.formats.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.core.HadoopPaths;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +34,7 @@ class HadoopStore implements Store {
     }
 
     static Store of(Configuration conf, Path path) throws IOException {
-        FileSystem fs = path.getFileSystem(conf);
+        FileSystem fs = HadoopPaths.fileSystem(path, conf);
         return fs instanceof LocalFileSystem local ? new LocalStore(local, conf) : new HadoopStore(fs, conf);
     }
 

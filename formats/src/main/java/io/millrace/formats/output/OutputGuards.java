@@ -2,6 +2,7 @@ package io.millrace.formats.output;
 
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.HadoopPaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,7 @@ final class OutputGuards {
             }
         }
         if (target.mode() == OutputMode.OVERWRITE) {
-            FileSystem fs = folder.getFileSystem(conf);
+            FileSystem fs = HadoopPaths.fileSystem(folder, conf);
             for (Path own : List.of(fs.getHomeDirectory(), fs.getWorkingDirectory())) {
                 if (store.exists(folder) && RealPaths.holds(conf, folder, RealPaths.resolve(conf, own))) {
                     throw target.unsafe(

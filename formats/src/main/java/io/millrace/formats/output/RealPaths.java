@@ -1,5 +1,6 @@
 package io.millrace.formats.output;
 
+import io.millrace.core.HadoopPaths;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -22,7 +23,7 @@ final class RealPaths {
 
     /** The qualified path, with the links and mount points of its existing part followed. */
     static Path resolve(Configuration conf, Path path) throws IOException {
-        FileSystem fs = path.getFileSystem(conf);
+        FileSystem fs = HadoopPaths.fileSystem(path, conf);
         Path qualified = fs.makeQualified(path);
         if (fs.exists(qualified)) {
             return fs instanceof LocalFileSystem ? resolveLocal(LocalStore.nio(qualified)) : fs.resolvePath(qualified);
@@ -38,7 +39,7 @@ final class RealPaths {
 
     /** The resolved files and folders that an input names, be it a path or a glob. */
     static List<Path> matches(Configuration conf, Path input) throws IOException {
-        FileSystem fs = input.getFileSystem(conf);
+        FileSystem fs = HadoopPaths.fileSystem(input, conf);
         if (fs.exists(input)) {
             return List.of(resolve(conf, input));
         }
@@ -70,7 +71,7 @@ final class RealPaths {
     }
 
     private static String service(Configuration conf, Path path) throws IOException {
-        FileSystem fs = path.getFileSystem(conf);
+        FileSystem fs = HadoopPaths.fileSystem(path, conf);
         return Objects.requireNonNullElse(
                 fs.getCanonicalServiceName(), fs.getUri().toString());
     }

@@ -1,6 +1,7 @@
 package io.millrace.formats.output;
 
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.HadoopPaths;
 import io.millrace.formats.Parallel;
 import io.millrace.formats.PartitionNames;
 import java.io.IOException;
@@ -23,7 +24,7 @@ public final class TableFolder {
 
     public TableFolder(Configuration conf, Path folder) throws IOException {
         this.conf = conf;
-        this.root = folder.getFileSystem(conf).makeQualified(folder);
+        this.root = HadoopPaths.fileSystem(folder, conf).makeQualified(folder);
         this.store = HadoopStore.of(conf, root);
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.formats.output;
 
+import io.millrace.core.HadoopPaths;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ public final class Workspace implements Closeable {
 
     /** Makes the parent if it is missing. No prefix in use there may start with another. */
     public static Workspace open(Configuration conf, Path parent, String prefix, Attendant run) throws IOException {
-        Path qualified = parent.getFileSystem(conf).makeQualified(parent);
+        Path qualified = HadoopPaths.fileSystem(parent, conf).makeQualified(parent);
         Store store = HadoopStore.of(conf, qualified);
         Workspace workspace = new Workspace(store, new Presence(store, qualified, prefix, run.id(), ".lease"));
         try {

@@ -1,6 +1,7 @@
 package io.millrace.formats.text;
 
 import io.millrace.columnar.batch.BatchReader;
+import io.millrace.core.HadoopPaths;
 import io.millrace.formats.ChainedReader;
 import io.millrace.formats.ReadLog;
 import io.millrace.formats.Split;
@@ -17,7 +18,9 @@ record TextSplit(List<Part> parts, List<String> hosts) implements Split {
         }
 
         BatchReader open(Configuration conf, ReadLog log) throws IOException {
-            piece.file().version().requireUnchanged(piece.file().path().getFileSystem(conf));
+            piece.file()
+                    .version()
+                    .requireUnchanged(HadoopPaths.fileSystem(piece.file().path(), conf));
             return source.open(new TextWindow(conf, piece, TextWindow.READING_BYTES), log);
         }
     }

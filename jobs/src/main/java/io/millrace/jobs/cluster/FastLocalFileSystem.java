@@ -1,5 +1,6 @@
 package io.millrace.jobs.cluster;
 
+import io.millrace.core.HadoopPaths;
 import io.millrace.tuning.run.NioRawLocalFileSystem;
 import java.io.IOException;
 import java.net.URI;
@@ -14,9 +15,6 @@ import org.apache.hadoop.fs.Path;
  * wrote is hidden from listings, and is removed or renamed with its file so that it never describes other bytes.
  */
 public final class FastLocalFileSystem extends LocalFileSystem {
-    private static final String IMPLEMENTATION = "fs.file.impl";
-    private static final String DISABLE_CACHE = "fs.file.impl.disable.cache";
-
     /** For Hadoop's reflection; use {@link #install}. */
     public FastLocalFileSystem() {
         super(new NioRawLocalFileSystem());
@@ -24,19 +22,19 @@ public final class FastLocalFileSystem extends LocalFileSystem {
 
     /** Makes {@code file:} paths under this configuration use this class, unless it already names another. */
     public static void install(Configuration conf) {
-        if (conf.get(IMPLEMENTATION) == null
+        if (conf.get(HadoopPaths.LOCAL_CLASS) == null
                 && FileSystems.getDefault().supportedFileAttributeViews().contains("unix")) {
-            conf.set(IMPLEMENTATION, FastLocalFileSystem.class.getName());
+            conf.set(HadoopPaths.LOCAL_CLASS, FastLocalFileSystem.class.getName());
             // Hadoop's cache is keyed by scheme: it may hold the stock class, and must not hand ours to other code.
-            conf.setBoolean(DISABLE_CACHE, true);
+            conf.setBoolean(HadoopPaths.LOCAL_UNCACHED, true);
         }
     }
 
     /** Undoes {@link #install}: a container opens its local file system before it can load our classes. */
     static void uninstall(Configuration conf) {
-        if (FastLocalFileSystem.class.getName().equals(conf.get(IMPLEMENTATION))) {
-            conf.unset(IMPLEMENTATION);
-            conf.unset(DISABLE_CACHE);
+        if (FastLocalFileSystem.class.getName().equals(conf.get(HadoopPaths.LOCAL_CLASS))) {
+            conf.unset(HadoopPaths.LOCAL_CLASS);
+            conf.unset(HadoopPaths.LOCAL_UNCACHED);
         }
     }
 

@@ -14,6 +14,7 @@ import io.millrace.columnar.shuffle.ShuffleKey;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
@@ -308,7 +309,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
 
     /** Refusing to overwrite turns a partition whose rows did not come together into an error, not a loss. */
     private OutputStream create(Path file) throws IOException {
-        OutputStream out = file.getFileSystem(conf).create(file, false);
+        OutputStream out = HadoopPaths.fileSystem(file, conf).create(file, false);
         unfinishedFile = out;
         return out;
     }

@@ -6,6 +6,7 @@ import io.millrace.columnar.block.BlockFileWriter;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.Metric;
 import io.millrace.core.Metrics;
 import io.millrace.formats.ReadLog;
@@ -63,7 +64,7 @@ public final class TaskReadLog implements ReadLog, Closeable {
             throw limit.exceededBy(record, "At least " + rejected);
         }
         if (writer == null) {
-            out = draft.getFileSystem(conf).create(draft, false);
+            out = HadoopPaths.fileSystem(draft, conf).create(draft, false);
             writer = new BlockFileWriter(out);
         }
         List<Object> values = List.of(record.file(), record.position(), record.reason(), record.text());
@@ -95,7 +96,7 @@ public final class TaskReadLog implements ReadLog, Closeable {
         if (writer != null) {
             writer.finish();
             out = null;
-            FileSystem fs = file.getFileSystem(conf);
+            FileSystem fs = HadoopPaths.fileSystem(file, conf);
             if (!fs.rename(draft, file) && !fs.exists(file)) {
                 throw new IOException("Cannot rename " + draft + " to " + file);
             }

@@ -3,6 +3,7 @@ package io.millrace.jobs.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.core.ErrorCode;
+import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.formats.mapreduce.Serialized;
@@ -44,7 +45,7 @@ public final class TaskReports {
 
     public static TaskReports of(StagePlan plan, Configuration conf) throws IOException {
         Path folder = new Path(plan.folder());
-        return new TaskReports(plan.id(), folder.getFileSystem(conf), folder);
+        return new TaskReports(plan.id(), HadoopPaths.fileSystem(folder, conf), folder);
     }
 
     /** The figures are the file's name, so that one listing fetches those of all tasks. */

@@ -4,6 +4,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.block.BlockDecoder;
+import io.millrace.core.HadoopPaths;
 import io.millrace.jobs.stage.BlockFile;
 import io.millrace.jobs.stage.BlockSplit;
 import java.io.IOException;
@@ -40,7 +41,8 @@ record BlockRows(Configuration conf, StageResult result, List<Integer> columns) 
             long lastBlock = stride == 1
                     ? Long.MAX_VALUE
                     : blocks + MAX_HOPS / result.files().size() + 1;
-            try (FSDataInputStream in = file.path().getFileSystem(conf).open(file.path())) {
+            try (FSDataInputStream in =
+                    HadoopPaths.fileSystem(file.path(), conf).open(file.path())) {
                 for (int length = in.readInt(); length > 0 && blocks < lastBlock; length = in.readInt()) {
                     if (blocks++ % stride != 0) {
                         in.seek(in.getPos() + length);

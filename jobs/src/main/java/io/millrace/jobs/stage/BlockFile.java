@@ -2,6 +2,7 @@ package io.millrace.jobs.stage;
 
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.block.BlockFileReader;
+import io.millrace.core.HadoopPaths;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
@@ -15,6 +16,6 @@ public record BlockFile(URI uri, long length) implements Serializable {
     }
 
     public BatchReader open(Configuration conf) throws IOException {
-        return new BlockFileReader(path().getFileSystem(conf).open(path()), length);
+        return new BlockFileReader(HadoopPaths.fileSystem(path(), conf).open(path()), length);
     }
 }
