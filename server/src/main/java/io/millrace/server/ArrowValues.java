@@ -53,7 +53,7 @@ final class ArrowValues {
     static byte[] emptyFile(io.millrace.columnar.type.Schema columns) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         try {
-            new ArrowBatchWriter(file, columns, FileCodec.NONE, 0).finish();
+            new ArrowBatchWriter(file, columns, FileCodec.NONE, Map.of(), 0).finish();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

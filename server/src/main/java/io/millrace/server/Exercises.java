@@ -23,7 +23,8 @@ final class Exercises {
               cast(id * 37 %% 9973 / 100 as decimal(15, 2)) as price, cast(id * id / 3 as decimal(38, 10)) as total,
               date_add(date '2020-01-01', int(id * 13 %% 2000)) as due, timestamp(id * 1000003 %% 2000000000) as seen,
               repeat('kind', int(id %% 6 + 1)) as kind, concat('naïve ', md5(string(id))) as label,
-              if(id %% 11 = 0, id, null) as rare, if(id %% 7 = 0, string(id %% 50), null) as note
+              if(id %% 3 = 0, null, id %% 90) as score, if(id %% 5 = 0, null, string(id %% 50)) as note,
+              if(id * id %% 61 = 1, id, null) as rare, if(id * id %% 67 = 1, string(id %% 40), null) as remark
             from (%s)""";
 
     static final List<Derived> TABLES = List.of(

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ReadChannel;
@@ -124,11 +125,13 @@ final class Fetch {
     private void sendBatch(ReadChannel from, VectorSchemaRoot through) throws IOException {
         try (ArrowRecordBatch batch = (ArrowRecordBatch) MessageSerializer.deserializeMessageBatch(from, allocator)) {
             if (batch != null) {
-                new VectorLoader(through).load(batch);
+                new VectorLoader(through, new StoredBuffers()).load(batch);
+                for (FieldVector column : through.getFieldVectors()) {
+                    bytes += column.getBufferSize();
+                }
                 client.putNext();
                 through.clear();
                 rows += batch.getLength();
-                bytes += batch.computeBodyLength();
             } else {
                 closeFile();
             }

@@ -2,6 +2,7 @@ package io.millrace.server;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.formats.Catalog;
+import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
 import io.millrace.formats.arrow.ArrowBatchWriter;
 import io.millrace.jobs.Millrace;
@@ -64,6 +65,9 @@ final class Tables {
                 .onPlan(onPlan.andThen(last::set))
                 .format(FileFormat.ARROW)
                 .outputOption(ArrowBatchWriter.MAX_FILE_SIZE, Integer.toString(MAX_FILE_BYTES))
+                // A null takes as much room as a value, and compressing those is quicker than storing them.
+                .codec(FileCodec.LZ4)
+                .outputOption(ArrowBatchWriter.COMPRESS, ArrowBatchWriter.SPARSE)
                 .output(folder)
                 .run()
                 .rowsWritten();

@@ -39,6 +39,8 @@ final class WarmUp implements AutoCloseable {
     static final int ROUNDS = 18;
 
     private static final int SMALL_ROUNDS_PER_LARGE = 6;
+    private static final int REFETCHES = 10;
+    private static final long REFETCHED_BYTES = 8_000_000;
     private static final Duration POLL = Duration.ofMillis(100);
     private static final String LOOPBACK = "127.0.0.1";
 
@@ -119,10 +121,21 @@ final class WarmUp implements AutoCloseable {
                 String table = round % SMALL_ROUNDS_PER_LARGE == 1 ? Exercises.LARGE : Exercises.SMALL;
                 for (String query : Exercises.queriesOver(table)) {
                     awaitTurn();
-                    fetch(client, client.execute(query, token), token);
+                    exercise(client, query, token);
                 }
             }
         }
+    }
+
+    private void exercise(FlightSqlClient client, String query, CallOption token) throws Exception {
+        FlightInfo result = client.execute(query, token);
+        fetch(client, result, token);
+        // Code that runs once for each batch needs many of them, and fetching again is the cheapest way to those.
+        for (int again = 0; again < REFETCHES && result.getBytes() > REFETCHED_BYTES; again++) {
+            awaitTurn();
+            fetch(client, result, token);
+        }
+        client.cancelFlightInfo(new CancelFlightInfoRequest(result), token);
     }
 
     private static void fetch(FlightSqlClient client, FlightInfo result, CallOption token) throws Exception {
@@ -133,7 +146,6 @@ final class WarmUp implements AutoCloseable {
                 }
             }
         }
-        client.cancelFlightInfo(new CancelFlightInfoRequest(result), token);
     }
 
     private void awaitTurn() {

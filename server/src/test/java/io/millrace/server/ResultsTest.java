@@ -25,6 +25,7 @@ import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Assertions;
@@ -72,6 +73,33 @@ class ResultsTest extends ServerFixture {
             assertRefused(
                     FlightStatusCode.NOT_FOUND,
                     () -> fetch(client, info.getEndpoints().get(0)));
+        }
+    }
+
+    @Test
+    void storesMostlyNullColumnsSmallAndSendsThemWhole() throws Exception {
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute(
+                    "select if(n % 50 = 0, n, null), if(n % 50 = 0, string(n), null), int(n) from numbers", bearer());
+            assertThat(info.getBytes()).isLessThan(7L * MANY);
+            long rows = 0;
+            for (FlightEndpoint endpoint : info.getEndpoints()) {
+                try (FlightStream stream = client.getStream(endpoint.getTicket(), bearer())) {
+                    for (VectorSchemaRoot batch = stream.getRoot(); stream.next(); rows += batch.getRowCount()) {
+                        List<FieldVector> columns = batch.getFieldVectors();
+                        assertThat(IntStream.range(0, batch.getRowCount()).filter(row -> {
+                                    int n = (int) columns.get(2).getObject(row);
+                                    String expected = n % 50 == 0 ? n + " " + n : "null null";
+                                    return !expected.equals(columns.get(0).getObject(row) + " "
+                                            + columns.get(1).getObject(row));
+                                }))
+                                .isEmpty();
+                    }
+                }
+            }
+            assertThat(rows).isEqualTo(MANY);
+            await(() -> server.bufferedBytes() == 0);
         }
     }
 

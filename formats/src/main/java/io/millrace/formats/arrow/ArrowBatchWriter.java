@@ -20,8 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.TreeMap;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
@@ -33,6 +31,11 @@ import org.jspecify.annotations.Nullable;
 public final class ArrowBatchWriter implements BatchSink {
     /** The output option that limits a file's size. */
     public static final String MAX_FILE_SIZE = "max-file-size";
+
+    /** The output option that, as {@link #SPARSE}, keeps the codec to the columns that are mostly null. */
+    public static final String COMPRESS = "compress";
+
+    public static final String SPARSE = "sparse";
 
     static final byte[] MAGIC = "ARROW1".getBytes(US_ASCII);
 
@@ -68,38 +71,40 @@ public final class ArrowBatchWriter implements BatchSink {
     private long pendingBytes;
     private long position;
 
-    public ArrowBatchWriter(OutputStream out, Schema schema, FileCodec codec, long memoryBytes) {
+    public ArrowBatchWriter(
+            OutputStream out, Schema schema, FileCodec codec, Map<String, String> options, long memoryBytes) {
         checkCodec(codec);
         this.out = new BufferedOutputStream(out, 1 << 16);
         this.schema = schema;
-        body = new BodyEncoder(schema, codec);
+        body = new BodyEncoder(schema, codec, SPARSE.equals(options.get(COMPRESS)));
         // The rows are held as they came, and in Arrow's layout, where a decimal takes twice as much.
         maxRetainedBytes = memoryBytes / 4;
         bytesPerMessage = Math.min(MAX_BYTES_PER_MESSAGE, maxRetainedBytes);
         pending = new BatchBuffer(schema.types());
     }
 
-    /** The value of {@link #MAX_FILE_SIZE}, which is Arrow's only option. */
-    public static OptionalLong maxFileBytes(Map<String, String> options) {
-        if (options.isEmpty()) {
-            return OptionalLong.empty();
-        }
-        String size = options.getOrDefault(MAX_FILE_SIZE, "");
-        if (options.size() > 1 || !size.matches("(?i)[1-9]\\d{0,8} ?[kmg]?b?")) {
-            throw new MillraceException(
-                    ErrorCode.INVALID_OPTION,
-                    "Arrow cannot take " + new TreeMap<>(options) + ". Its one output option is like " + MAX_FILE_SIZE
-                            + "=20m.");
-        }
-        return OptionalLong.of(ByteSize.parse(size));
+    /** Refuses an option that Arrow does not have, or a value that it cannot take. */
+    public static void checkOptions(Map<String, String> options) {
+        Map<String, String> forms = Map.of(MAX_FILE_SIZE, "(?i)[1-9]\\d{0,8} ?[kmg]?b?", COMPRESS, "all|" + SPARSE);
+        options.forEach((key, value) -> {
+            String form = forms.get(key);
+            if (form == null || !value.matches(form)) {
+                throw new MillraceException(
+                        ErrorCode.INVALID_OPTION,
+                        "Arrow cannot take " + key + "=" + value + ". Its output options are like " + MAX_FILE_SIZE
+                                + "=20m and " + COMPRESS + "=" + SPARSE + ".");
+            }
+        });
     }
 
     /** Goes on in another file before one would outgrow the options' limit. Only a file of one message can be larger. */
     public void continueIn(NextFile next, Map<String, String> options) {
-        maxFileBytes(options).ifPresent(bytes -> {
+        String size = options.get(MAX_FILE_SIZE);
+        if (size != null) {
+            long bytes = ByteSize.parse(size);
             limit = new Limit(bytes, next);
             bytesPerMessage = Math.min(bytesPerMessage, bytes / MESSAGES_PER_LIMITED_FILE);
-        });
+        }
     }
 
     /** The codec works inside the file, and does not show in its name. */
@@ -119,7 +124,8 @@ public final class ArrowBatchWriter implements BatchSink {
     @Override
     public void accept(Batch batch) throws IOException {
         long bytes = PlainSize.of(batch);
-        if (bytes > bytesPerMessage) {
+        // Sizing reads every dictionary code, so a batch of the usual size is sized only once.
+        if (bytes > Batch.TARGET_BYTES) {
             PlainSize.inParts(batch, part -> add(part, PlainSize.of(part)));
         } else if (batch.size() > 0) {
             add(batch, bytes);

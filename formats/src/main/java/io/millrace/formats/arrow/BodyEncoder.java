@@ -1,6 +1,6 @@
 package io.millrace.formats.arrow;
 
-import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import com.github.luben.zstd.Zstd;
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.Bytes;
@@ -14,13 +14,11 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.formats.FileCodec;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import net.jpountz.lz4.LZ4FrameOutputStream;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.BodyCompressionMethod;
 import org.apache.arrow.flatbuf.Buffer;
@@ -33,19 +31,29 @@ import org.apache.arrow.flatbuf.RecordBatch;
  * serves for every body and so stays in the processor's cache.
  */
 final class BodyEncoder {
+    private static final int SPARSE_ROWS_PER_VALUE = 8;
+    private static final long NOT_COMPRESSED = -1;
+
     private record Node(int size, int nullCount) {}
 
     private record Extent(int offset, int length) {}
 
     private final Schema schema;
     private final FileCodec codec;
+    private final boolean compressesOnlySparse;
+    /** With a codec, a buffer starts with its plain length. */
+    private final int prefixBytes;
+
     private final List<Node> nodes = new ArrayList<>();
     private final List<Extent> buffers = new ArrayList<>();
     private byte[] body = new byte[0];
+    private byte[] frame = new byte[0];
     private int length;
     private int rows;
 
-    BodyEncoder(Schema schema, FileCodec codec) {
+    BodyEncoder(Schema schema, FileCodec codec, boolean compressesOnlySparse) {
+        this.compressesOnlySparse = compressesOnlySparse;
+        prefixBytes = codec == FileCodec.NONE ? 0 : Long.BYTES;
         this.schema = schema;
         this.codec = codec;
     }
@@ -56,7 +64,7 @@ final class BodyEncoder {
     }
 
     /** Replaces the body by that of these rows. */
-    void encode(List<Batch> batches) throws IOException {
+    void encode(List<Batch> batches) {
         nodes.clear();
         buffers.clear();
         length = 0;
@@ -98,7 +106,7 @@ final class BodyEncoder {
         return RecordBatch.createRecordBatch(out, rows, nodeVector, bufferVector, compression, 0);
     }
 
-    private void add(DataType type, List<Column> parts) throws IOException {
+    private void add(DataType type, List<Column> parts) {
         long total = 0;
         for (Column part : parts) {
             total += part.size();
@@ -108,20 +116,21 @@ final class BodyEncoder {
             nodes.add(new Node(size, size));
             return;
         }
-        addNode(parts, size);
+        boolean isSparse = addNode(parts, size) > size - size / SPARSE_ROWS_PER_VALUE;
         if (type.isNested()) {
-            addNested(type, parts, size);
+            addNested(type, parts, size, isSparse);
         } else if (type.isBytes()) {
-            addBytes(parts, addOffsets(parts, size));
+            addBytes(parts, addOffsets(parts, size, isSparse));
         } else if (type.kind() == DataType.Kind.BOOLEAN) {
             addBooleans(parts, size);
         } else {
-            addNumbers(type, parts, size);
+            addNumbers(type, parts, size, isSparse);
         }
     }
 
-    private void addNode(List<Column> parts, int size) throws IOException {
-        int bytes = reserveBits(size);
+    /** Returns the number of nulls. */
+    private int addNode(List<Column> parts, int size) {
+        int bytes = beginBits(size);
         int nullCount = 0;
         int row = 0;
         for (Column part : parts) {
@@ -133,16 +142,17 @@ final class BodyEncoder {
         if (nullCount > 0) {
             ArrowLayout.invertBits(body, length, size);
         }
-        endBuffer(nullCount == 0 ? 0 : bytes);
+        endBuffer(nullCount == 0 ? 0 : bytes, false);
+        return nullCount;
     }
 
-    private void addNested(DataType type, List<Column> parts, int size) throws IOException {
+    private void addNested(DataType type, List<Column> parts, int size, boolean isSparse) {
         boolean isStruct = type.kind() == DataType.Kind.STRUCT;
         if (!isStruct) {
-            int elements = addOffsets(parts, size);
+            int elements = addOffsets(parts, size, isSparse);
             if (type.kind() == DataType.Kind.MAP) {
                 nodes.add(new Node(elements, 0));
-                endBuffer(0);
+                buffers.add(new Extent(length, 0));
             }
         }
         for (int child = 0; child < type.children().size(); child++) {
@@ -170,8 +180,8 @@ final class BodyEncoder {
     }
 
     /** Returns the last one. */
-    private int addOffsets(List<Column> parts, int size) throws IOException {
-        int bytes = reserve(4L * (size + 1));
+    private int addOffsets(List<Column> parts, int size, boolean isSparse) {
+        int bytes = beginBuffer(4L * (size + 1));
         Bytes.putInt(body, length, 0);
         int at = length + Integer.BYTES;
         long end = 0;
@@ -184,75 +194,93 @@ final class BodyEncoder {
             }
             at += Integer.BYTES * part.size();
         }
-        endBuffer(bytes);
+        endBuffer(bytes, isSparse);
         return Columns.checkLength(end);
     }
 
-    private void addBytes(List<Column> parts, int bytes) throws IOException {
-        reserve(bytes);
+    private void addBytes(List<Column> parts, int bytes) {
+        beginBuffer(bytes);
         int at = length;
         for (Column part : parts) {
             at = part instanceof DictionaryColumn coded
                     ? ArrowLayout.putBytes(coded, body, at)
                     : ArrowLayout.putBytes((BytesColumn) part, body, at);
         }
-        endBuffer(bytes);
+        endBuffer(bytes, false);
     }
 
-    private void addBooleans(List<Column> parts, int size) throws IOException {
-        int bytes = reserveBits(size);
+    private void addBooleans(List<Column> parts, int size) {
+        int bytes = beginBits(size);
         int row = 0;
         for (Column part : parts) {
             ArrowLayout.putBooleans((LongColumn) part, body, length, row);
             row += part.size();
         }
-        endBuffer(bytes);
+        endBuffer(bytes, false);
     }
 
-    private void addNumbers(DataType type, List<Column> parts, int size) throws IOException {
+    private void addNumbers(DataType type, List<Column> parts, int size, boolean isSparse) {
         int width = SchemaEncoder.width(type);
-        int bytes = reserve((long) width * size);
+        int bytes = beginBuffer((long) width * size);
         int at = length;
         for (Column part : parts) {
             ArrowLayout.putNumbers(type, part, body, at);
             at += width * part.size();
         }
-        endBuffer(bytes);
+        endBuffer(bytes, isSparse);
     }
 
-    /** Makes room for the next buffer, and returns its size. */
-    private int reserve(long bytes) {
-        int needed = Columns.checkLength(length + bytes + ArrowLayout.SLACK_BYTES);
-        if (needed > body.length) {
-            body = Arrays.copyOf(body, (int) Math.max(needed, Math.min(2L * body.length, needed + ByteSize.MIB)));
-        }
+    /** Makes room for a buffer at {@link #length}, and returns its size. */
+    private int beginBuffer(long bytes) {
+        length += prefixBytes;
+        reserve(bytes);
         return (int) bytes;
     }
 
-    private int reserveBits(int count) {
-        int bytes = reserve((count + 7L) / Byte.SIZE);
+    private int beginBits(int count) {
+        int bytes = beginBuffer((count + 7L) / Byte.SIZE);
         Arrays.fill(body, length, length + bytes, (byte) 0);
         return bytes;
     }
 
-    private void endBuffer(int plainBytes) throws IOException {
-        int stored = codec == FileCodec.NONE || plainBytes == 0 ? plainBytes : compress(plainBytes);
-        buffers.add(new Extent(length, stored));
-        Bytes.putLong(body, length + stored, 0);
-        length += (int) padded(stored);
+    private void reserve(long bytes) {
+        int needed = Columns.checkLength(length + bytes + ArrowLayout.SLACK_BYTES);
+        if (needed > body.length) {
+            body = Arrays.copyOf(body, (int) Math.max(needed, Math.min(2L * body.length, needed + ByteSize.MIB)));
+        }
+    }
+
+    /** {@code isSparse} says that the buffer has a place for each row of a column that is mostly null. */
+    private void endBuffer(int plainBytes, boolean isSparse) {
+        int start = length - prefixBytes;
+        if (plainBytes == 0) {
+            length = start;
+        } else if (codec == FileCodec.NONE) {
+            length += plainBytes;
+        } else {
+            boolean compresses = isSparse || !compressesOnlySparse;
+            int stored = compresses ? compress(plainBytes) : plainBytes;
+            Bytes.putLong(body, start, compresses ? plainBytes : NOT_COMPRESSED);
+            length += stored;
+        }
+        buffers.add(new Extent(start, length - start));
+        Bytes.putLong(body, length, 0);
+        length = (int) padded(length);
     }
 
     /** Replaces the last buffer by its stored form, and returns the size of that. */
-    private int compress(int plainBytes) throws IOException {
-        ByteArrayOutputStream stored = new ByteArrayOutputStream();
-        try (OutputStream frame = codec == FileCodec.ZSTD
-                ? new ZstdOutputStreamNoFinalizer(stored)
-                : new LZ4FrameOutputStream(stored, LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB)) {
-            frame.write(body, length, plainBytes);
+    private int compress(int plainBytes) {
+        boolean isZstd = codec == FileCodec.ZSTD;
+        int bound = Columns.checkLength(isZstd ? Zstd.compressBound(plainBytes) : Lz4Frames.bound(plainBytes));
+        if (frame.length < bound) {
+            frame = new byte[bound];
         }
-        int bytes = reserve((long) Long.BYTES + stored.size());
-        Bytes.putLong(body, length, plainBytes);
-        System.arraycopy(stored.toByteArray(), 0, body, length + Long.BYTES, stored.size());
-        return bytes;
+        int stored = isZstd
+                ? (int) Zstd.compressByteArray(
+                        frame, 0, bound, body, length, plainBytes, Zstd.defaultCompressionLevel())
+                : Lz4Frames.compress(body, length, plainBytes, frame);
+        reserve(stored);
+        System.arraycopy(frame, 0, body, length, stored);
+        return stored;
     }
 }

@@ -63,7 +63,7 @@ public final class BatchWriters {
     /** Refuses, before any work is done, columns, a codec or options that the format cannot take. */
     public static void check(Schema schema, WriteOptions write) {
         if (write.format() == FileFormat.ARROW) {
-            ArrowBatchWriter.maxFileBytes(write.options());
+            ArrowBatchWriter.checkOptions(write.options());
         } else if (write.format() != FileFormat.CSV
                 && write.format() != FileFormat.DELTA
                 && !write.options().isEmpty()) {
@@ -108,7 +108,7 @@ public final class BatchWriters {
         return switch (write.format()) {
             case PARQUET -> new ParquetBatchWriter(out, schema, codec, memoryBytes);
             case DELTA -> new DeclaredWriter(out, schema, write, memoryBytes);
-            case ARROW -> new ArrowBatchWriter(out, schema, codec, memoryBytes);
+            case ARROW -> new ArrowBatchWriter(out, schema, codec, write.options(), memoryBytes);
             case CSV ->
                 new LineWriter(TextCodecs.wrap(out, codec, conf), new CsvLines(schema, CsvDialect.of(write.options())));
             case JSONL -> new LineWriter(TextCodecs.wrap(out, codec, conf), new JsonLines(schema));

@@ -26,8 +26,10 @@ import io.millrace.formats.SchemaText;
 import io.millrace.formats.Table;
 import io.millrace.formats.WriteOptions;
 import io.millrace.formats.write.Rows;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -152,6 +155,39 @@ class ArrowTest {
 
         assertThat(read(open(write(schema, FileCodec.NONE, batch, batch))))
                 .isEqualTo(Rows.spelled(schema, List.of(batch, batch)));
+    }
+
+    @Test
+    void compressesOnlyMostlyNullColumnsOnRequest() throws IOException {
+        int rows = 20_000;
+        boolean[] nulls = new boolean[rows];
+        Arrays.fill(nulls, rows / 10, rows, true);
+        long[] ones = new long[rows];
+        Arrays.fill(ones, 1);
+        Batch batch = new Batch(rows, List.of(new LongColumn(rows, ones, nulls), new LongColumn(rows, ones, null)));
+        Schema schema = Schema.of(new Field("sparse", DataType.BIGINT), new Field("full", DataType.BIGINT));
+        WriteOptions write = new WriteOptions(FileFormat.ARROW, FileCodec.LZ4, Map.of("compress", "sparse"));
+
+        Path file = Rows.write(folder.resolve("sparse.arrow"), schema, write, 1 << 20, batch);
+
+        assertThat(Files.size(file)).isBetween(8L * rows, 9L * rows);
+        assertThat(read(open(file))).isEqualTo(Rows.spelled(schema, List.of(batch)));
+    }
+
+    @Test
+    void lz4FramesHoldBlocksThatShrinkAndBlocksThatDoNot() throws IOException {
+        byte[] plain = new byte[200_000];
+        new Random(1).nextBytes(plain);
+        Arrays.fill(plain, 70_000, 190_000, (byte) 7);
+        byte[] frame = new byte[(int) Lz4Frames.bound(plain.length)];
+        int length = Lz4Frames.compress(plain, 0, plain.length, frame);
+        ByteBuffer expanded = ByteBuffer.allocate(plain.length);
+
+        Lz4Frames.decompress(ByteBuffer.wrap(frame, 0, length), expanded);
+
+        assertThat(expanded.array()).isEqualTo(plain);
+        assertThat(new LZ4FrameInputStream(new ByteArrayInputStream(frame, 0, length)).readAllBytes())
+                .isEqualTo(plain);
     }
 
     @Test
