@@ -36,6 +36,8 @@ final class HeldShuffle implements Closeable {
     /** The rest of the room is kept for the entries of blocks in the file. */
     private static final double SHARE_BEFORE_SPILLING = 0.9;
 
+    private static final int CACHED_PER_HELD_BYTE = 4;
+
     private final ShuffleRoom room;
     private final Configuration conf;
     private final Map<Integer, List<Block>> blocksOfReducer = new HashMap<>();
@@ -68,13 +70,26 @@ final class HeldShuffle implements Closeable {
     }
 
     RunningTask.MapOutput from(int map) {
-        return (key, bytes, length) -> {
-            if (claimHeap(length)) {
-                add(new Block(key, map, Arrays.copyOf(bytes, length), 0, length));
-            } else {
-                add(new Block(key, map, null, append(bytes, length), length));
+        return new RunningTask.MapOutput() {
+            @Override
+            public void write(long key, byte[] bytes, int length) throws IOException {
+                if (claimHeap(length)) {
+                    add(new Block(key, map, Arrays.copyOf(bytes, length), 0, length));
+                } else {
+                    add(new Block(key, map, null, append(bytes, length), length));
+                }
+            }
+
+            @Override
+            public boolean wantsCompression() {
+                return isShortOfRoom();
             }
         };
+    }
+
+    /** LZ4 is slower than the system's file cache, which is taken to have a few times the room that the heap has. */
+    private synchronized boolean isShortOfRoom() {
+        return !room.spills() || fileBytes / CACHED_PER_HELD_BYTE > room.heapBytes();
     }
 
     /** Each block is let go as it is handed over. */

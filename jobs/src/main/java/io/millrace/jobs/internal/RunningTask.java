@@ -72,6 +72,11 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
     /** Takes a map's blocks. The bytes are valid only during the call. */
     interface MapOutput {
         void write(long key, byte[] block, int length) throws IOException;
+
+        /** See {@link BlockSink#wantsCompression}. */
+        default boolean wantsCompression() {
+            return true;
+        }
     }
 
     /** Gives a reducer's blocks in the order of their keys, and then null. */
@@ -120,7 +125,17 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
             return;
         }
         int side = plan.sides().get(split.input());
-        BlockSink keyed = (bucket, block, length) -> blocks.write(shuffle.key(bucket, side), block, length);
+        BlockSink keyed = new BlockSink() {
+            @Override
+            public void accept(int bucket, byte[] block, int length) throws IOException {
+                blocks.write(shuffle.key(bucket, side), block, length);
+            }
+
+            @Override
+            public boolean wantsCompression() {
+                return blocks.wantsCompression();
+            }
+        };
         long limitBytes = budget.claim(0.4, 192 * ByteSize.MIB);
         List<BucketWriter> writers = new ArrayList<>();
         BatchSink router = shuffle.openRouter(

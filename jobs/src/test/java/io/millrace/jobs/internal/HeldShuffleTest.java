@@ -72,6 +72,20 @@ class HeldShuffleTest {
         }
     }
 
+    @Test
+    void blocksAreCompressedOnlyWhereRoomIsShort() throws IOException {
+        try (HeldShuffle roomy = new HeldShuffle(new ShuffleRoom(500_000, true), conf);
+                HeldShuffle tight = new HeldShuffle(new ShuffleRoom(150_000, true), conf);
+                HeldShuffle diskless = new HeldShuffle(new ShuffleRoom(500_000, false), conf)) {
+            send(blocks(0), roomy.from(0));
+            send(blocks(0), tight.from(0));
+
+            assertThat(roomy.from(1).wantsCompression()).isFalse();
+            assertThat(tight.from(1).wantsCompression()).isTrue();
+            assertThat(diskless.from(0).wantsCompression()).isTrue();
+        }
+    }
+
     private List<Sent> blocks(int seed) {
         Random random = new Random(seed);
         List<Sent> blocks = new ArrayList<>();
