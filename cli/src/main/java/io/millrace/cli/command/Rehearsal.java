@@ -29,7 +29,7 @@ import org.xerial.snappy.OSInfo;
  * class-data archive, and a lasting copy of the native libraries that would otherwise be unpacked at each start.
  */
 public final class Rehearsal {
-    private static final Pattern PLACEHOLDER = Pattern.compile("^(ORDERS|CUSTOMERS|SCRATCH|HISTORY)");
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?<=^|=)(ORDERS|CUSTOMERS|SCRATCH|HISTORY)");
 
     /** Arguments are separated by bars. */
     private static final List<String> COMMANDS = List.of(
@@ -45,6 +45,10 @@ public final class Rehearsal {
             "convert|ORDERS|--partition-by|status|-o|SCRATCH/orders.delta",
             "optimize|SCRATCH/orders.delta|--zorder|customer_id, amount",
             "aggregate|SCRATCH/orders.delta|--where|customer_id between 1 and 9|--agg|count(*)",
+            "sql|--table|o=ORDERS|--table|c=CUSTOMERS|-o|SCRATCH/ranks|with spent as (select region, customer_id,"
+                    + " sum(amount) as total from o join c using (customer_id) where amount > (select min(amount) from o)"
+                    + " and exists (select 1 from o later where later.customer_id = c.customer_id) group by 1, 2)"
+                    + " select region, rank() over (order by total desc) as place from spent order by place limit 5",
             "history|list",
             // Last, because it goes on intercepting jobs.
             "run|--report|SCRATCH/run.json|-Dmapreduce.job.reduces=2|SCRATCH/empty.jar|" + UnchangedJob.class.getName()
