@@ -208,7 +208,7 @@ class QueryStagesTest {
     void theFirstRowNumbersOfEachPartitionTakeOneShuffleOfFewRows() throws Exception {
         String sql = "select amount from sales qualify row_number() over (partition by shop order by id desc) <= 2";
 
-        RunRecord record = check(sql, "driver.stage-size", "0");
+        RunRecord record = oracle.check(query(sql).reducers(3), sql);
 
         assertThat(jobs(record)).isOne();
         assertThat(record.stages().get(0).tasks())

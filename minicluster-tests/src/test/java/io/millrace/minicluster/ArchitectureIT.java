@@ -69,6 +69,18 @@ class ArchitectureIT {
     }
 
     @Test
+    void kernelsInternalsStayInTheClassesThatAnUpgradeMustCheck() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(
+                        "io\\.millrace\\.formats\\.delta\\.(DeltaLog|TableDefinition|KernelTransaction)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.delta.kernel.internal..")
+                .check(PRODUCT);
+    }
+
+    @Test
     void theLauncherNeedsNoneOfTheJarsThatItLoads() {
         noClasses()
                 .that()

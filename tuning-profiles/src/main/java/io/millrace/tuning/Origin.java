@@ -2,8 +2,13 @@ package io.millrace.tuning;
 
 import org.apache.hadoop.conf.Configuration;
 
-/** Who gave a Hadoop key its value, which decides who may replace it. Strongest first. */
-enum Origin {
+/**
+ * Who gave a Hadoop key its value, which decides who may replace it. Strongest first.
+ *
+ * @hidden
+ */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
+public enum Origin {
     FINAL,
     /** The command line, or the job's own code. */
     USER,
@@ -42,7 +47,8 @@ enum Origin {
         };
     }
 
-    static String source(Configuration conf, String key) {
+    /** The file, or the other origin, that gave a key its value. Empty if it has none. */
+    public static String source(Configuration conf, String key) {
         String[] sources = conf.getPropertySources(key);
         return sources == null || sources.length == 0 ? "" : sources[sources.length - 1];
     }

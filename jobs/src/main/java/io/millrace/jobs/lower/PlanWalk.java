@@ -33,7 +33,7 @@ final class PlanWalk {
         joins = new JoinLowering(strategy, tools);
         aggregates = new AggregateLowering(tools);
         sorts = new SortLowering(tools.sizing(), tools.sampler(), tools.stages());
-        windows = new WindowLowering(tools.sizing(), tools.stages());
+        windows = new WindowLowering(tools.sizing(), tools.stages(), sorts);
     }
 
     /** Each pruning is applied as far down as its key can be followed. */
@@ -114,7 +114,7 @@ final class PlanWalk {
     }
 
     private Flow filtered(PlanNode.Window window, Expr condition, List<Pruning> prunings) throws IOException {
-        return windows.lower(window, WindowLowering.candidates(window, condition, input(window, 0, prunings)));
+        return windows.lower(window, windows.candidates(window, condition, input(window, 0, prunings)));
     }
 
     private Flow read(PlanNode.Read original, boolean isFiltered, List<Pruning> prunings) throws IOException {

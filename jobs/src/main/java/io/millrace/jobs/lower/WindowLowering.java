@@ -1,31 +1,34 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.columnar.expr.Expr;
-import io.millrace.columnar.sort.Top;
 import io.millrace.columnar.type.DataType;
 import io.millrace.combiners.window.Window;
 import io.millrace.jobs.plan.Exprs;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.PartitionShuffle;
 import io.millrace.jobs.stage.Step;
+import io.millrace.jobs.stage.TopShuffle;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Lowers a window to a shuffle by partition, unless the reducers of its input have whole partitions already. */
 final class WindowLowering {
     private final Sizing sizing;
     private final Stages stages;
+    private final SortLowering sorts;
 
-    WindowLowering(Sizing sizing, Stages stages) {
+    WindowLowering(Sizing sizing, Stages stages, SortLowering sorts) {
         this.sizing = sizing;
         this.stages = stages;
+        this.sorts = sorts;
     }
 
     Flow lower(PlanNode.Window node, Flow input) throws IOException {
         List<DataType> types = node.input().schema().types();
         Window window = new Window(types, node.partition(), SortLowering.keys(node.order(), types), node.calls());
-        Flow sorted = hasWholePartitions(input, window)
+        Flow sorted = hasWholePartitions(input, window.partition())
                 ? input.then(new Step.Sort(types, window.sortKeys()), input.estimate())
                 : shuffle(window, stages.onMapSide(input));
         List<Double> columnBytes = new ArrayList<>(sorted.estimate().columnBytes());
@@ -35,32 +38,37 @@ final class WindowLowering {
                 .named("window");
     }
 
-    /** Where a filter keeps only the first row numbers, maps can drop most rows of a hot partition. */
-    static Flow candidates(PlanNode.Window window, Expr condition, Flow input) {
-        List<DataType> types = window.input().schema().types();
-        if (!window.calls().stream().allMatch(call -> call.call().function().equals("row_number"))) {
+    /** Where a filter keeps only the first row numbers, the other rows are dropped on their way to the reducers. */
+    Flow candidates(PlanNode.Window window, Expr condition, Flow input) throws IOException {
+        if (hasWholePartitions(input, window.partition())
+                || !window.calls().stream()
+                        .allMatch(call -> call.call().function().equals("row_number"))) {
             return input;
         }
         for (Expr part : Exprs.conjuncts(condition)) {
             if (part instanceof Expr.Call call
                     && Exprs.isCall(call, "=", "<", "<=")
                     && call.arguments().get(0) instanceof Expr.ColumnRef column
-                    && column.index() >= types.size()
+                    && column.index() >= window.input().schema().size()
                     && call.arguments().get(1) instanceof Expr.Literal literal
                     && literal.value() instanceof Long last
                     && last > 0) {
-                Top top = new Top(types, window.partition(), SortLowering.keys(window.order(), types), last);
-                return input.then(new Step.KeepCandidates(top), input.estimate());
+                return sorts.lower(
+                        new PlanNode.Sort(window.input(), window.partition(), window.order(), OptionalLong.of(last)),
+                        input);
             }
         }
         return input;
     }
 
     /** Windows and filters leave the columns where they are. */
-    private static boolean hasWholePartitions(Flow input, Window window) {
+    private static boolean hasWholePartitions(Flow input, List<Integer> partition) {
+        boolean isShuffledByThem = input.shuffle() instanceof PartitionShuffle earlier
+                ? partition.containsAll(earlier.partition())
+                : input.shuffle() instanceof TopShuffle first
+                        && partition.containsAll(first.top().groupColumns());
         return input.hasOneReducer()
-                || (input.shuffle() instanceof PartitionShuffle earlier
-                        && window.partition().containsAll(earlier.partition())
+                || (isShuffledByThem
                         && input.reduceSteps().stream()
                                 .allMatch(step -> step instanceof Step.Windows
                                         || step instanceof Step.Sort

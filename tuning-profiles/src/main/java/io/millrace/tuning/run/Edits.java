@@ -1,10 +1,10 @@
 package io.millrace.tuning.run;
 
+import io.millrace.tuning.Origin;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -26,8 +26,7 @@ final class Edits {
 
     private final List<Edit> edits = new ArrayList<>();
 
-    private record Edit(
-            String key, @Nullable String before, @Nullable String source, String after) {}
+    private record Edit(String key, @Nullable String before, String source, String after) {}
 
     /** Takes a configuration as it was and as it is. */
     Edits(Configuration before, Configuration after) {
@@ -36,18 +35,12 @@ final class Edits {
             if (KEPT.contains(key) || Configuration.isDeprecated(key)) {
                 continue;
             }
-            String source = sourceOf(before, key);
+            String source = Origin.source(before, key);
             String value = before.getRaw(key);
-            if (!setting.getValue().equals(value) || !Objects.equals(source, sourceOf(after, key))) {
+            if (!setting.getValue().equals(value) || !source.equals(Origin.source(after, key))) {
                 edits.add(new Edit(key, value, source, setting.getValue()));
             }
         }
-    }
-
-    /** The file, or the other origin, that gave a key its value. */
-    static @Nullable String sourceOf(Configuration conf, String key) {
-        String[] sources = conf.getPropertySources(key);
-        return sources == null || sources.length == 0 ? null : sources[sources.length - 1];
     }
 
     /** Gives each key that still has our value its old value and source, which tells a default from a choice. */

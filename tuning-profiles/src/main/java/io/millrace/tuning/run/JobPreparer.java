@@ -3,6 +3,7 @@ package io.millrace.tuning.run;
 import io.millrace.core.JobSetup;
 import io.millrace.core.Secrets;
 import io.millrace.tuning.InputSize;
+import io.millrace.tuning.Origin;
 import io.millrace.tuning.Tuner;
 import io.millrace.tuning.Tuning;
 import java.util.ArrayList;
@@ -95,7 +96,7 @@ final class JobPreparer {
             }
             if (LISTS.contains(key)) {
                 append(conf, key, options.given().getTrimmedStringCollection(key));
-            } else if (!COMMAND_LINE.equals(Edits.sourceOf(conf, key)) && !addsReducers(conf, key)) {
+            } else if (!COMMAND_LINE.equals(Origin.source(conf, key)) && !addsReducers(conf, key)) {
                 // The same key after the jar came later on the command line, and wins.
                 conf.set(key, setting.getValue(), COMMAND_LINE);
             }
