@@ -64,6 +64,11 @@ class ServeIT {
             assertThat(cluster.applications()).anyMatch(job -> job.getName().startsWith("millrace serve (stage"));
             assertThat(cluster.hdfs().globStatus(new Path(".millrace/results/*/rows/part-*.arrow")))
                     .isNotEmpty();
+
+            int applications = cluster.applications().size();
+            Child.await("the warm-up", () -> Files.readString(server.err()).matches("(?s).*(Warmed|warming) up.*"));
+            assertThat(Files.readString(server.err())).contains("Warmed up.");
+            assertThat(cluster.applications()).hasSize(applications);
         }
     }
 

@@ -45,6 +45,9 @@ public final class SqlServer implements AutoCloseable {
     /** Returns once it listens. {@code log} gets a line for each fetch and each trouble, from any thread. */
     public static SqlServer start(Configuration conf, ServerOptions options, Consumer<String> log) throws IOException {
         requireOpenBuffers();
+        // Under hadoop jar, Netty would load the native library of Hadoop's release, which lacks functions that ours
+        // calls.
+        System.setProperty("io.netty.transport.noNative", "true");
         Location location = location(options);
         Tables tables = new Tables(conf, options.catalog(), options.profile());
         tables.names();
