@@ -65,4 +65,9 @@ public final class MillraceException extends RuntimeException {
     public String detail() {
         return detail;
     }
+
+    /** What ends a run whose thread was interrupted. */
+    public static MillraceException interrupted() {
+        return new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped, and published nothing.");
+    }
 }

@@ -41,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 /** Submits one job and waits for it. However the wait ends, the job is no longer running afterwards. */
 final class JobMonitor {
     private static final long LOCAL_POLL_MILLIS = 5;
-    private static final long CLUSTER_POLL_MILLIS = 200;
-    private static final int POLLS_PER_FAILURE_CHECK = 5;
+    private static final long CLUSTER_POLL_MILLIS = 100;
+    private static final int POLLS_PER_FAILURE_CHECK = 10;
 
     private static final long MASTER_PATIENCE_SECONDS = 10;
 
@@ -207,7 +207,7 @@ final class JobMonitor {
             }
             return status;
         } catch (InterruptedException interrupted) {
-            throw JobRunner.interrupted();
+            throw MillraceException.interrupted();
         }
     }
 
@@ -215,7 +215,7 @@ final class JobMonitor {
         try {
             Thread.sleep(millis);
         } catch (InterruptedException interrupted) {
-            throw JobRunner.interrupted();
+            throw MillraceException.interrupted();
         }
     }
 
@@ -268,7 +268,7 @@ final class JobMonitor {
             return Stream.of(job.getTaskDiagnostics(new TaskAttemptID(TaskID.forName(task.group(1)), 0)))
                     .reduce((first, second) -> first + "\n" + second);
         } catch (InterruptedException interrupted) {
-            throw JobRunner.interrupted();
+            throw MillraceException.interrupted();
         } catch (IOException | RuntimeException gone) {
             return Optional.empty();
         }

@@ -75,14 +75,10 @@ final class JobRunner implements StageRunner {
         this.records = records;
     }
 
-    static MillraceException interrupted() {
-        return new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped, and published nothing.");
-    }
-
     /** Clears the thread's flag as it throws, since the clean-up that follows could not do its I/O otherwise. */
     static void checkInterrupt() {
         if (Thread.interrupted()) {
-            throw interrupted();
+            throw MillraceException.interrupted();
         }
     }
 

@@ -272,7 +272,7 @@ final class Run {
             outcome = new Outcome(0, 0, List.of());
         } catch (IOException | RuntimeException | OutOfMemoryError | FSError failure) {
             MillraceException error = Thread.currentThread().isInterrupted()
-                    ? JobRunner.interrupted()
+                    ? MillraceException.interrupted()
                     : secrets.scrub(OutOfSpace.explain(MillraceException.from(failure), output));
             RunRecord.Status status =
                     error.code() == ErrorCode.INTERRUPTED ? RunRecord.Status.KILLED : RunRecord.Status.FAILED;

@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import io.millrace.core.HadoopPaths;
 import io.millrace.formats.output.Attendant;
 import io.millrace.formats.output.Workspace;
+import io.millrace.jobs.cluster.StagingArea;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Cluster;
-import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.apache.hadoop.mapreduce.MRConfig;
 
 /** A private folder for temporary files that have no output to stay beside. It is removed on closing. */
@@ -31,17 +30,8 @@ record ScratchFolder(Workspace workspace) implements Closeable {
                 () -> id);
     }
 
-    /** In the user's staging area, the one place that anyone who can submit a job can write to. */
     static ScratchFolder onCluster(Configuration conf, Attendant run) throws IOException {
-        Cluster cluster = new Cluster(conf);
-        try {
-            return new ScratchFolder(
-                    Workspace.open(conf, JobSubmissionFiles.getStagingDir(cluster, conf), PREFIX, run));
-        } catch (InterruptedException interrupted) {
-            throw JobRunner.interrupted();
-        } finally {
-            cluster.close();
-        }
+        return new ScratchFolder(Workspace.open(conf, StagingArea.of(conf), PREFIX, run));
     }
 
     /** Gives the local runner private folders. Its own are readable by all, and it leaves some behind. */

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.core.MillraceException;
 import io.millrace.jobs.lower.Placement;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
@@ -25,7 +26,7 @@ final class SharedHeap {
         try {
             part.acquire();
         } catch (InterruptedException interrupted) {
-            throw JobRunner.interrupted();
+            throw MillraceException.interrupted();
         }
         try {
             return work.run();

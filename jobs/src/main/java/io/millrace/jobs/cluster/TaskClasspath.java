@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
@@ -49,39 +51,57 @@ public final class TaskClasspath {
     private static final List<String> OPTIONAL_MARKERS =
             List.of("io.airlift.compress.Decompressor", "org.locationtech.jts.geom.Coordinate");
 
+    private static final String STORE = "_millrace-jars";
+
     private static final Map<Path, Path> PACKED_FOLDERS = new HashMap<>();
 
     private TaskClasspath() {}
 
     /**
-     * Adds our jars and those of the user's classes to the job's {@code -libjars}, and has containers prefer them to
-     * Hadoop's own libraries. Does nothing under the local runner. Call it last before submitting.
+     * Gives the job our jars and those of the user's classes, and has containers prefer them to Hadoop's own
+     * libraries. Does nothing under the local runner. Call it last before submitting.
      */
     public static void ship(Job job, List<Class<?>> userClasses) throws IOException {
         Configuration conf = job.getConfiguration();
         if (LibJars.isLocal(conf)) {
             return;
         }
-        List<Path> jars = new ArrayList<>();
-        for (Class<?> type : taskClasses(userClasses)) {
-            Path source = LibJars.sourceOf(type);
-            jars.add(Files.isDirectory(source) ? packed(source) : source);
+        Set<Path> ours = sourcesOf(taskClasses());
+        List<Path> changing = new ArrayList<>();
+        for (Path source :
+                Stream.concat(ours.stream(), sourcesOf(userClasses).stream()).toList()) {
+            if (Files.isDirectory(source) || !ours.contains(source)) {
+                changing.add(Files.isDirectory(source) ? packed(source) : source);
+            }
         }
-        LibJars.add(conf, jars);
+        LibJars.add(conf, changing);
         conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
         ContainerJava.prepare(conf);
         PluginJar.shipCodecLibrary(conf);
+        List<Path> lasting = ours.stream()
+                .filter(source -> !Files.isDirectory(source) && !LibJars.hasNameOf(conf, source))
+                .toList();
+        if (!lasting.isEmpty()) {
+            new StoredJars(conf, new org.apache.hadoop.fs.Path(StagingArea.of(conf), STORE)).addTo(job, lasting);
+        }
         FastLocalFileSystem.uninstall(conf);
     }
 
-    private static List<Class<?>> taskClasses(List<Class<?>> userClasses) {
+    private static List<Class<?>> taskClasses() {
         ClassLoader loader = TaskClasspath.class.getClassLoader();
         Stream<String> present =
                 OPTIONAL_MARKERS.stream().filter(name -> loader.getResource(name.replace('.', '/') + ".class") != null);
-        return Stream.<Class<?>>concat(
-                        Stream.concat(MARKERS.stream(), present).map(name -> LibJars.taskClass(name, loader)),
-                        userClasses.stream())
+        return Stream.concat(MARKERS.stream(), present)
+                .<Class<?>>map(name -> LibJars.taskClass(name, loader))
                 .toList();
+    }
+
+    private static Set<Path> sourcesOf(List<Class<?>> classes) throws IOException {
+        Set<Path> sources = new LinkedHashSet<>();
+        for (Class<?> type : classes) {
+            sources.add(LibJars.sourceOf(type));
+        }
+        return sources;
     }
 
     /** Classes come from a folder in an IDE, and when RunJar has unpacked a program's all-in-one jar. */

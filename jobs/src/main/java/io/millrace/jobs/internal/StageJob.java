@@ -47,6 +47,7 @@ public final class StageJob {
     public static void runWhole(Job job) {
         job.setMapperClass(WholeStageMapper.class);
         job.setNumReduceTasks(0);
+        job.getConfiguration().setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
     }
 
     /** Submits the job with one map for each split. */

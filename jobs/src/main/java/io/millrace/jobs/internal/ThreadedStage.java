@@ -1,7 +1,6 @@
 package io.millrace.jobs.internal;
 
 import io.millrace.core.Attempt;
-import io.millrace.core.ErrorCode;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
@@ -141,7 +140,7 @@ public final class ThreadedStage {
                 ended++;
             } catch (InterruptedException stop) {
                 interrupted = true;
-                local.stop(new MillraceException(ErrorCode.INTERRUPTED, "The run was stopped, and published nothing."));
+                local.stop(MillraceException.interrupted());
             }
         }
     }

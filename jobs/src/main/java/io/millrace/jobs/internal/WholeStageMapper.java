@@ -5,6 +5,7 @@ import io.millrace.core.MillraceException;
 import java.io.IOException;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** The only map of a job that runs within its application master. It runs the stage's own tasks on threads. */
@@ -32,6 +33,17 @@ public final class WholeStageMapper extends Mapper<NullWritable, NullWritable, N
                 }
             }
             tasks.counters().forEach((name, amount) -> HadoopTask.count(context, name, amount));
+            commit(context);
         });
+    }
+
+    /**
+     * Hadoop would ask the master for leave, and sleep a second whenever the question overtakes its own announcement. No
+     * other attempt can exist, and with the first algorithm nothing shows before the master commits the job.
+     */
+    private static void commit(Context context) throws IOException {
+        if (context.getOutputCommitter() instanceof FileOutputCommitter committer) {
+            committer.commitTask(context);
+        }
     }
 }

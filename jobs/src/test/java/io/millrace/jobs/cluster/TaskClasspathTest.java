@@ -6,13 +6,18 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TaskClasspathTest {
     @Test
@@ -25,17 +30,22 @@ class TaskClasspathTest {
     }
 
     @Test
-    void shipsTaskJarsAfterTheUsersAndNotThePlanner() throws IOException {
+    void shipsTaskJarsAfterTheUsersAndNotThePlanner(@TempDir Path staging) throws IOException {
         Job job = Job.getInstance(new Configuration());
         Configuration conf = job.getConfiguration();
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
+        conf.set(MRJobConfig.MR_AM_STAGING_DIR, staging.toString());
         conf.set("tmpjars", "file:/opt/theirs.jar");
         FastLocalFileSystem.install(conf);
 
         TaskClasspath.ship(job, List.of(TaskClasspathTest.class));
         TaskClasspath.ship(job, List.of(TaskClasspathTest.class));
 
-        List<String> jars = List.of(conf.getStrings("tmpjars"));
+        List<String> jars = new ArrayList<>(List.of(conf.getStrings("tmpjars")));
+        try (Stream<Path> stored = Files.list(Path.of(job.getCacheFiles()[0]).getParent())) {
+            stored.filter(file -> !file.toString().endsWith(".crc"))
+                    .forEach(jar -> jars.add(jar.toUri().toString()));
+        }
         assertThat(jars)
                 .startsWith("file:/opt/theirs.jar")
                 .doesNotHaveDuplicates()

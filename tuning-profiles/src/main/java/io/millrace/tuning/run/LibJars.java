@@ -35,10 +35,7 @@ public final class LibJars {
 
     /** Jars land in one folder, so there can be one of each name: that which the job already has. */
     public static void add(Configuration conf, Collection<Path> jars) {
-        Map<String, String> jarsByName = new LinkedHashMap<>();
-        for (String jar : conf.getTrimmedStringCollection(KEY)) {
-            jarsByName.put(jar.substring(jar.lastIndexOf('/') + 1), jar);
-        }
+        Map<String, String> jarsByName = jarsByName(conf);
         for (Path jar : jars) {
             jarsByName.putIfAbsent(
                     jar.getFileName().toString(), jar.toUri().toString().replace(",", "%2C"));
@@ -46,6 +43,18 @@ public final class LibJars {
         if (!jarsByName.isEmpty()) {
             conf.set(KEY, String.join(",", jarsByName.values()));
         }
+    }
+
+    public static boolean hasNameOf(Configuration conf, Path jar) {
+        return jarsByName(conf).containsKey(jar.getFileName().toString());
+    }
+
+    private static Map<String, String> jarsByName(Configuration conf) {
+        Map<String, String> jars = new LinkedHashMap<>();
+        for (String jar : conf.getTrimmedStringCollection(KEY)) {
+            jars.put(jar.substring(jar.lastIndexOf('/') + 1), jar);
+        }
+        return jars;
     }
 
     /** Finds a class that tasks need, without initialising it. */
