@@ -31,6 +31,7 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlExplainLevel;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -173,6 +174,12 @@ final class Converter {
             boolean oneRow = rel.stripped() instanceof Aggregate total
                     && total.getGroupSets().equals(List.of(ImmutableBitSet.of()));
             return oneRow ? Boolean.TRUE : null;
+        }
+
+        /** Calcite prints its plans wherever the log shows debugging, as one that nobody has configured does. */
+        @Override
+        public Boolean isVisibleInExplain(RelNode rel, SqlExplainLevel level) {
+            return true;
         }
 
         @Override
