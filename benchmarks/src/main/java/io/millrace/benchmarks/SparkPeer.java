@@ -49,6 +49,11 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
                 "spark.executor.extraJavaOptions=-XX:+UseParallelGC",
                 "spark.executorEnv.SPARK_LOCAL_IP=127.0.0.1",
                 "spark.yarn.appMasterEnv.SPARK_LOCAL_IP=127.0.0.1",
+                // HDFS's client as Millrace tunes it.
+                "spark.hadoop.dfs.client-write-packet-size=524288",
+                "spark.hadoop.dfs.client.write.max-packets-in-flight=16",
+                "spark.hadoop.dfs.client.block.write.locateFollowingBlock.initial.delay.ms=10",
+                "spark.hadoop.dfs.client.block.write.locateFollowingBlock.retries=11",
                 // Short polls, and planning while the executor starts.
                 "spark.yarn.report.interval=100ms",
                 "spark.yarn.scheduler.initial-allocation.interval=50ms",

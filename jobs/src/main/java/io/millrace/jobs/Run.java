@@ -97,7 +97,7 @@ final class Run {
     static Tuning applyProfile(Profile profile, JobConf conf) {
         Choices choices = Tuner.explicitValues(profile, conf);
         if (profile.extendsAuto()) {
-            HdfsWaits.shorten(choices);
+            HdfsClient.tune(choices);
         }
         Tuning values = choices.finish();
         values.applyTo(conf);

@@ -55,6 +55,7 @@ class ClusterChoicesTest {
         assertThat(counts().output(oracle.newOutput()).explain()).contains(delay + " = 10");
         try (FileSystem opened = FileSystem.get(oracle.conf)) {
             assertThat(opened.getConf().get(delay)).isEqualTo("10");
+            assertThat(opened.getConf().get("dfs.client-write-packet-size")).isEqualTo("524288");
         }
 
         oracle.conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 8);
