@@ -18,7 +18,8 @@ final class HdfsClient {
         if ("file".equals(FileSystem.getDefaultUri(conf).getScheme())) {
             return;
         }
-        // Closing a file often comes just before the NameNode has heard from the DataNodes. The delay doubles at each retry.
+        // Closing a file often comes just before the NameNode has heard from the DataNodes. The delay doubles at each
+        // retry.
         if (isUntuned(choices, FIRST_DELAY_MILLIS, 400) && isUntuned(choices, RETRIES, 5)) {
             choices.choose(FIRST_DELAY_MILLIS, 10, "close files on HDFS sooner");
             choices.choose(RETRIES, 11, "and still wait as long in all");

@@ -14,7 +14,6 @@ import io.millrace.jobs.internal.RunningTask;
 import io.millrace.jobs.internal.StageJob;
 import io.millrace.jobs.internal.TaskReports;
 import io.millrace.jobs.internal.TaskSummary;
-import io.millrace.jobs.internal.ThreadedStage;
 import io.millrace.jobs.internal.WholeStageSplit;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Placement;
@@ -31,11 +30,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -53,6 +50,7 @@ final class JobRunner implements StageRunner {
     private final Consumer<Decision> decisions;
     private final Consumer<RunRecord.Stage> records;
     private final PlanLog log;
+    private final DriverRunner driver;
     private boolean hasWarned;
     private volatile boolean hasLostMaster;
 
@@ -73,6 +71,7 @@ final class JobRunner implements StageRunner {
         this.checks = checks;
         this.decisions = decisions;
         this.records = records;
+        driver = new DriverRunner(conf, machines, listener, this::record);
     }
 
     /** Clears the thread's flag as it throws, since the clean-up that follows could not do its I/O otherwise. */
@@ -145,13 +144,10 @@ final class JobRunner implements StageRunner {
     private List<TaskSummary> runTasks(Stage stage) throws IOException {
         Placement.Memory memory = stage.placement().memory();
         if (stage.inDriver()) {
-            Optional<List<TaskSummary>> tasks = SharedHeap.within(memory, () -> runInDriver(stage));
+            Optional<List<TaskSummary>> tasks = SharedHeap.within(memory, () -> driver.run(stage));
             return tasks.isPresent()
                     ? tasks.get()
-                    : runElsewhere(
-                            stage,
-                            Placement.Host.JOB,
-                            "the stage shuffles more than expected, and than the driver can hold");
+                    : runElsewhere(stage, Placement.Host.JOB, "the stage shuffles more than the driver can hold");
         }
         if (stage.inMaster() && hasLostMaster) {
             return runElsewhere(
@@ -172,54 +168,6 @@ final class JobRunner implements StageRunner {
         decided(ofStage(stage, new Decision("job", host == Placement.Host.JOB ? "on" : "in containers", reason)));
         return runTasks(
                 stage.movedTo(host, machines.local() ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED));
-    }
-
-    /** Absent if the stage needs a job after all. A template's record leaves out the scans that feed its jobs. */
-    private Optional<List<TaskSummary>> runInDriver(Stage stage) throws IOException {
-        long startNanos = System.nanoTime();
-        long startMillis = System.currentTimeMillis();
-        boolean isShown = stage.placement().memory() != Placement.Memory.UNSHARED;
-        DoubleConsumer progress = isShown ? done -> listener.progress(stage.name(), done) : done -> {};
-        ThreadedStage tasks =
-                new ThreadedStage(stage.plan(), stage.splits(), conf, stage.outputFolder(), () -> {}, progress);
-        if (isShown) {
-            listener.stageStarted(stage.name(), null, null);
-        }
-        try {
-            if (!tasks.run(stage.threads(), stage.placement().shuffleRoom())) {
-                return Optional.empty();
-            }
-        } catch (MillraceException failure) {
-            if (failure.code().kind() == ErrorCode.Kind.DATA) {
-                ReadChecks.checkBounds(stage, tasks.summaries());
-            }
-            throw failure;
-        }
-        progress.accept(1);
-        if (isShown) {
-            record(new RunRecord.Stage(
-                    stage.name(),
-                    RunRecord.Stage.DRIVER,
-                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
-                    tasks.counters(),
-                    tasks.summaries().stream().map(TaskSummary::task).toList(),
-                    tasks.attempts(),
-                    machines.local() ? localSetup(stage, startMillis) : null));
-        }
-        return Optional.of(tasks.summaries());
-    }
-
-    /** What advice and learning need to know of a stage that ran in place of a local job. */
-    private JobSetup localSetup(Stage stage, long startMillis) {
-        String slots = Integer.toString(machines.slots());
-        Map<String, String> settings = Map.of(
-                JobSetup.LOCAL_HEAP_MB,
-                Long.toString(Runtime.getRuntime().maxMemory() / ByteSize.MIB),
-                "mapreduce.local.map.tasks.maximum",
-                slots,
-                "mapreduce.local.reduce.tasks.maximum",
-                slots);
-        return new JobSetup(startMillis, 0, settings, null).withSettings(stage.marks());
     }
 
     private List<TaskSummary> runJob(Stage stage) throws IOException {

@@ -87,7 +87,7 @@ class ArchitectureIT {
                 .resideInAPackage("io.millrace.cli")
                 .should()
                 .dependOnClassesThat()
-                .resideOutsideOfPackages("java..", "org.jspecify..", "io.millrace.cli")
+                .resideOutsideOfPackages("java..", "javax.management..", "org.jspecify..", "io.millrace.cli")
                 .check(PRODUCT);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.shuffle.ShuffleKey;
 import io.millrace.columnar.shuffle.SpillSpace;
+import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.io.Closeable;
@@ -35,6 +36,9 @@ final class HeldShuffle implements Closeable {
 
     /** The rest of the room is kept for the entries of blocks in the file. */
     private static final double SHARE_BEFORE_SPILLING = 0.9;
+
+    /** With more, the collector's copying of the blocks costs more than writing them to the file. */
+    private static final long MOST_HELD_BYTES = 192 * ByteSize.MIB;
 
     private static final int CACHED_PER_HELD_BYTE = 4;
 
@@ -108,7 +112,8 @@ final class HeldShuffle implements Closeable {
 
     /** False if the block belongs in the file. */
     private synchronized boolean claimHeap(int length) {
-        boolean stays = !room.spills() || heapBytes + length <= SHARE_BEFORE_SPILLING * room.heapBytes();
+        boolean stays = !room.spills()
+                || heapBytes + length <= Math.min((double) MOST_HELD_BYTES, SHARE_BEFORE_SPILLING * room.heapBytes());
         heapBytes += ENTRY_BYTES + (stays ? length : 0);
         if (overflowed()) {
             throw new MillraceException(ErrorCode.OUT_OF_MEMORY, "The stage shuffles more than one JVM can hold.");
