@@ -92,7 +92,8 @@ final class JobFiles {
                 ours.millis(),
                 ours.counters().isEmpty() ? hadoops.counters() : ours.counters(),
                 ours.tasks().isEmpty() ? hadoops.tasks() : ours.tasks(),
-                hadoops.attempts(),
+                // Of a stage that ran in its master, Hadoop knows only one map.
+                ours.attempts().isEmpty() ? hadoops.attempts() : ours.attempts(),
                 new JobSetup(
                         theirs.submittedMillis(), theirs.launchedMillis(), settings, known.input(), known.pinned()));
     }

@@ -35,6 +35,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,7 @@ final class JobMonitor {
     private final RunListener listener;
     private final Map<String, Long> counters = new TreeMap<>();
     private double reportedProgress = -1;
-    private boolean seenRunning;
+    private boolean hasMaster;
 
     /** The stage was to run within its application master, and may do better in containers. Its job has ended. */
     static final class MasterFailedException extends IOException {
@@ -101,14 +102,13 @@ final class JobMonitor {
         try {
             submit();
         } catch (IOException failure) {
-            if (stage.inMaster() && failure.getCause() instanceof YarnException refusal) {
+            if (stage.inMaster() && failure.getCause() instanceof YarnException refusal && wasRefused()) {
                 throw new MasterFailedException(
                         "YARN refused the application master: " + firstLine(refusal.getMessage()));
             }
             throw failure;
         }
-        long patienceEndNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(MASTER_PATIENCE_SECONDS);
-        boolean mayLackRoom = stage.inMaster();
+        long waitingSinceNanos = System.nanoTime();
         boolean ended = false;
         try {
             listener.stageStarted(stage.name(), applicationId(), job.getTrackingURL());
@@ -131,9 +131,11 @@ final class JobMonitor {
                     conclude(status, lastFailure);
                     return;
                 }
-                if (mayLackRoom && !seenRunning && System.nanoTime() - patienceEndNanos > 0) {
+                if (hasMaster || !stage.inMaster()) {
+                    waitingSinceNanos = System.nanoTime();
+                } else if (System.nanoTime() - waitingSinceNanos > TimeUnit.SECONDS.toNanos(MASTER_PATIENCE_SECONDS)) {
                     checkMasterHasContainer();
-                    mayLackRoom = false;
+                    waitingSinceNanos = System.nanoTime();
                 }
                 pause(CLUSTER_POLL_MILLIS);
             }
@@ -143,6 +145,10 @@ final class JobMonitor {
                     new Shield().close(this::kill);
                 }
             } catch (IOException unkilled) {
+                if (failure instanceof MasterFailedException) {
+                    // A second job must not share its folders with one that may still start.
+                    throw unkilled;
+                }
                 failure.addSuppressed(unkilled);
             }
             JobRunner.checkInterrupt();
@@ -154,15 +160,30 @@ final class JobMonitor {
 
     /** Queues keep a small share for masters. Beside a scheduler's launcher, a large one might wait for ever. */
     private void checkMasterHasContainer() throws IOException {
+        if (application()
+                .filter(report -> report.getYarnApplicationState() == YarnApplicationState.ACCEPTED
+                        && report.getApplicationResourceUsageReport().getNumUsedContainers() <= 0)
+                .isPresent()) {
+            throw new MasterFailedException("YARN found no room for the application master of " + job.getJobID()
+                    + " within " + MASTER_PATIENCE_SECONDS + " s");
+        }
+    }
+
+    /** Submitting can also fail after YARN has taken the job. */
+    private boolean wasRefused() throws IOException {
+        return job.getJobID() != null
+                && application()
+                        .map(report -> report.getYarnApplicationState() == YarnApplicationState.FAILED)
+                        .orElse(true);
+    }
+
+    private Optional<ApplicationReport> application() throws IOException {
         try (YarnClient yarn = YarnClient.createYarnClient()) {
             yarn.init(new YarnConfiguration(job.getConfiguration()));
             yarn.start();
-            ApplicationReport report = yarn.getApplicationReport(ApplicationId.fromString(applicationId()));
-            if (report.getYarnApplicationState() == YarnApplicationState.ACCEPTED
-                    && report.getApplicationResourceUsageReport().getNumUsedContainers() <= 0) {
-                throw new MasterFailedException("YARN found no room for the application master of " + job.getJobID()
-                        + " within " + MASTER_PATIENCE_SECONDS + " s");
-            }
+            return Optional.of(yarn.getApplicationReport(ApplicationId.fromString(applicationId())));
+        } catch (ApplicationNotFoundException unknown) {
+            return Optional.empty();
         } catch (YarnException refused) {
             throw new IOException("YARN does not report on " + applicationId(), refused);
         }
@@ -178,8 +199,8 @@ final class JobMonitor {
 
     private void kill() throws IOException {
         job.killJob();
-        if (!seenRunning) {
-            // An application master removes these files as it ends, and this job may never have had one.
+        if (!hasMaster) {
+            // An application master removes these files as it ends, and this job has none.
             Path submitted = new Path(job.getConfiguration().get(MRJobConfig.MAPREDUCE_JOB_DIR));
             submitted.getFileSystem(job.getConfiguration()).delete(submitted, true);
         }
@@ -197,7 +218,7 @@ final class JobMonitor {
         JobRunner.checkInterrupt();
         try {
             JobStatus status = job.getStatus();
-            seenRunning |= status.getState() == JobStatus.State.RUNNING;
+            hasMaster = status.getState() != JobStatus.State.PREP;
             double progress = job.getNumReduceTasks() == 0
                     ? status.getMapProgress()
                     : (status.getMapProgress() + status.getReduceProgress()) / 2;

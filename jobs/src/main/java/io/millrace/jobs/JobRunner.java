@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.core.Attempt;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
@@ -30,6 +31,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -190,6 +192,7 @@ final class JobRunner implements StageRunner {
         TaskReports reports = TaskReports.of(stage.plan(), conf);
         JobMonitor monitor = new JobMonitor(job, stage, splits, listener);
         List<TaskSummary> tasks = List.of();
+        boolean isAbandoned = false;
         try {
             if (machines.local()) {
                 LocalAttempts.watch(job.getConfiguration());
@@ -210,6 +213,10 @@ final class JobRunner implements StageRunner {
                                 + ". The output must be on a file system that all nodes share, such as HDFS.");
             }
             return tasks;
+        } catch (JobMonitor.MasterFailedException failure) {
+            // The second try takes its place in the record.
+            isAbandoned = true;
+            throw failure;
         } catch (MillraceException failure) {
             if (failure.code().kind() == ErrorCode.Kind.DATA) {
                 // A reducer may have failed on rows that a wrong guess made up.
@@ -217,16 +224,24 @@ final class JobRunner implements StageRunner {
             }
             throw failure;
         } finally {
-            if (job.getJobID() != null) {
+            if (job.getJobID() != null && !isAbandoned) {
                 record(new RunRecord.Stage(
                         stage.name(),
                         job.getJobID().toString(),
                         TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
                         monitor.counters(),
                         tasks.stream().map(TaskSummary::task).toList(),
-                        machines.local() ? LocalAttempts.take(job) : List.of(),
+                        attempts(job, stage, tasks),
                         setup));
             }
         }
+    }
+
+    /** Those in containers are read from Hadoop's history file, when someone asks for them. */
+    private List<Attempt> attempts(Job job, Stage stage, List<TaskSummary> tasks) {
+        if (stage.inMaster()) {
+            return tasks.stream().map(task -> task.asAttempt(Map.of())).toList();
+        }
+        return machines.local() ? LocalAttempts.take(job) : List.of();
     }
 }

@@ -27,6 +27,7 @@ class MasterStagesIT extends ClusterFixture {
 
         JsonNode stage = report().at("/stages/0");
         assertThat(stage.get("tasks").findValuesAsText("type")).containsExactly("map", "map", "map", "reduce");
+        assertThat(stage.get("attempts")).hasSize(4);
         assertThat(stage.at("/counters/NUM_UBER_SUBMAPS").asInt()).isOne();
         assertThat(stage.at("/counters/SHUFFLED_ROWS").asLong()).isPositive();
         RMApp application = cluster.applicationIn(outcome.err());
@@ -89,6 +90,7 @@ class MasterStagesIT extends ClusterFixture {
         Outcome outcome =
                 Child.run(hadoopJar(args.toArray(String[]::new)), scratch).succeeded();
 
+        assertThat(report().get("stages")).hasSize(1);
         assertThat(Duck.rows("from " + Duck.table(cluster.download(new Path(folder, "out"), scratch)) + " order by k"))
                 .isEqualTo(
                         Duck.rows("with orders as (from " + Duck.table(Built.ORDERS) + ") " + QUERY + " order by k"));

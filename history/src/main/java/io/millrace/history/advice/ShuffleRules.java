@@ -31,12 +31,12 @@ final class ShuffleRules {
     }
 
     void check() {
+        operatorSpills();
         if (emittedBytes == 0) {
             return;
         }
         spills();
         mergePasses();
-        operatorSpills();
         if (!job.isTemplate() && job.run.status() == RunRecord.Status.SUCCEEDED) {
             missingCombiner();
             uselessCombiner();

@@ -336,7 +336,8 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
                 new RunRecord.Task(phase, index, rowsIn, rowsOut, millis),
                 blockBytes,
                 rowsKept,
-                readLog.finish(input, rowsIn));
+                readLog.finish(input, rowsIn),
+                System.currentTimeMillis());
     }
 
     @Override

@@ -61,7 +61,8 @@ public final class TaskReports {
                         summary.reading().input(),
                         summary.reading().accepted(),
                         summary.reading().rejected(),
-                        summary.rowsKept())
+                        summary.rowsKept(),
+                        summary.endMillis())
                 .map(String::valueOf)
                 .collect(Collectors.joining(SEPARATOR));
         if (summary.reading().stretches().isEmpty()) {
@@ -105,7 +106,8 @@ public final class TaskReports {
                             Long.parseLong(fields[8]),
                             List.of())
                     : Serialized.fromBytes(read(file), TaskSummary.Reading.class);
-            tasks.add(new TaskSummary(task, Long.parseLong(fields[5]), Long.parseLong(fields[9]), reading));
+            tasks.add(new TaskSummary(
+                    task, Long.parseLong(fields[5]), Long.parseLong(fields[9]), reading, Long.parseLong(fields[10])));
         }
         return List.copyOf(tasks);
     }

@@ -1,8 +1,10 @@
 package io.millrace.jobs.internal;
 
+import io.millrace.core.Attempt;
 import io.millrace.core.RunRecord;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A finished task.
@@ -10,7 +12,24 @@ import java.util.List;
  * @param blockBytes the heap that the blocks it wrote take when they are read back
  * @param rowsKept those that a map's first step passed on
  */
-public record TaskSummary(RunRecord.Task task, long blockBytes, long rowsKept, Reading reading) {
+public record TaskSummary(RunRecord.Task task, long blockBytes, long rowsKept, Reading reading, long endMillis) {
+    /** For a task that Hadoop knows nothing of. */
+    public Attempt asAttempt(Map<String, Long> counters) {
+        return new Attempt(
+                task.type(),
+                task.index(),
+                0,
+                RunRecord.Status.SUCCEEDED,
+                false,
+                "",
+                endMillis - task.millis(),
+                0,
+                0,
+                endMillis,
+                counters,
+                null);
+    }
+
     /**
      * What a map's reader met besides rows.
      *

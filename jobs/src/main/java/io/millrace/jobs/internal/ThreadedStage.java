@@ -24,6 +24,7 @@ import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.util.Progressable;
 
 /** Runs all of a stage's tasks on threads of this JVM, which is the driver's or an application master's. */
@@ -39,13 +40,13 @@ public final class ThreadedStage {
     private final int reducers;
     private final List<TaskSummary> summaries = new ArrayList<>();
     private final List<Attempt> attempts = new ArrayList<>();
+    private final Map<String, Long> counters = new TreeMap<>();
+    private final GcClock gc = new GcClock();
 
     /** For each map, and then each reducer. */
     private final double[] fractionsDone;
 
-    private Map<String, Long> shuffleCounters = Map.of();
     private double reportedProgress;
-    private boolean interrupted;
 
     private interface Work {
         void run(RunningTask task, int index) throws IOException;
@@ -84,12 +85,12 @@ public final class ThreadedStage {
                     RunRecord.Phase.MAP,
                     splits.size(),
                     (task, map) -> task.runMap(splits.get(map), held.from(map), done -> advance(map, done)));
-            if (held.overflowed() && !interrupted) {
+            if (held.overflowed()) {
                 return false;
             }
             local.checkRunning();
             local.dropTables();
-            shuffleCounters = held.counters();
+            counters.putAll(held.counters());
             runAll(
                     threads,
                     local,
@@ -116,12 +117,8 @@ public final class ThreadedStage {
                 .toList();
     }
 
-    public Map<String, Long> counters() {
-        Map<String, Long> counters = new TreeMap<>(shuffleCounters);
-        attempts()
-                .forEach(attempt ->
-                        attempt.counters().forEach((name, amount) -> counters.merge(name, amount, Long::sum)));
-        return counters;
+    public synchronized Map<String, Long> counters() {
+        return Map.copyOf(counters);
     }
 
     /** Every task has ended before this returns, so none writes into a folder that is being removed. */
@@ -129,11 +126,13 @@ public final class ThreadedStage {
         List<Future<Optional<TaskSummary>>> tasks = IntStream.range(0, count)
                 .mapToObj(index -> threads.submit(() -> runOne(local, phase, index, work)))
                 .toList();
+        boolean interrupted = false;
         for (int ended = 0; ended < count; ) {
             try {
                 tasks.get(ended).get(PROGRESS_MILLIS, TimeUnit.MILLISECONDS).ifPresent(summaries::add);
                 ended++;
             } catch (TimeoutException stillRunning) {
+                gc.start();
                 reportProgress(local);
             } catch (ExecutionException failure) {
                 local.stop(MillraceException.from(failure));
@@ -143,27 +142,28 @@ public final class ThreadedStage {
                 local.stop(MillraceException.interrupted());
             }
         }
+        if (interrupted) {
+            throw MillraceException.interrupted();
+        }
     }
 
     private Optional<TaskSummary> runOne(LocalStage local, RunRecord.Phase phase, int index, Work work) {
-        long startMillis = System.currentTimeMillis();
+        long gcMillisBefore = gc.millis();
         try (RunningTask task = new RunningTask(plan, phase, index, conf, outputFolder, heartbeat)) {
             task.progress();
             work.run(task, index);
-            succeeded(phase, index, startMillis, task.metrics());
-            return Optional.of(task.summary());
+            TaskSummary summary = task.summary();
+            succeeded(summary, task.metrics(), gc.millis() - gcMillisBefore);
+            return Optional.of(summary);
         } catch (IOException | RuntimeException failure) {
             local.stop(MillraceException.from(failure));
             return Optional.empty();
         }
     }
 
-    private synchronized void succeeded(RunRecord.Phase phase, int index, long startMillis, Metrics metrics) {
-        Map<String, Long> counters = new TreeMap<>();
-        metrics.forEachCounted((metric, amount) -> counters.put(metric.name(), amount));
-        long endMillis = System.currentTimeMillis();
-        attempts.add(new Attempt(
-                phase, index, 0, RunRecord.Status.SUCCEEDED, false, "", startMillis, 0, 0, endMillis, counters, null));
+    private synchronized void succeeded(TaskSummary summary, Metrics metrics, long gcMillis) {
+        metrics.forEachCounted((metric, amount) -> counters.merge(metric.name(), amount, Long::sum));
+        attempts.add(summary.asAttempt(Map.of(TaskCounter.GC_TIME_MILLIS.name(), gcMillis)));
     }
 
     private synchronized void advance(int task, double fraction) {

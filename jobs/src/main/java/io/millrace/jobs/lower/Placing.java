@@ -69,7 +69,9 @@ final class Placing {
         int threads = machines.local() ? machines.slots() : Runtime.getRuntime().availableProcessors();
         boolean mayWrite = folder == null
                 || PLAIN_FILE_SYSTEMS.contains(String.valueOf(folder.toUri().getScheme()));
-        if (mayWrite && isSmall(flow)) {
+        // Only a query shares its JVM with others, and only on a cluster is the driver's heap meant for less than
+        // tasks.
+        if (mayWrite && (isQuery || !machines.local()) && isSmall(flow)) {
             return new Placement(Host.DRIVER, Math.min(threads, Placement.smallShares()), Memory.SMALL_SHARE);
         }
         if (scanInDriver) {
