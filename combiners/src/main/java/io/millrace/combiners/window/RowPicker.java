@@ -2,10 +2,10 @@ package io.millrace.combiners.window;
 
 import io.millrace.columnar.batch.Column;
 import io.millrace.columnar.batch.Columns;
+import io.millrace.columnar.batch.PresentValues;
 import io.millrace.columnar.expr.Projection;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Fetches a value from other rows of a tape, counting all rows or only those that have one. */
@@ -78,8 +78,9 @@ final class RowPicker {
     /** The values before a position. */
     private long rank(long position) throws IOException {
         anchorPage = tape.pageOf(position, anchorPage);
-        int found = Arrays.binarySearch(presentAtAnchor.page(anchorPage), (int) (position - tape.start(anchorPage)));
-        return presentBefore[anchorPage] + (found >= 0 ? found : -found - 1);
+        int[] present = presentAtAnchor.page(anchorPage);
+        int row = (int) (position - tape.start(anchorPage));
+        return presentBefore[anchorPage] + PresentValues.firstFrom(present, 0, present.length, row);
     }
 
     /** Where the value with so many before it is, or -1. */
