@@ -73,7 +73,7 @@ final class Fetch {
         }
     }
 
-    private static Schema readSchema(ReadChannel file) throws IOException {
+    static Schema readSchema(ReadChannel file) throws IOException {
         file.readFully(ByteBuffer.allocate(MAGIC_BYTES));
         return MessageSerializer.deserializeSchema(file);
     }

@@ -24,12 +24,16 @@ final class HeldResults {
             return false;
         }
         List<byte[]> contents = new ArrayList<>();
+        long expandedBytes = 0;
         for (Fetch.Part file : files) {
             try (InputStream in = Channels.newInputStream(file.open())) {
-                contents.add(in.readAllBytes());
+                byte[] content = in.readAllBytes();
+                contents.add(content);
+                expandedBytes += ExpandedSize.of(content);
             }
         }
-        if (!memory.tryAcquire(size(contents))) {
+        // A client that receives a large result may fetch it again, however well it compresses.
+        if (expandedBytes >= SMALL_BYTES || !memory.tryAcquire(size(contents))) {
             return false;
         }
         held.put(id, contents);

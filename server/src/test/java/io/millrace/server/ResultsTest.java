@@ -77,6 +77,34 @@ class ResultsTest extends ServerFixture {
     }
 
     @Test
+    void keepsALargeResultForAnotherFetchHoweverSmallItsFiles() throws Exception {
+        start();
+        String sparse = "select if(n % 1000 = 0, n, null) from numbers where n < ";
+        try (FlightSqlClient client = flight()) {
+            FlightInfo large = client.execute(sparse + 130_000, bearer());
+            assertThat(large.getBytes()).isLessThan(500_000);
+            assertThat(countRows(client, large)).isEqualTo(130_000);
+            assertThat(countRows(client, large)).isEqualTo(130_000);
+
+            FlightInfo small = client.execute(sparse + 115_000, bearer());
+            assertThat(countRows(client, small)).isEqualTo(115_000);
+            assertRefused(FlightStatusCode.NOT_FOUND, () -> countRows(client, small));
+        }
+    }
+
+    private long countRows(FlightSqlClient client, FlightInfo result) throws Exception {
+        long rows = 0;
+        for (FlightEndpoint endpoint : result.getEndpoints()) {
+            try (FlightStream stream = client.getStream(endpoint.getTicket(), bearer())) {
+                while (stream.next()) {
+                    rows += stream.getRoot().getRowCount();
+                }
+            }
+        }
+        return rows;
+    }
+
+    @Test
     void storesMostlyNullColumnsSmallAndSendsThemWhole() throws Exception {
         start();
         try (FlightSqlClient client = flight()) {
