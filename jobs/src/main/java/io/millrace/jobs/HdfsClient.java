@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import io.millrace.tuning.Choices;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
 
 /** Chooses how HDFS's client writes. Keys come in pairs, and a site that has tuned either knows its cluster better. */
 final class HdfsClient {
@@ -18,6 +19,8 @@ final class HdfsClient {
         if ("file".equals(FileSystem.getDefaultUri(conf).getScheme())) {
             return;
         }
+        // Until then, no configuration has the site's hdfs-site.xml.
+        HdfsConfiguration.init();
         // Closing a file often comes just before the NameNode has heard from the DataNodes. The delay doubles at each
         // retry.
         if (isUntuned(choices, FIRST_DELAY_MILLIS, 400) && isUntuned(choices, RETRIES, 5)) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -56,7 +57,7 @@ class RunJarIT {
                 .contains("guava-27.", "jackson-core-2.12.", "snappy-java-1.1.8.", "commons-math3-3.1.");
         ProcessBuilder command =
                 Hadoop.OLDEST.jar(scratch, scratch, Built.revenueByRegion(Built.ORDERS, Built.CUSTOMERS));
-        command.command().add("--verbose");
+        Collections.addAll(command.command(), "--verbose", "--reducers=1");
         command.environment().put("HADOOP_CLIENT_SKIP_UNJAR", "true");
 
         Outcome outcome = Child.run(command, scratch);

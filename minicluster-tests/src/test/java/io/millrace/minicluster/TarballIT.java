@@ -46,7 +46,7 @@ class TarballIT {
         Built.assertRevenueByRegion(later);
         assertThat(later.err()).doesNotContain("preparing", "log4j", "SLF4J");
         assertThat(Files.readAllLines(scratch.resolve("jvm.log")))
-                .anyMatch(line -> line.contains("org.apache.calcite.rel.RelNode source: shared objects file"))
+                .anyMatch(line -> line.contains("org.apache.calcite.sql.SqlNode source: shared objects file"))
                 .anyMatch(line -> line.contains("Loaded library") && line.contains("/native/libsnappyjava"));
     }
 
