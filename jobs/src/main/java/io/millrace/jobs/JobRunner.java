@@ -168,8 +168,11 @@ final class JobRunner implements StageRunner {
 
     private List<TaskSummary> runElsewhere(Stage stage, Placement.Host host, String reason) throws IOException {
         decided(ofStage(stage, new Decision("job", host == Placement.Host.JOB ? "on" : "in containers", reason)));
-        return runTasks(
-                stage.movedTo(host, machines.local() ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED));
+        Placement.Memory memory = stage.placement().memory();
+        if (memory == Placement.Memory.SMALL_SHARE) {
+            memory = machines.local() ? Placement.Memory.TASK_SLOTS : Placement.Memory.UNSHARED;
+        }
+        return runTasks(stage.movedTo(host, memory));
     }
 
     private List<TaskSummary> runJob(Stage stage) throws IOException {

@@ -22,8 +22,10 @@ public record Placement(Host host, int threads, Memory memory) {
 
     /** The part of this JVM's heap that a stage waits for. */
     public enum Memory {
-        /** None: it runs on a cluster, or belongs to a template, which takes the JVM to be its own. */
+        /** None: it runs on a cluster, or only scans what a template's later stage holds. */
         UNSHARED,
+        /** All that tasks have, without waiting: a template takes the JVM to be its own. */
+        OWN_HEAP,
         /** What tasks have in the local runner. One stage has it at a time, as it also has all the cores. */
         TASK_SLOTS,
         /** One of a few small shares beside that, so that a small query never waits for a large one. */

@@ -80,9 +80,8 @@ final class Placing {
         boolean isThreaded =
                 mayWrite && !needsLargerReducers && mostThreadedBytes > 0 && flow.storedBytes() <= mostThreadedBytes;
         if (machines.local()) {
-            return isThreaded
-                    ? new Placement(Host.DRIVER, threads, Memory.TASK_SLOTS)
-                    : new Placement(Host.JOB, threads, isQuery ? Memory.TASK_SLOTS : Memory.UNSHARED);
+            return new Placement(
+                    isThreaded ? Host.DRIVER : Host.JOB, threads, isQuery ? Memory.TASK_SLOTS : Memory.OWN_HEAP);
         }
         return new Placement(
                 isThreaded && fitsMaster(flow) ? Host.MASTER : Host.JOB, machines.slots(), Memory.UNSHARED);
