@@ -2,8 +2,6 @@ package io.millrace.minicluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -52,21 +50,6 @@ class QueryStagesIT extends ClusterFixture {
         assertThat(outcome.err()).doesNotContainPattern(MiniCluster.APPLICATION);
         assertThat(report().get("stages").findValuesAsText("job_id")).containsOnly("driver");
         Built.assertHoldsJoinedRows(cluster.download(folder.suffix("/joined"), scratch));
-    }
-
-    @Test
-    void theSitesOwnTuningOfHdfsIsKept() throws Exception {
-        Path conf = Files.createDirectory(scratch.resolve("conf"));
-        Files.copy(cluster.confFolder().resolve("core-site.xml"), conf.resolve("core-site.xml"));
-        Files.writeString(conf.resolve("hdfs-site.xml"), """
-                <configuration><property>
-                  <name>dfs.client-write-packet-size</name><value>131072</value>
-                </property></configuration>""");
-
-        Outcome outcome = Child.run(Hadoop.NEWEST.jar(conf, scratch, "convert", ORDERS, "--explain"), scratch)
-                .succeeded();
-
-        assertThat(outcome.out()).contains("locateFollowingBlock").doesNotContain("write-packet-size");
     }
 
     private List<String> jobIds(String stageSize) throws Exception {

@@ -3,6 +3,7 @@ package io.millrace.minicluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.zip.ZipEntry;
@@ -49,6 +50,19 @@ class RunJarIT {
         assertThat(outcome.out()).isEmpty();
         assertThat(outcome.err()).doesNotContain("INFO", "WARN").contains("Wrote 19,980 rows");
         assertThat(scratch.resolve("tmp")).isEmptyDirectory();
+    }
+
+    @Test
+    void theSitesOwnTuningOfHdfsIsKept() throws Exception {
+        String site = "<configuration><property><name>%s</name><value>%s</value></property></configuration>";
+        Files.writeString(scratch.resolve("core-site.xml"), site.formatted("fs.defaultFS", "viewfs://unused/"));
+        Files.writeString(scratch.resolve("hdfs-site.xml"), site.formatted("dfs.client-write-packet-size", 131072));
+        ProcessBuilder explain = Hadoop.NEWEST.jar(
+                scratch, scratch, "convert", Built.ORDERS.toUri().toString(), "--explain");
+
+        assertThat(Child.run(explain, scratch).succeeded().out())
+                .contains("locateFollowingBlock")
+                .doesNotContain("write-packet-size");
     }
 
     @Test
