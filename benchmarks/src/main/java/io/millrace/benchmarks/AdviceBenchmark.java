@@ -1,13 +1,12 @@
 package io.millrace.benchmarks;
 
-import io.millrace.benchmarks.data.GeneratedTable;
+import io.millrace.benchmarks.data.DataFiles;
 import io.millrace.benchmarks.data.JobTexts;
 import io.millrace.benchmarks.data.Size;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,7 @@ final class AdviceBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return options.atEachSize(List.of(Contender.MILLRACE), MillraceCommand::smallRun, (size, race) -> {
+        return options.atEachSize(List.of(Contender.MILLRACE), UnchangedJobs::smallRun, (size, race) -> {
             List<List<String>> rows = new ArrayList<>();
             rows.add(List.of("Job", "Findings", "Stock Hadoop, s", "`auto`, s", "Advised, s", "Stock / advised"));
             for (BadJob job : jobs(size, race)) {
@@ -47,12 +46,12 @@ final class AdviceBenchmark implements Callable<Integer> {
                     throw new IOException(job.name() + " failed", e);
                 }
             }
-            return new RaceOptions.Findings(MarkdownReport.table(rows), List.of());
+            return Findings.checked(Markdown.table(rows));
         });
     }
 
     private static List<BadJob> jobs(Size size, Race race) throws IOException {
-        Path prose = generated(JobTexts.proseSample(size), race);
+        Path prose = race.prepare(JobTexts.proseSample(size));
         Map<String, String> cramped = Map.of(MRJobConfig.IO_SORT_MB, "1", MRJobConfig.IO_SORT_FACTOR, "2");
         return List.of(
                 new BadJob(
@@ -65,7 +64,7 @@ final class AdviceBenchmark implements Callable<Integer> {
                         "secondarysort, 1 MB buffer, merge factor 2",
                         JobJar.EXAMPLES,
                         List.of("secondarysort"),
-                        generated(JobTexts.numberPairs(size), race),
+                        race.prepare(JobTexts.numberPairs(size)),
                         cramped),
                 new BadJob(
                         "word count without a combiner",
@@ -81,15 +80,9 @@ final class AdviceBenchmark implements Callable<Integer> {
                         Map.of()));
     }
 
-    private static Path generated(GeneratedTable table, Race race) throws IOException {
-        table.generateIn(race.dataFolder());
-        Race.readIntoPageCache(table.folderIn(race.dataFolder()));
-        return table.folderIn(race.dataFolder());
-    }
-
     private static Path crumble(Path text, Race race) throws IOException {
         Path folder = Files.createTempDirectory(race.scratchFolder(), "small");
-        List<String> lines = Files.readAllLines(Race.dataFiles(text).get(0));
+        List<String> lines = Files.readAllLines(DataFiles.in(text).get(0));
         for (int file = 0; file < Math.min(SMALL_FILES, lines.size() / SMALL_FILE_LINES + 1); file++) {
             int start = file * SMALL_FILE_LINES;
             Files.write(
@@ -99,14 +92,13 @@ final class AdviceBenchmark implements Callable<Integer> {
         return folder;
     }
 
-    private static List<String> measure(BadJob job, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private static List<String> measure(BadJob job, Race race) throws IOException, InterruptedException {
         Trial recorded = race.newTrial();
         Timing.of(command(job, recorded, "stock"), recorded.folder());
         String profile = recorded.folder().resolve("advised.yaml").toString();
         Set<String> findings = new LinkedHashSet<>();
         Timing.of(
-                MillraceCommand.process(List.of("advise", recorded.report().toString(), "-o", profile), recorded),
+                MillraceScript.process(List.of("advise", recorded.report().toString(), "-o", profile), recorded),
                 recorded.folder(),
                 (line, seconds) -> {
                     if (line.matches("\\d+\\. .*")) {
@@ -120,22 +112,22 @@ final class AdviceBenchmark implements Callable<Integer> {
         return List.of(
                 job.name(),
                 String.join(", ", findings),
-                MarkdownReport.number(2, stock),
-                MarkdownReport.number(2, auto),
-                MarkdownReport.number(2, advised),
-                MarkdownReport.number(2, stock / advised));
+                Markdown.number(2, stock),
+                Markdown.number(2, auto),
+                Markdown.number(2, advised),
+                Markdown.number(2, stock / advised));
     }
 
     /** Every run must write the same bytes as the recorded one. */
     private static double medianSeconds(BadJob job, Race race, @Nullable String profile, Trial recorded)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+            throws IOException, InterruptedException {
         double[] seconds = new double[race.runs()];
         for (int run = 0; run < seconds.length; run++) {
             Trial trial = race.newTrial();
             Timing timing = Timing.of(command(job, trial, profile), trial.folder());
             System.err.println(job.name() + ", " + Objects.requireNonNullElse(profile, "Hadoop") + ": " + timing);
             seconds[run] = timing.seconds();
-            for (Path file : Race.dataFiles(recorded.output())) {
+            for (Path file : DataFiles.in(recorded.output())) {
                 if (Files.mismatch(file, trial.output().resolve(file.getFileName())) >= 0) {
                     throw new IOException(
                             job.name() + " wrote another " + file.getFileName() + " with the profile " + profile);
@@ -143,8 +135,7 @@ final class AdviceBenchmark implements Callable<Integer> {
             }
             PathUtils.deleteDirectory(trial.folder());
         }
-        Arrays.sort(seconds);
-        return seconds[seconds.length / 2];
+        return Medians.of(seconds);
     }
 
     /** Without a profile, stock Hadoop. Millrace reads the same site file. */
@@ -160,7 +151,7 @@ final class AdviceBenchmark implements Callable<Integer> {
         arguments.addAll(
                 0,
                 List.of("run", "--profile", profile, "--report", trial.report().toString(), jar.toString()));
-        ProcessBuilder millrace = MillraceCommand.process(arguments, trial);
+        ProcessBuilder millrace = MillraceScript.process(arguments, trial);
         millrace.environment()
                 .put("HADOOP_CONF_DIR", trial.folder().resolve("conf").toString());
         return millrace;

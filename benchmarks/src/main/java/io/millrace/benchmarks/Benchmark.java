@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 
 /** The command behind {@code bin/benchmark}. Tables go to stdout, each run's time to stderr. */
 @Command(
@@ -32,22 +32,17 @@ import picocli.CommandLine.Parameters;
             CommandBenchmark.class,
             DeltaBenchmark.class
         },
-        description = "Times Millrace, Spark and DuckDB on generated data, and checks that their results agree.")
+        description = "Times Millrace, Spark and DuckDB on generated data, and checks that their results agree.",
+        footer = "%nbin/benchmark codecs and bin/benchmark speculation are programs of their own.")
 public final class Benchmark implements Callable<Integer> {
-    private static final List<Engine> ENGINES = List.of(Engine.MILLRACE, Engine.SPARK, Engine.DUCKDB);
-
     @Parameters(paramLabel = "NAME", description = "Workloads to run. Default: all.")
     List<String> names = new ArrayList<>();
 
     @Mixin
     RaceOptions options = new RaceOptions();
 
-    @Option(
-            names = "--engines",
-            split = ",",
-            paramLabel = "ENGINE",
-            description = "millrace, spark, duckdb. Default: all.")
-    List<Engine> engines = new ArrayList<>(ENGINES);
+    @Mixin
+    EngineOptions engines = new EngineOptions();
 
     @Option(
             names = "--door",
@@ -68,6 +63,13 @@ public final class Benchmark implements Callable<Integer> {
             description = "broadcast, shuffle_hash or merge, in place of each workload's choice.")
     Optional<SparkJoin> sparkJoin = Optional.empty();
 
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
     private Benchmark() {}
 
     public static void main(String[] arguments) {
@@ -83,13 +85,11 @@ public final class Benchmark implements Callable<Integer> {
         options.requireKnown(
                 names,
                 Workloads.all(Size.TINY, sparkJoin).stream().map(Workload::name).toList());
-        options.require(ENGINES.containsAll(engines), "Stock Hadoop takes part in bin/benchmark jobs only.");
-        List<Contender> starting = engines.contains(Engine.MILLRACE) ? List.of(Contender.MILLRACE) : List.of();
-        return options.atEachSize(starting, scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
+        return options.atEachSize(engines.contenders(), (size, race) -> {
             List<Workload> workloads = Workloads.all(size, sparkJoin).stream()
                     .filter(workload -> names.isEmpty() || names.contains(workload.name()))
                     .toList();
-            List<RaceOptions.Findings> findings = new ArrayList<>();
+            List<Findings> findings = new ArrayList<>();
             if (doors.contains(Door.SCRIPT) || doors.contains(Door.JAVA)) {
                 findings.add(race.among(localContenders(), race.runs()).runAll(workloads));
             }
@@ -99,16 +99,14 @@ public final class Benchmark implements Callable<Integer> {
             if (doors.contains(Door.HADOOP_JAR)) {
                 findings.add(ClusterWorkload.race(workloads, through(Door.HADOOP_JAR, race)));
             }
-            return new RaceOptions.Findings(
-                    findings.stream().map(RaceOptions.Findings::tables).collect(Collectors.joining("\n")),
-                    findings.stream().flatMap(one -> one.comparisons().stream()).toList());
+            return Findings.of(findings);
         });
     }
 
     private Race through(Door door, Race race) {
         return race.among(
                 Stream.of(Contender.MILLRACE, Contender.SPARK)
-                        .filter(contender -> engines.contains(contender.engine()))
+                        .filter(engines::includes)
                         .map(contender -> contender.through(door))
                         .toList(),
                 race.runs());
@@ -116,7 +114,7 @@ public final class Benchmark implements Callable<Integer> {
 
     private List<Contender> localContenders() {
         return Contender.OF_TEMPLATES.stream()
-                .filter(contender -> engines.contains(contender.engine()))
+                .filter(engines::includes)
                 .filter(contender -> contender.engine() != Engine.MILLRACE || doors.contains(contender.door()))
                 .filter(contender -> switch (contender.mode()) {
                     case BEST -> true;

@@ -9,32 +9,32 @@ record BufferReport(List<Contender> points, List<Comparison> comparisons) {
     /** The time at each point. */
     String times() {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(MarkdownReport.row("Seconds, one run", titles(), Stream.of(), "Best"));
+        rows.add(Markdown.row("Seconds, one run", titles(), Stream.of(), "Best"));
         for (Comparison comparison : comparisons) {
-            rows.add(MarkdownReport.row(comparison.workload(), seconds(comparison), Stream.of(), best(comparison)));
+            rows.add(Markdown.row(comparison.workload(), seconds(comparison), Stream.of(), best(comparison)));
         }
-        return MarkdownReport.table(rows);
+        return Markdown.table(rows);
     }
 
     /** The time at each point, and that of {@code auto} against the best of them. */
     String againstAuto() {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(MarkdownReport.row("Seconds", titles(), Stream.of("Best", "auto", "auto ÷ best"), "Results"));
+        rows.add(Markdown.row("Seconds", titles(), Stream.of("Best", "auto", "auto ÷ best"), "Results"));
         for (Comparison comparison : comparisons) {
             double ratio = comparison
                     .fastest(points)
                     .map(best -> comparison.ratio(Contender.MILLRACE, best, Outcome::medianSeconds))
                     .orElse(Double.NaN);
-            rows.add(MarkdownReport.row(
+            rows.add(Markdown.row(
                     comparison.workload(),
                     seconds(comparison),
                     Stream.of(
                             best(comparison),
                             MarkdownReport.seconds(comparison, Contender.MILLRACE),
-                            MarkdownReport.number(2, ratio)),
+                            Markdown.number(2, ratio)),
                     MarkdownReport.verdict(comparison)));
         }
-        return MarkdownReport.table(rows);
+        return Markdown.table(rows);
     }
 
     private Stream<String> titles() {

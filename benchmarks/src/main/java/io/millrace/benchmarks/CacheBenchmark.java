@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DataFiles;
 import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.TpchTables;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -32,20 +32,18 @@ final class CacheBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return options.atEachSize(
-                List.of(Contender.MILLRACE), scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
-                    try {
-                        return new RaceOptions.Findings(measure(TpchTables.lineitem(size), race), List.of());
-                    } catch (Timing.ProcessFailedException | SQLException e) {
-                        throw new IOException(e);
-                    }
-                });
+        return options.atEachSize(List.of(Contender.MILLRACE), (size, race) -> {
+            try {
+                return Findings.checked(measure(TpchTables.lineitem(size), race));
+            } catch (SQLException e) {
+                throw new IOException(e);
+            }
+        });
     }
 
     private static String measure(GeneratedTable table, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException, SQLException {
-        table.generateIn(race.dataFolder());
-        Path input = table.folderIn(race.dataFolder());
+            throws IOException, InterruptedException, SQLException {
+        Path input = table.generateIn(race.dataFolder());
         Path jar = JobJar.pack(ThrottledFileSystem.class, race.scratchFolder().resolve("slow.jar"));
         String maxima = table.columnTypes().keySet().stream()
                 .map(name -> "max(" + name + ") as " + name)
@@ -70,7 +68,7 @@ final class CacheBenchmark implements Callable<Integer> {
                         "-Dfs." + ThrottledFileSystem.SCHEME + ".impl=" + ThrottledFileSystem.class.getName(),
                         "--profile",
                         scan == 0 ? "auto" : profile.toString());
-                seconds[scan][run] = Timing.of(MillraceCommand.process(command, race.newTrial()), folder)
+                seconds[scan][run] = Timing.of(MillraceScript.process(command, race.newTrial()), folder)
                         .seconds();
                 System.err.printf(Locale.ROOT, "%s: %.2f s%n", SCANS.get(scan), seconds[scan][run]);
                 results.add(Fingerprint.of(output, Result.PARQUET));
@@ -80,14 +78,13 @@ final class CacheBenchmark implements Callable<Integer> {
         if (results.size() > 1) {
             throw new IOException("The scans disagree: " + results);
         }
-        double[] medians =
-                Arrays.stream(seconds).mapToDouble(new Median()::evaluate).toArray();
-        return MarkdownReport.table(List.of(
-                MarkdownReport.row("Seconds", SCANS.stream(), Stream.of("First ÷ no cache"), "First ÷ cached"),
-                MarkdownReport.row(
-                        Race.dataBytes(input) / 1_000_000 + " MB",
-                        Arrays.stream(medians).mapToObj(median -> MarkdownReport.number(2, median)),
-                        Stream.of(MarkdownReport.number(2, medians[1] / medians[0])),
-                        MarkdownReport.number(2, medians[1] / medians[2]))));
+        double[] medians = Arrays.stream(seconds).mapToDouble(Medians::of).toArray();
+        return Markdown.table(List.of(
+                Markdown.row("Seconds", SCANS.stream(), Stream.of("First ÷ no cache"), "First ÷ cached"),
+                Markdown.row(
+                        DataFiles.bytes(input) / 1_000_000 + " MB",
+                        Arrays.stream(medians).mapToObj(median -> Markdown.number(2, median)),
+                        Stream.of(Markdown.number(2, medians[1] / medians[0])),
+                        Markdown.number(2, medians[1] / medians[2]))));
     }
 }

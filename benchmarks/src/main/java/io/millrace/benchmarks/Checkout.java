@@ -17,6 +17,13 @@ final class Checkout {
                 .normalize();
     }
 
+    /** A folder of classes, and the jars that {@code bin/benchmark} had Maven list in a file. */
+    static String classPath(String classes, String list) throws IOException {
+        return resolve(classes)
+                + File.pathSeparator
+                + Files.readString(resolve(list)).strip();
+    }
+
     /** For a program of this module that uses Millrace's libraries, which are not Spark's. It logs nothing. */
     static String libraryClassPath() throws IOException {
         try (Stream<Path> files = Files.walk(resolve("cli/target/lib"))) {

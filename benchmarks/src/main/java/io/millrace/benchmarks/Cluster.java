@@ -24,11 +24,10 @@ final class Cluster implements Closeable {
     Cluster(Path scratchFolder, int heapMegabytes) throws IOException {
         System.err.println("Starting HDFS and YARN");
         Path folder = Files.createTempDirectory(scratchFolder, "cluster");
-        String classPath = Checkout.resolve("minicluster-tests/target/test-classes")
-                + File.pathSeparator
-                + Files.readString(Checkout.resolve("minicluster-tests/target/benchmark.minicluster.classpath"));
+        String classPath = Checkout.classPath(
+                "minicluster-tests/target/test-classes", "minicluster-tests/target/benchmark.minicluster.classpath");
         daemons = new Resident(
-                Trial.java(
+                Jvm.running(
                         List.of("-XX:+UseSerialGC", "-Xmx2g", "-Dmillrace.checkout=" + Checkout.resolve("")),
                         classPath,
                         "io.millrace.minicluster.BenchmarkCluster",
@@ -47,7 +46,7 @@ final class Cluster implements Closeable {
     /** What {@code hadoop jar millrace.jar} starts. */
     ProcessBuilder hadoopJar(List<String> arguments, Trial trial) throws IOException {
         String hadoop = Files.readString(Checkout.resolve("minicluster-tests/hadoop-newest/target/classpath"));
-        return trial.atHome(Trial.java(
+        return trial.atHome(Jvm.running(
                 List.of("-Xmx" + trial.heapMegabytes() + "m"),
                 confFolder + File.pathSeparator + hadoop,
                 RunJar.class.getName(),

@@ -1,5 +1,8 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.GeneratedTable;
+import io.millrace.benchmarks.data.Size;
+import io.millrace.benchmarks.data.TpchTables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -7,11 +10,27 @@ import java.util.List;
 
 /** A workload on YARN. HDFS is the default file system there, and has a trial's data and output under their local paths. */
 record ClusterWorkload(Workload workload, Cluster cluster) implements Contest {
-    static RaceOptions.Findings race(List<Workload> workloads, Race race) throws IOException, InterruptedException {
+    static Findings race(List<Workload> workloads, Race race) throws IOException, InterruptedException {
         try (Cluster cluster = new Cluster(race.scratchFolder(), race.heapMegabytes())) {
+            warmUp(cluster, race);
             return race.runAll(workloads.stream()
                     .map(workload -> new ClusterWorkload(workload, cluster))
                     .toList());
+        }
+    }
+
+    /** A cluster's first application meets cold daemons, and is the one to copy its engine's jars to the node. */
+    private static void warmUp(Cluster cluster, Race race) throws IOException, InterruptedException {
+        GeneratedTable table = TpchTables.orders(Size.TINY);
+        Workload small = Workload.of(
+                "untimed warm-up",
+                List.of(table),
+                // So little work would otherwise stay in the client.
+                MillraceCommand.of("sort", "@" + table.name(), "--by", "o_custkey", "-Dmillrace.driver.stage-size=0"),
+                "select * from " + table.name() + " order by o_custkey");
+        Race once = race.among(race.contenders(), 1).beside(Size.TINY);
+        if (!once.run(new ClusterWorkload(small, cluster)).isSound()) {
+            throw new IOException("The warm-up failed on YARN, so nothing was timed.");
         }
     }
 
@@ -35,25 +54,24 @@ record ClusterWorkload(Workload workload, Cluster cluster) implements Contest {
     }
 
     @Override
-    public Timing time(Contender contender, Trial trial)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    public Timing time(Contender contender, Trial trial) throws IOException, InterruptedException {
         cluster.awaitIdle();
-        try {
-            Timing timing = Timing.of(
-                    contender.engine() == Engine.MILLRACE
-                            ? cluster.hadoopJar(workload.millrace().argumentsFor(workload, trial), trial)
-                            : workload.spark().commandOn(cluster, workload, trial),
-                    trial.folder());
-            cluster.download(trial.output());
-            return timing;
-        } finally {
-            cluster.delete(trial.output());
-        }
+        return Timing.of(
+                contender.engine() == Engine.MILLRACE
+                        ? cluster.hadoopJar(workload.millrace().argumentsFor(workload, trial), trial)
+                        : workload.spark().commandOnYarn(cluster.confFolder(), workload, trial),
+                trial.folder());
     }
 
     @Override
-    public Outcome inspect(Contender contender, Trial trial, Timing timing)
-            throws IOException, SQLException, Result.DisorderException {
+    public Outcome inspect(Contender contender, Trial trial, Timing timing) throws IOException, SQLException {
+        cluster.download(trial.output());
         return workload.inspect(contender, trial, timing);
+    }
+
+    @Override
+    public void cleanUp(Trial trial) throws IOException {
+        cluster.delete(trial.output());
+        Contest.super.cleanUp(trial);
     }
 }

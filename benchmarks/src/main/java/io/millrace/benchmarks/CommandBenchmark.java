@@ -6,11 +6,10 @@ import io.millrace.benchmarks.data.Size;
 import io.millrace.benchmarks.data.SkewTables;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -32,18 +31,10 @@ final class CommandBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return options.atEachSize(
-                List.of(Contender.MILLRACE), scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
-                    try {
-                        return new RaceOptions.Findings(table(size, race), List.of());
-                    } catch (Timing.ProcessFailedException failure) {
-                        throw new IOException(failure.getMessage(), failure);
-                    }
-                });
+        return options.atEachSize(List.of(Contender.MILLRACE), (size, race) -> Findings.checked(table(size, race)));
     }
 
-    private static String table(Size size, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private static String table(Size size, Race race) throws IOException, InterruptedException {
         List<Step> steps = steps(size, race);
         double[][] ours = new double[steps.size()][race.runs()];
         double[][] sparks = new double[steps.size()][race.runs()];
@@ -52,35 +43,27 @@ final class CommandBenchmark implements Callable<Integer> {
             Trial trial = race.newTrial();
             for (int index = 0; index < steps.size(); index++) {
                 Step step = steps.get(index);
-                ours[index][run] = Timing.of(MillraceCommand.process(step.arguments(), trial), trial.folder())
+                ours[index][run] = Timing.of(MillraceScript.process(step.arguments(), trial), trial.folder())
                         .seconds();
-                sparks[index][run] = step.sql().isEmpty() ? 0 : timeSpark(step, race.newTrial());
+                sparks[index][run] = step.sql().isEmpty() ? Double.NaN : timeSpark(step, race.newTrial());
             }
             PathUtils.deleteDirectory(trial.folder());
         }
-        StringBuilder table =
-                new StringBuilder("| Command | Millrace | Spark | Spark ÷ Millrace |\n|---|---:|---:|---:|\n");
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("Command", "Millrace", "Spark", "Spark ÷ Millrace")));
         for (int index = 0; index < steps.size(); index++) {
-            double seconds = new Median().evaluate(ours[index]);
-            double spark = new Median().evaluate(sparks[index]);
-            table.append(String.format(
-                            Locale.ROOT, "| %s | %.2f | ", steps.get(index).title(), seconds))
-                    .append(
-                            spark == 0
-                                    ? "| |\n"
-                                    : String.format(Locale.ROOT, "%.2f | %.1f |\n", spark, spark / seconds));
+            double seconds = Medians.of(ours[index]);
+            double spark = Medians.of(sparks[index]);
+            rows.add(List.of(
+                    steps.get(index).title(),
+                    Markdown.number(2, seconds),
+                    Markdown.number(2, spark),
+                    Markdown.number(1, spark / seconds)));
         }
-        return table.toString();
+        return Markdown.table(rows);
     }
 
-    private static double timeSpark(Step step, Trial trial)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
-        Workload workload = Workload.of(
-                step.title(),
-                step.tables(),
-                new MillraceCommand(step.arguments()),
-                step.sql(),
-                Workloads.SPARK_PARTITIONS);
+    private static double timeSpark(Step step, Trial trial) throws IOException, InterruptedException {
+        Workload workload = Workload.of(step.title(), step.tables(), new MillraceCommand(step.arguments()), step.sql());
         return Timing.of(workload.command(Contender.SPARK, trial), trial.folder())
                 .seconds();
     }
@@ -91,8 +74,7 @@ final class CommandBenchmark implements Callable<Integer> {
         GeneratedTable facts = SkewTables.narrow(size).facts();
         GeneratedTable visits = OddTables.visits(size);
         for (GeneratedTable table : List.of(features, documents, facts, visits)) {
-            table.generateIn(race.dataFolder());
-            Race.readIntoPageCache(table.folderIn(race.dataFolder()));
+            race.prepare(table);
         }
         Path data = race.dataFolder();
         String examples = JobJar.EXAMPLES.locate(race.scratchFolder()).toString();

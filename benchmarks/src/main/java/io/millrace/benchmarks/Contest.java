@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import org.apache.commons.io.file.PathUtils;
 
 /** Work that contenders do in turn in a {@link Race}. */
 interface Contest {
@@ -15,11 +16,13 @@ interface Contest {
     boolean admits(Contender contender);
 
     /** Runs a contender once. */
-    Timing time(Contender contender, Trial trial)
-            throws IOException, InterruptedException, Timing.ProcessFailedException;
+    Timing time(Contender contender, Trial trial) throws IOException, InterruptedException;
 
     /** Checks and describes what a contender's first run left. */
     Outcome inspect(Contender contender, Trial trial, Timing timing)
-            throws IOException, InterruptedException, SQLException, Result.DisorderException,
-                    Timing.ProcessFailedException;
+            throws IOException, InterruptedException, SQLException;
+
+    default void cleanUp(Trial trial) throws IOException {
+        PathUtils.deleteDirectory(trial.folder());
+    }
 }

@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.millrace.benchmarks.data.DataFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,20 +56,13 @@ final class DeltaBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         options.require(fullRows > 0 && optimizeRuns > 0, "--rows and --optimize-runs must be at least 1.");
         return options.atEachSize(
-                List.of(Contender.MILLRACE), scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
-                    try {
-                        return new RaceOptions.Findings(measure(Math.max(FILES, size.of(fullRows)), race), List.of());
-                    } catch (Timing.ProcessFailedException e) {
-                        throw new IOException(e.getMessage(), e);
-                    }
-                });
+                List.of(Contender.MILLRACE),
+                (size, race) -> Findings.checked(measure(Math.max(FILES, size.of(fullRows)), race)));
     }
 
-    private String measure(long rows, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
-        DeltaPeer spark = DeltaPeer.build(race.heapMegabytes());
-        Path original = generate(rows, spark, race);
-        Race.readIntoPageCache(original);
+    private String measure(long rows, Race race) throws IOException, InterruptedException {
+        Path original = generate(rows, race);
+        DataFiles.readIntoPageCache(original);
         Path ours = race.scratchFolder().resolve("millrace");
         Path theirs = race.scratchFolder().resolve("spark");
         List<Sample> ourRuns = new ArrayList<>();
@@ -83,7 +77,7 @@ final class DeltaBenchmark implements Callable<Integer> {
                     "--target-size",
                     Long.toString(TARGET_BYTES)));
             if (!withoutSpark) {
-                theirRuns.add(optimizeOnSpark(spark, linked(original, theirs), race));
+                theirRuns.add(optimizeOnSpark(linked(original, theirs), race));
             }
         }
         StringBuilder text = new StringBuilder(String.format(
@@ -108,8 +102,7 @@ final class DeltaBenchmark implements Callable<Integer> {
     }
 
     /** Spark writes it, so that the files favour no reader. */
-    private static Path generate(long rows, DeltaPeer spark, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private static Path generate(long rows, Race race) throws IOException, InterruptedException {
         Path table = race.dataFolder().resolve("delta-" + rows);
         if (!Files.exists(table)) {
             System.err.println("Generating " + table);
@@ -120,7 +113,7 @@ final class DeltaBenchmark implements Callable<Integer> {
                     + " date_add(date '2024-01-01', int(pmod(xxhash64(id, 4), 366))) day,"
                     + " concat('user-', hex(xxhash64(id, 5)), hex(xxhash64(id, 6))) session"
                     + " from range(0, " + rows + ", 1, " + FILES + ")";
-            Timing.of(spark.running(trial, create), trial.folder());
+            Timing.of(DeltaPeer.running(trial, create), trial.folder());
             Files.createDirectories(table.getParent());
             Files.move(trial.output(), table);
         }
@@ -143,11 +136,10 @@ final class DeltaBenchmark implements Callable<Integer> {
         return copy;
     }
 
-    private static Sample optimizeOnSpark(DeltaPeer spark, Path table, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private static Sample optimizeOnSpark(Path table, Race race) throws IOException, InterruptedException {
         Trial trial = race.newTrial();
         Timing timing = Timing.of(
-                spark.running(
+                DeltaPeer.running(
                         trial,
                         "set spark.databricks.delta.optimize.maxFileSize = " + TARGET_BYTES,
                         "optimize " + DeltaPeer.table(table) + " zorder by (a, b)"),
@@ -157,8 +149,7 @@ final class DeltaBenchmark implements Callable<Integer> {
         return new Sample(timing.seconds(), timing.cpuSeconds(), seconds, 0, "");
     }
 
-    private static Sample query(Path table, String condition, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private static Sample query(Path table, String condition, Race race) throws IOException, InterruptedException {
         List<Sample> runs = new ArrayList<>();
         for (int run = 0; run < race.runs(); run++) {
             runs.add(millrace(
@@ -183,12 +174,11 @@ final class DeltaBenchmark implements Callable<Integer> {
         return median(runs);
     }
 
-    private static Sample millrace(Race race, String... arguments)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private static Sample millrace(Race race, String... arguments) throws IOException, InterruptedException {
         Trial trial = race.newTrial();
         List<String> command = new ArrayList<>(List.of(arguments));
         command.addAll(List.of("--report", trial.report().toString()));
-        ProcessBuilder process = MillraceCommand.process(command, trial);
+        ProcessBuilder process = MillraceScript.process(command, trial);
         process.command(Stream.concat(Stream.of("sh", "-c", COUNTING_READS, "sh"), process.command().stream())
                 .toList());
         Timing timing = Timing.of(process, trial.folder());

@@ -47,7 +47,7 @@ final class DuckDbPeer {
     static ProcessBuilder process(Class<?> main, List<String> arguments) {
         // Opening Spark's two hundred jars would count against DuckDB's time.
         String classPath = location(DuckDbPeer.class) + File.pathSeparator + location(DuckDBDriver.class);
-        return Trial.java(List.of(), classPath, main, arguments);
+        return Jvm.running(List.of(), classPath, main, arguments);
     }
 
     private static Path location(Class<?> type) {

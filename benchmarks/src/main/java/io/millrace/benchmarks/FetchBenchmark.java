@@ -33,7 +33,7 @@ final class FetchBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         List<Contender> contenders =
                 List.of(Contender.MILLRACE.through(Door.SERVER), Contender.SPARK.through(Door.SERVER));
-        return options.atEachSize(contenders, scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
+        return options.atEachSize(contenders, (size, race) -> {
             List<GeneratedTable> tables = List.of(TpchTables.lineitem(size));
             List<List<String>> rows = new ArrayList<>();
             rows.add(List.of("Rows", "Flight, s", "toLocalIterator, s", "Spark ÷ Flight", "Server's peak memory, MiB"));
@@ -45,14 +45,12 @@ final class FetchBenchmark implements Callable<Integer> {
                 comparisons.add(race.among(contenders, SMALL_RUNS).run(served(SMALL_QUERY, tables, sessions)));
             }
             comparisons.forEach(comparison -> rows.add(row(comparison, contenders.get(0), contenders.get(1))));
-            return new RaceOptions.Findings(MarkdownReport.table(rows), comparisons);
+            return new Findings(Markdown.table(rows), comparisons);
         });
     }
 
     private static ServedQuery served(String query, List<GeneratedTable> tables, Sessions sessions) {
-        return new ServedQuery(
-                Workload.of(query, tables, MillraceCommand.of("sql", query), query, Workloads.SPARK_PARTITIONS),
-                sessions);
+        return new ServedQuery(Workload.of(query, tables, MillraceCommand.of("sql", query), query), sessions);
     }
 
     private static List<String> row(Comparison comparison, Contender flight, Contender spark) {
@@ -60,7 +58,7 @@ final class FetchBenchmark implements Callable<Integer> {
                 MarkdownReport.verdict(comparison),
                 MarkdownReport.seconds(comparison, flight),
                 MarkdownReport.seconds(comparison, spark),
-                MarkdownReport.number(2, comparison.ratio(spark, flight, Outcome::medianSeconds)),
-                MarkdownReport.number(0, comparison.figure(flight, outcome -> outcome.peakResidentBytes() >> 20)));
+                Markdown.number(2, comparison.ratio(spark, flight, Outcome::medianSeconds)),
+                Markdown.number(0, comparison.figure(flight, outcome -> outcome.peakResidentBytes() >> 20)));
     }
 }

@@ -5,10 +5,8 @@ import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightEndpoint;
@@ -51,7 +49,7 @@ record FlightReader(FlightSqlClient client, CallOption token) implements QueryCl
     @Override
     public long check(String query, RowChecksum checksum) {
         return client.execute(query, token).getEndpoints().stream()
-                .mapToLong(endpoint -> read(endpoint, batch -> add(batch, checksum)))
+                .mapToLong(endpoint -> read(endpoint, batch -> ArrowHashes.add(batch, checksum)))
                 .sum();
     }
 
@@ -66,14 +64,6 @@ record FlightReader(FlightSqlClient client, CallOption token) implements QueryCl
             throw new IllegalStateException(e);
         }
         return rows;
-    }
-
-    private static void add(VectorSchemaRoot batch, RowChecksum checksum) {
-        List<FieldVector> columns = batch.getFieldVectors();
-        List<String> names = columns.stream().map(FieldVector::getName).toList();
-        IntStream.range(0, batch.getRowCount())
-                .forEach(row -> checksum.add(
-                        names, column -> RowChecksum.hash(columns.get(column).getObject(row))));
     }
 
     /** Reads each value of a fixed width, and the length of each string. */

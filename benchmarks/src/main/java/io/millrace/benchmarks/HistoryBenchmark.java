@@ -6,10 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 import picocli.CommandLine.Command;
@@ -29,12 +27,12 @@ final class HistoryBenchmark implements Callable<Integer> {
     int runs = 5;
 
     @Override
-    public Integer call() throws IOException, InterruptedException, Timing.ProcessFailedException {
+    public Integer call() throws IOException, InterruptedException {
         Path scratch = Files.createTempDirectory("millrace-history");
         try {
             Path history = scratch.resolve("history");
-            List<String> small = MillraceCommand.smallTemplate();
-            if (!MillraceCommand.warmUp(with(history, small), scratch)) {
+            List<String> small = MillraceScript.smallTemplate();
+            if (!MillraceScript.warmUp(with(history, small), scratch)) {
                 return 1;
             }
             multiply(history);
@@ -52,16 +50,15 @@ final class HistoryBenchmark implements Callable<Integer> {
                 for (Map.Entry<String, List<String>> command : commands.entrySet()) {
                     timings.computeIfAbsent(command.getKey(), name -> new ArrayList<>())
                             .add(Timing.of(
-                                    MillraceCommand.process(command.getValue(), HEAP_MEGABYTES, scratch), scratch));
+                                    MillraceScript.process(command.getValue(), HEAP_MEGABYTES, scratch), scratch));
                 }
             }
-            System.out.println("| Command | Median seconds | CPU seconds |\n|---|--:|--:|");
-            timings.forEach((name, all) -> System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %.2f | %.2f |%n",
+            List<List<String>> rows = new ArrayList<>(List.of(List.of("Command", "Median seconds", "CPU seconds")));
+            timings.forEach((name, all) -> rows.add(List.of(
                     name,
-                    median(all, Timing::seconds),
-                    median(all, Timing::cpuSeconds)));
+                    Markdown.number(2, Medians.of(all, Timing::seconds)),
+                    Markdown.number(2, Medians.of(all, Timing::cpuSeconds)))));
+            System.out.print(Markdown.table(rows));
             return 0;
         } finally {
             FileUtil.fullyDelete(scratch.toFile());
@@ -86,9 +83,5 @@ final class HistoryBenchmark implements Callable<Integer> {
     private static List<String> with(Path history, List<String> arguments) {
         return Stream.concat(Stream.of("-Dmillrace.history.dir=" + history), arguments.stream())
                 .toList();
-    }
-
-    private static double median(List<Timing> timings, ToDoubleFunction<Timing> figure) {
-        return timings.stream().mapToDouble(figure).sorted().toArray()[timings.size() / 2];
     }
 }

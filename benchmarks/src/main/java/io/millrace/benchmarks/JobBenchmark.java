@@ -40,10 +40,10 @@ final class JobBenchmark implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         options.requireKnown(names, UnchangedJobs.names());
         options.requireBufferSizes("--stock-buffers", stockBuffers);
-        return options.atEachSize(SIDES, MillraceCommand::smallRun, this::measure);
+        return options.atEachSize(SIDES, UnchangedJobs::smallRun, this::measure);
     }
 
-    private RaceOptions.Findings measure(Size size, Race race) throws IOException, InterruptedException {
+    private Findings measure(Size size, Race race) throws IOException, InterruptedException {
         List<Contender> candidates = Contender.HADOOP.withBuffers(stockBuffers);
         List<Comparison> searches = new ArrayList<>();
         List<Comparison> comparisons = new ArrayList<>();
@@ -60,7 +60,7 @@ final class JobBenchmark implements Callable<Integer> {
                     .renaming(stock, Contender.HADOOP));
         }
         String tables = new MarkdownReport(SIDES, comparisons).render();
-        return new RaceOptions.Findings(
+        return new Findings(
                 searches.isEmpty() ? tables : tables + "\n" + new BufferReport(candidates, searches).times(),
                 comparisons);
     }

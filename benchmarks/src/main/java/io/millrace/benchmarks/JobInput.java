@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.benchmarks.data.DataFiles;
 import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -26,8 +27,7 @@ interface JobInput {
     }
 
     /** Checks what can be checked without a second result, and returns the number of rows in the output. */
-    long check(Trial trial, long lineFeeds)
-            throws IOException, InterruptedException, Timing.ProcessFailedException, Result.DisorderException;
+    long check(Trial trial, long lineFeeds) throws IOException, InterruptedException;
 
     /** The order of a result's lines that have the same text before their first tab. */
     enum Ties {
@@ -108,8 +108,7 @@ interface JobInput {
         }
 
         @Override
-        public long check(Trial trial, long lineFeeds)
-                throws IOException, InterruptedException, Timing.ProcessFailedException, Result.DisorderException {
+        public long check(Trial trial, long lineFeeds) throws IOException, InterruptedException {
             Path verdict = trial.folder().resolve("verdict");
             StockHadoop.runExample(
                     trial.folder(), "teravalidate", trial.output().toString(), verdict.toString());
@@ -118,7 +117,7 @@ interface JobInput {
                     throw new Result.DisorderException("teravalidate reports " + line);
                 }
             }
-            return Race.dataBytes(trial.output()) / ROW_BYTES;
+            return DataFiles.bytes(trial.output()) / ROW_BYTES;
         }
     }
 }

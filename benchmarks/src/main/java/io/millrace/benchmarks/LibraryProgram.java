@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /** Stands for a user's program: it takes the arguments of a workload's command, and calls the Java API instead. */
 final class LibraryProgram {
@@ -50,7 +51,7 @@ final class LibraryProgram {
         take("--select", template::select);
         take("--format", name -> template.format(constant(FileFormat.class, name)));
         take("--codec", name -> template.codec(constant(FileCodec.class, name)));
-        take("-o", folder -> template.output(new org.apache.hadoop.fs.Path(folder)));
+        take("-o", folder -> template.output(new Path(folder)));
         if (!options.isEmpty()) {
             throw new IllegalArgumentException("No call stands for " + options.keySet());
         }

@@ -17,8 +17,7 @@ final class LiveHeap {
     private LiveHeap() {}
 
     /** Runs the command, far more slowly than usual. NaN if it ended before any full collection. */
-    static double mebibytes(ProcessBuilder millrace, Path folder)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    static double mebibytes(ProcessBuilder millrace, Path folder) throws IOException, InterruptedException {
         millrace.environment().merge("MILLRACE_OPTS", OPTIONS, String::concat);
         Timing.of(millrace, folder);
         return FULL_COLLECTION

@@ -1,5 +1,8 @@
 package io.millrace.benchmarks;
 
+import static io.millrace.benchmarks.Markdown.number;
+import static io.millrace.benchmarks.Markdown.row;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +27,7 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
     String render() {
         return Stream.of(times(), sizes(), balances())
                 .filter(rows -> rows.size() > 1)
-                .map(MarkdownReport::table)
+                .map(Markdown::table)
                 .collect(Collectors.joining("\n"));
     }
 
@@ -130,23 +133,5 @@ record MarkdownReport(List<Contender> contenders, List<Comparison> comparisons) 
                                     number(2, balance.maxOverMean())))));
         }
         return rows;
-    }
-
-    static List<String> row(String first, Stream<String> left, Stream<String> right, String last) {
-        return Stream.of(Stream.of(first), left, right, Stream.of(last))
-                .flatMap(cells -> cells)
-                .toList();
-    }
-
-    static String number(int decimals, double value) {
-        return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%." + decimals + "f", value);
-    }
-
-    static String table(List<List<String>> rows) {
-        List<String> lines = rows.stream()
-                .map(cells -> "| " + String.join(" | ", cells) + " |\n")
-                .collect(Collectors.toCollection(ArrayList::new));
-        lines.add(1, "|---" + "|---:".repeat(rows.get(0).size() - 1) + "|\n");
-        return String.join("", lines);
     }
 }

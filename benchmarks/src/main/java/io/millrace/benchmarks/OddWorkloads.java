@@ -1,9 +1,14 @@
 package io.millrace.benchmarks;
 
-import static io.millrace.benchmarks.Workloads.convert;
-import static io.millrace.benchmarks.Workloads.firstRows;
-import static io.millrace.benchmarks.Workloads.grouped;
-import static io.millrace.benchmarks.Workloads.single;
+import static io.millrace.benchmarks.Shapes.convert;
+import static io.millrace.benchmarks.Shapes.dedup;
+import static io.millrace.benchmarks.Shapes.grouped;
+import static io.millrace.benchmarks.Shapes.join;
+import static io.millrace.benchmarks.Shapes.single;
+import static io.millrace.benchmarks.Shapes.sort;
+import static io.millrace.benchmarks.Shapes.top;
+import static io.millrace.benchmarks.Shapes.wordCount;
+import static io.millrace.benchmarks.Shapes.written;
 
 import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.GeneratedTable;
@@ -54,7 +59,7 @@ final class OddWorkloads {
                                 mentions)
                         // DuckDB's upper case of ß is one letter.
                         .without(Contender.DUCKDB),
-                Workloads.wordCount("strings-wordcount", OddTables.letters(size)),
+                wordCount("strings-wordcount", OddTables.letters(size)),
                 written("strings-to-json", documents, Format.JSONL));
     }
 
@@ -74,15 +79,7 @@ final class OddWorkloads {
     private static List<Workload> nulls(Size size) {
         GeneratedTable profiles = OddTables.profiles(size);
         return List.of(
-                single(
-                        "nulls-dedup",
-                        profiles,
-                        "dedup",
-                        firstRows(profiles, "profile", "id desc", 1),
-                        "--by",
-                        "profile",
-                        "--keep",
-                        "id desc"),
+                dedup("nulls-dedup", profiles, "profile", "id desc"),
                 convert("nulls-copy", profiles),
                 written("nulls-to-json", profiles, Format.JSONL));
     }
@@ -115,17 +112,7 @@ final class OddWorkloads {
         String someColumns = "id, visitor, device, items";
         return List.of(
                 join("nested-join", visits, OddTables.visitors(size), "visitor", sparkJoin.orElse(SparkJoin.BROADCAST)),
-                single(
-                        "nested-top",
-                        visits,
-                        "top",
-                        firstRows(visits, "visitor", "id desc", 3),
-                        "--by",
-                        "id desc",
-                        "--limit",
-                        "3",
-                        "--per",
-                        "visitor"),
+                top("nested-top", visits, "visitor", "id desc", 3),
                 written("nested-to-json", visits, Format.JSONL),
                 // Without a schema, a map reads as a struct.
                 single(
@@ -157,29 +144,8 @@ final class OddWorkloads {
         return List.of(
                 sort("sorted-sort", readings, "sensor", "taken"),
                 grouped("sorted-group", readings, "sensor", List.of("min(taken) as first_taken", "max(level) as peak")),
-                Workload.of("sorted-window", List.of(readings), query, window, Workloads.SPARK_PARTITIONS),
+                Workload.of("sorted-window", List.of(readings), query, window),
                 written("zstd-copy", readings, Format.ZSTD_PARQUET),
                 written("times-to-csv", readings, Format.CSV));
-    }
-
-    private static Workload sort(String name, GeneratedTable table, String... keys) {
-        String order = String.join(", ", keys);
-        return single(name, table, "sort", "select * from " + table.name() + " order by " + order, "--by", order)
-                .leaving(new Result(Format.PARQUET, List.of(keys)));
-    }
-
-    private static Workload join(
-            String name, GeneratedTable large, GeneratedTable small, String keys, SparkJoin sparkJoin) {
-        return Workload.of(
-                name,
-                List.of(large, small),
-                MillraceCommand.of("join", "@" + large.name(), "@" + small.name(), "--on", keys),
-                "select " + sparkJoin.hint(small.name()) + " * from " + large.name() + " join " + small.name()
-                        + " using (" + keys + ")",
-                Workloads.SPARK_PARTITIONS);
-    }
-
-    private static Workload written(String name, GeneratedTable table, Format format) {
-        return convert(name, table).leaving(new Result(format, List.of(), table.columnTypes()));
     }
 }

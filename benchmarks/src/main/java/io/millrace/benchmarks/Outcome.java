@@ -3,7 +3,6 @@ package io.millrace.benchmarks;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /** One contender's runs of one workload. The result is described as the first run left it. */
 record Outcome(List<Timing> runs, Fingerprint fingerprint, long outputBytes, Optional<JoinBalance> balance) {
@@ -12,7 +11,7 @@ record Outcome(List<Timing> runs, Fingerprint fingerprint, long outputBytes, Opt
     }
 
     double medianSeconds() {
-        return new Median().evaluate(runs.stream().mapToDouble(Timing::seconds).toArray());
+        return Medians.of(runs, Timing::seconds);
     }
 
     long peakResidentBytes() {

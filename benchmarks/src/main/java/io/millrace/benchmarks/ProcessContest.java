@@ -9,8 +9,7 @@ interface ProcessContest extends Contest {
     ProcessBuilder command(Contender contender, Trial trial) throws IOException;
 
     @Override
-    default Timing time(Contender contender, Trial trial)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    default Timing time(Contender contender, Trial trial) throws IOException, InterruptedException {
         Timing process = Timing.of(command(contender, trial), trial.folder());
         if (contender.mode() != Contender.Mode.WARM) {
             return process;

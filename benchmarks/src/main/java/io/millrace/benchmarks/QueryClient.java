@@ -44,17 +44,16 @@ interface QueryClient {
     }
 
     /** Has a client's process {@link #fetch}. */
-    static Delivery fetchIn(Resident client, String query) throws IOException, Timing.ProcessFailedException {
+    static Delivery fetchIn(Resident client, String query) throws IOException {
         return ask(client, "fetch\t\t" + query);
     }
 
     /** Has a client's process {@link #check}. */
-    static Delivery checkIn(Resident client, String query, List<String> order)
-            throws IOException, Timing.ProcessFailedException {
+    static Delivery checkIn(Resident client, String query, List<String> order) throws IOException {
         return ask(client, "check\t" + String.join(",", order) + "\t" + query);
     }
 
-    private static Delivery ask(Resident client, String request) throws IOException, Timing.ProcessFailedException {
+    private static Delivery ask(Resident client, String request) throws IOException {
         client.send(request);
         String answer = client.receive(ANSWER);
         String[] words = answer.split(" ", -1);

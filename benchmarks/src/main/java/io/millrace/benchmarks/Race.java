@@ -1,7 +1,9 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DataFiles;
+import io.millrace.benchmarks.data.GeneratedTable;
+import io.millrace.benchmarks.data.Size;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -11,8 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.commons.io.file.PathUtils;
 
 /** Runs the contenders of a contest in turn, round after round, so that drift in the machine falls on all alike. */
 record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFolder, Path scratchFolder) {
@@ -25,28 +25,33 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
         return new Race(contenders, runs, heapMegabytes, dataFolder.resolve(folder), scratchFolder);
     }
 
+    /** The same race over the tables of another size. */
+    Race beside(Size size) {
+        return new Race(contenders, runs, heapMegabytes, dataFolder.resolveSibling(size.toString()), scratchFolder);
+    }
+
     Trial newTrial() throws IOException {
         return new Trial(dataFolder, Files.createTempDirectory(scratchFolder, "run"), heapMegabytes);
     }
 
-    /** Whoever runs first should not be the one to pay for a cold page cache. */
-    static void readIntoPageCache(Path folder) throws IOException {
-        for (Path file : dataFiles(folder)) {
-            Files.copy(file, OutputStream.nullOutputStream());
-        }
+    /** Generates a table unless it is there, reads it into the page cache, and returns its folder. */
+    Path prepare(GeneratedTable table) throws IOException {
+        Path folder = table.generateIn(dataFolder);
+        DataFiles.readIntoPageCache(folder);
+        return folder;
     }
 
-    RaceOptions.Findings runAll(List<? extends Contest> contests) throws IOException, InterruptedException {
+    Findings runAll(List<? extends Contest> contests) throws IOException, InterruptedException {
         List<Comparison> comparisons = new ArrayList<>();
         for (Contest contest : contests) {
             comparisons.add(run(contest));
         }
-        return new RaceOptions.Findings(new MarkdownReport(contenders, comparisons).render(), comparisons);
+        return new Findings(new MarkdownReport(contenders, comparisons).render(), comparisons);
     }
 
     Comparison run(Contest contest) throws IOException, InterruptedException {
         for (Path input : contest.prepare(dataFolder, scratchFolder)) {
-            readIntoPageCache(input);
+            DataFiles.readIntoPageCache(input);
         }
         Map<Contender, Outcome> outcomes = new LinkedHashMap<>();
         Set<Contender> failed = new HashSet<>();
@@ -71,7 +76,7 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                     outcomes.remove(contender);
                     failed.add(contender);
                 } finally {
-                    PathUtils.deleteDirectory(trial.folder());
+                    contest.cleanUp(trial);
                 }
             }
         }
@@ -81,22 +86,5 @@ record Race(List<Contender> contenders, int runs, int heapMegabytes, Path dataFo
                     System.err.println(contest.name() + ", " + contender + ": " + outcome.fingerprint()));
         }
         return comparison;
-    }
-
-    static long dataBytes(Path folder) throws IOException {
-        long bytes = 0;
-        for (Path file : dataFiles(folder)) {
-            bytes += Files.size(file);
-        }
-        return bytes;
-    }
-
-    /** The files that Hadoop does not hide, by name. */
-    static List<Path> dataFiles(Path folder) throws IOException {
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> !file.getFileName().toString().matches("[_.].*"))
-                    .sorted()
-                    .toList();
-        }
     }
 }

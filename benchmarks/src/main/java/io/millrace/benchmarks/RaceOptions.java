@@ -21,9 +21,6 @@ final class RaceOptions {
     private static final Pattern HEAP = Pattern.compile("([1-9]\\d{0,5})([mg])", Pattern.CASE_INSENSITIVE);
     private static final Pattern GLOB_CHARACTER = Pattern.compile("[*?\\[\\]{}\\\\]");
 
-    /** The tables to print, and the comparisons that decide the exit status. */
-    record Findings(String tables, List<Comparison> comparisons) {}
-
     @FunctionalInterface
     interface Measurement {
         Findings take(Size size, Race race) throws IOException, InterruptedException;
@@ -56,11 +53,10 @@ final class RaceOptions {
             description = "Each JVM's heap and DuckDB's memory limit. Default: 4g.")
     String heap = "4g";
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    /** For a benchmark of Millrace's templates or queries. */
+    int atEachSize(List<Contender> contenders, Measurement measurement) throws IOException, InterruptedException {
+        return atEachSize(contenders, scratch -> MillraceScript.smallTemplate(), measurement);
+    }
 
     /** Prints the findings at each size, and returns the exit status. */
     int atEachSize(List<Contender> contenders, WarmUp warmUp, Measurement measurement)
@@ -97,10 +93,14 @@ final class RaceOptions {
                         + " as a pattern. Give --data a folder without * ? [ ] { } or \\.");
         Path scratch = scratchFolder(dataFolder);
         if (contenders.stream().anyMatch(contender -> contender.engine() == Engine.MILLRACE)
-                && !MillraceCommand.warmUp(warmUp.arguments(scratch), scratch)) {
+                && !MillraceScript.warmUp(warmUp.arguments(scratch), scratch)) {
             return Optional.empty();
         }
         return Optional.of(new Race(contenders, runs, heapMegabytes, dataFolder, scratch));
+    }
+
+    boolean isFullSize() {
+        return sizes.equals(List.of(Size.FULL));
     }
 
     void print(String title, String tables) {

@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.Format;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -20,7 +21,7 @@ record Result(Format format, List<String> order, Map<String, String> columnTypes
     static final Result PARQUET = new Result(Format.PARQUET, List.of());
 
     /** The rows of a result are not in the order that the workload asks for. */
-    static final class DisorderException extends Exception {
+    static final class DisorderException extends IOException {
         private static final long serialVersionUID = 1;
 
         DisorderException(String message) {

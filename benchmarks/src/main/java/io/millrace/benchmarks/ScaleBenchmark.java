@@ -1,6 +1,6 @@
 package io.millrace.benchmarks;
 
-import static io.millrace.benchmarks.MarkdownReport.number;
+import static io.millrace.benchmarks.Markdown.number;
 
 import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.Format;
@@ -16,7 +16,6 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -52,32 +51,30 @@ final class ScaleBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         options.requireKnown(names, ScaleCase.NAMES);
-        return options.atEachSize(
-                List.of(Contender.MILLRACE), scratch -> MillraceCommand.smallTemplate(), (size, race) -> {
-                    List<List<String>> plans = new ArrayList<>(List.of(PLAN_HEADINGS));
-                    List<List<String>> runs = new ArrayList<>(List.of(RUN_HEADINGS));
-                    for (String name : names.isEmpty() ? ScaleCase.NAMES : names) {
-                        Path input = Files.createTempDirectory(race.scratchFolder(), "input");
-                        ScaleCase scaled = ScaleCase.prepare(
-                                name, size, race.dataFolder().resolve("..").normalize(), input);
-                        try {
-                            plans.add(plan(name, scaled, race));
-                            if (scaled.oracle().isPresent()) {
-                                runs.add(run(name, scaled, race));
-                            }
-                        } catch (Timing.ProcessFailedException | Result.DisorderException | SQLException e) {
-                            throw new IOException(name + " failed: " + e.getMessage(), e);
-                        }
-                        PathUtils.deleteDirectory(input);
+        return options.atEachSize(List.of(Contender.MILLRACE), (size, race) -> {
+            List<List<String>> plans = new ArrayList<>(List.of(PLAN_HEADINGS));
+            List<List<String>> runs = new ArrayList<>(List.of(RUN_HEADINGS));
+            for (String name : names.isEmpty() ? ScaleCase.NAMES : names) {
+                Path input = Files.createTempDirectory(race.scratchFolder(), "input");
+                ScaleCase scaled = ScaleCase.prepare(
+                        name, size, race.dataFolder().resolve("..").normalize(), input);
+                try {
+                    plans.add(plan(name, scaled, race));
+                    if (scaled.oracle().isPresent()) {
+                        runs.add(run(name, scaled, race));
                     }
-                    return new RaceOptions.Findings(
-                            MarkdownReport.table(plans) + "\n" + MarkdownReport.table(runs), List.of());
-                });
+                } catch (Timing.ProcessFailedException | Result.DisorderException | SQLException e) {
+                    throw new IOException(name + " failed: " + e.getMessage(), e);
+                }
+                PathUtils.deleteDirectory(input);
+            }
+            return Findings.checked(Markdown.table(plans) + "\n" + Markdown.table(runs));
+        });
     }
 
     /** The driver's share alone: {@code --explain} does all that precedes submitting, and contacts no cluster. */
     private static List<String> plan(String name, ScaleCase scaled, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+            throws IOException, InterruptedException {
         Trial trial = race.newTrial();
         List<String> explain = scaled.command()
                 .with("-o", trial.output().toString(), "--explain", "-Dmapreduce.framework.name=yarn")
@@ -86,14 +83,14 @@ final class ScaleBenchmark implements Callable<Integer> {
         StringBuilder text = new StringBuilder();
         for (int round = 0; round < race.runs(); round++) {
             timings.add(Timing.of(
-                    MillraceCommand.process(explain, trial),
+                    MillraceScript.process(explain, trial),
                     trial.folder(),
                     (line, seconds) -> text.append(line).append('\n')));
             System.err.println(name + ", plan: " + timings.get(round));
         }
 
         List<String> row = row(name, scaled, timings);
-        row.add(number(0, LiveHeap.mebibytes(MillraceCommand.process(explain, trial), trial.folder())));
+        row.add(number(0, LiveHeap.mebibytes(MillraceScript.process(explain, trial), trial.folder())));
         for (String tasks : List.of("maps", "reducers")) {
             Matcher decision =
                     Pattern.compile("stage-1\\." + tasks + " = (\\d+)").matcher(text);
@@ -103,8 +100,7 @@ final class ScaleBenchmark implements Callable<Integer> {
     }
 
     private static List<String> run(String name, ScaleCase scaled, Race race)
-            throws IOException, InterruptedException, Timing.ProcessFailedException, Result.DisorderException,
-                    SQLException {
+            throws IOException, InterruptedException, SQLException {
         Trial trial = race.newTrial();
         List<String> arguments = scaled.command()
                 .with(
@@ -119,7 +115,7 @@ final class ScaleBenchmark implements Callable<Integer> {
         List<Timing> timings = new ArrayList<>();
         try (SubmittedFiles submitted = new SubmittedFiles(trial.spillFolder())) {
             for (int round = 0; round < race.runs(); round++) {
-                timings.add(Timing.of(MillraceCommand.process(arguments, trial), trial.folder()));
+                timings.add(Timing.of(MillraceScript.process(arguments, trial), trial.folder()));
                 System.err.println(name + ", run: " + timings.get(round));
                 // The next round would learn from this one's record.
                 PathUtils.deleteDirectory(trial.home());
@@ -137,8 +133,7 @@ final class ScaleBenchmark implements Callable<Integer> {
         }
     }
 
-    private static void check(ScaleCase scaled, Trial trial)
-            throws IOException, SQLException, Result.DisorderException {
+    private static void check(ScaleCase scaled, Trial trial) throws IOException, SQLException {
         Path expected = Files.createDirectory(trial.folder().resolve("expected"));
         try (Connection connection = DuckDb.connect();
                 Statement statement = connection.createStatement()) {
@@ -158,17 +153,7 @@ final class ScaleBenchmark implements Callable<Integer> {
         return new ArrayList<>(List.of(
                 name,
                 Integer.toString(scaled.count()),
-                number(
-                        1,
-                        new Median()
-                                .evaluate(timings.stream()
-                                        .mapToDouble(Timing::seconds)
-                                        .toArray())),
-                number(
-                        1,
-                        new Median()
-                                .evaluate(timings.stream()
-                                        .mapToDouble(Timing::cpuSeconds)
-                                        .toArray()))));
+                number(1, Medians.of(timings, Timing::seconds)),
+                number(1, Medians.of(timings, Timing::cpuSeconds))));
     }
 }

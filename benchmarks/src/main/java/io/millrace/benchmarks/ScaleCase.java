@@ -1,8 +1,8 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DataFiles;
 import io.millrace.benchmarks.data.DuckDb;
 import io.millrace.benchmarks.data.Format;
-import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.ShopTables;
 import io.millrace.benchmarks.data.Size;
 import io.millrace.benchmarks.data.SkewTables;
@@ -34,13 +34,13 @@ record ScaleCase(int count, MillraceCommand command, Optional<String> oracle, Li
         Size rows = size == Size.TINY ? Size.TINY : Size.TENTH;
         Path tables = data.resolve(rows.toString());
         return switch (name) {
-            case "aggregate" -> aggregate(reducers, generate(TpchTables.lineitem(rows), tables));
+            case "aggregate" -> aggregate(reducers, TpchTables.lineitem(rows).generateIn(tables));
             case "skew-join" ->
                 join(
                         reducers,
-                        generate(SkewTables.narrow(rows).facts(), tables),
-                        generate(SkewTables.narrow(rows).customers(), tables));
-            case "sort" -> sort(reducers, generate(TpchTables.orders(rows), tables));
+                        SkewTables.narrow(rows).facts().generateIn(tables),
+                        SkewTables.narrow(rows).customers().generateIn(tables));
+            case "sort" -> sort(reducers, TpchTables.orders(rows).generateIn(tables));
             case "flat" -> smallFiles(files, file -> "", "email", data, scratch);
             case "partitioned" ->
                 smallFiles(files, file -> "batch=" + file / FILES_PER_PARTITION, "batch", data, scratch);
@@ -82,8 +82,8 @@ record ScaleCase(int count, MillraceCommand command, Optional<String> oracle, Li
 
     private static ScaleCase smallFiles(int files, IntFunction<String> partitionOf, String key, Path data, Path scratch)
             throws IOException {
-        Path originals = generate(ShopTables.payments(Size.TINY), data.resolve(Size.TINY.toString()));
-        Path table = LinkedFiles.link(Race.dataFiles(originals), files, partitionOf, scratch);
+        Path originals = ShopTables.payments(Size.TINY).generateIn(data.resolve(Size.TINY.toString()));
+        Path table = LinkedFiles.link(DataFiles.in(originals), files, partitionOf, scratch);
         String all = "read_parquet(" + DuckDb.literal(table.resolve("**/*.parquet")) + ")";
         return new ScaleCase(
                 files,
@@ -93,15 +93,10 @@ record ScaleCase(int count, MillraceCommand command, Optional<String> oracle, Li
     }
 
     private static ScaleCase largeFiles(int files, Size ofEach, Path data, Path scratch) throws IOException {
-        Path originals = generate(TpchTables.lineitem(ofEach), data.resolve(ofEach.toString()));
-        Path table = LinkedFiles.link(Race.dataFiles(originals), files, file -> "", scratch);
+        Path originals = TpchTables.lineitem(ofEach).generateIn(data.resolve(ofEach.toString()));
+        Path table = LinkedFiles.link(DataFiles.in(originals), files, file -> "", scratch);
         return new ScaleCase(
                 files, MillraceCommand.of("sort", table.toString(), "--by", "l_partkey"), Optional.empty(), List.of());
-    }
-
-    private static Path generate(GeneratedTable table, Path parent) throws IOException {
-        table.generateIn(parent);
-        return table.folderIn(parent);
     }
 
     private static String rowsIn(Path folder) {

@@ -22,7 +22,7 @@ final class ServedQuery implements Contest {
         this.sessions = sessions;
     }
 
-    static RaceOptions.Findings race(List<Workload> workloads, Race race) throws IOException, InterruptedException {
+    static Findings race(List<Workload> workloads, Race race) throws IOException, InterruptedException {
         // Millrace's SQL cannot split a line into rows.
         List<Workload> queries = workloads.stream()
                 .filter(workload -> !workload.millrace().arguments().get(0).equals("wordcount"))
@@ -52,7 +52,7 @@ final class ServedQuery implements Contest {
     }
 
     @Override
-    public Timing time(Contender contender, Trial trial) throws IOException, Timing.ProcessFailedException {
+    public Timing time(Contender contender, Trial trial) throws IOException {
         long rows = warmUp(contender.engine()).rows();
         Resident engine = sessions.engine(contender.engine());
         sessions.awaitIdle();
@@ -72,7 +72,7 @@ final class ServedQuery implements Contest {
         return new Outcome(List.of(timing), fingerprint, 0, Optional.empty());
     }
 
-    private QueryClient.Delivery warmUp(Engine engine) throws IOException, Timing.ProcessFailedException {
+    private QueryClient.Delivery warmUp(Engine engine) throws IOException {
         QueryClient.Delivery rows = checked.get(engine);
         if (rows == null) {
             Resident client = sessions.client(engine);

@@ -79,10 +79,10 @@ final class Sessions implements Closeable {
         // JSON is YAML.
         new ObjectMapper().writeValue(catalog.toFile(), Map.of("tables", paths));
         ProcessBuilder serve =
-                MillraceCommand.process(List.of("serve", "--catalog", catalog.toString(), "--port", "0"), trial);
+                MillraceScript.process(List.of("serve", "--catalog", catalog.toString(), "--port", "0"), trial);
         Resident server = new Resident(serve, trial.folder());
         engines.put(Engine.MILLRACE, server);
-        ProcessBuilder client = Trial.java(
+        ProcessBuilder client = Jvm.running(
                 List.of("-XX:+UseParallelGC", "--add-opens=java.base/java.nio=ALL-UNNAMED"),
                 Checkout.libraryClassPath(),
                 FlightReader.class,
@@ -94,7 +94,7 @@ final class Sessions implements Closeable {
 
     private void startSpark(List<GeneratedTable> tables, Trial trial) throws IOException {
         Resident spark = new Resident(
-                SparkPeer.process(SparkRowReader.class, List.of(), SparkPeer.describe(tables, trial), trial),
+                SparkProcess.of(SparkRowReader.class, List.of(), SparkTables.describe(tables, trial), trial),
                 trial.folder());
         engines.put(Engine.SPARK, spark);
         clients.put(Engine.SPARK, spark);

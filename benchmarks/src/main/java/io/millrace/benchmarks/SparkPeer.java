@@ -1,18 +1,15 @@
 package io.millrace.benchmarks;
 
 import io.millrace.benchmarks.data.Format;
-import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -25,18 +22,17 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
     private static final String MASTER = "spark.master";
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MANY_FILES = 100;
-    private static final int WORDS_OF_TABLE = 4;
 
     @Override
     public ProcessBuilder command(Workload workload, Trial trial) {
         List<String> warm =
                 mode == Contender.Mode.WARM ? List.of(WARM_SECONDS_FILE + "=" + trial.warmSeconds()) : List.of();
-        return command(workload, trial, warm, System.getProperty("java.class.path"));
+        return command(workload, trial, warm, SparkProcess.CLASS_PATH);
     }
 
     /** The driver is the client, and one executor has all the cores and the heap. The nodes have Spark's jars already. */
-    ProcessBuilder commandOn(Cluster cluster, Workload workload, Trial trial) {
-        String classPath = System.getProperty("java.class.path");
+    ProcessBuilder commandOnYarn(Path confFolder, Workload workload, Trial trial) {
+        String classPath = SparkProcess.CLASS_PATH;
         List<String> settings = List.of(
                 MASTER + "=yarn",
                 Stream.of(classPath.split(File.pathSeparator, -1))
@@ -59,20 +55,18 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
                 "spark.yarn.scheduler.initial-allocation.interval=50ms",
                 "spark.scheduler.minRegisteredResourcesRatio=0",
                 "spark.locality.wait=0");
-        ProcessBuilder process =
-                command(workload, trial, settings, cluster.confFolder() + File.pathSeparator + classPath);
-        process.environment().put("HADOOP_CONF_DIR", cluster.confFolder().toString());
+        ProcessBuilder process = command(workload, trial, settings, confFolder + File.pathSeparator + classPath);
+        process.environment().put("HADOOP_CONF_DIR", confFolder.toString());
         return process;
     }
 
     private ProcessBuilder command(Workload workload, Trial trial, List<String> moreSettings, String classPath) {
-        List<String> options = Stream.concat(settings(workload).stream(), moreSettings.stream())
-                .map(setting -> "-D" + setting)
+        List<String> settings = Stream.concat(settings(workload).stream(), moreSettings.stream())
                 .toList();
         List<String> arguments = new ArrayList<>(List.of(
                 sql, trial.output().toString(), workload.result().format().name()));
-        arguments.addAll(describe(workload.tables(), trial));
-        return process(SparkPeer.class, options, arguments, trial, classPath);
+        arguments.addAll(SparkTables.describe(workload.tables(), trial));
+        return SparkProcess.of(classPath, SparkPeer.class.getName(), settings, arguments, trial);
     }
 
     /** Each as {@code key=value}. */
@@ -91,59 +85,15 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
         return settings;
     }
 
-    /** Each table's name, folder, format and schema, as arguments. */
-    static List<String> describe(List<GeneratedTable> tables, Trial trial) {
-        return tables.stream()
-                .flatMap(table -> Stream.of(
-                        table.name(),
-                        table.folderIn(trial.dataFolder()).toString(),
-                        table.format().name(),
-                        table.schema()))
-                .toList();
-    }
-
-    /** Makes a view of each table that {@link #describe} gave. */
-    static void nameTables(SparkSession spark, List<String> words) {
-        for (int index = 0; index < words.size(); index += WORDS_OF_TABLE) {
-            Format format = Format.valueOf(words.get(index + 2));
-            spark.read()
-                    .format(source(format))
-                    .options(options(format))
-                    .schema(words.get(index + 3))
-                    .load(words.get(index + 1))
-                    .createOrReplaceTempView(words.get(index));
-        }
-    }
-
-    static ProcessBuilder process(Class<?> main, List<String> settings, List<String> arguments, Trial trial) {
-        return process(main, settings, arguments, trial, System.getProperty("java.class.path"));
-    }
-
-    private static ProcessBuilder process(
-            Class<?> main, List<String> settings, List<String> arguments, Trial trial, String classPath) {
-        List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-        options.add("-Xmx" + trial.heapMegabytes() + "m");
-        options.add("-XX:+UseParallelGC");
-        options.add("-Dspark.local.dir=" + trial.spillFolder());
-        options.addAll(settings);
-        ProcessBuilder process = Trial.java(options, classPath, main, arguments);
-        process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-        return process;
-    }
-
     /** Takes the query, the output's folder and format, and then the tables. */
     public static void main(String[] arguments) throws IOException {
         try (SparkSession spark = SparkSessions.local(CORES)
                 .master(System.getProperty(MASTER, "local[" + CORES + "]"))
                 .config("spark.sql.adaptive.enabled", true)
                 .getOrCreate()) {
-            nameTables(spark, List.of(arguments).subList(3, arguments.length));
+            SparkTables.nameTables(spark, List.of(arguments).subList(3, arguments.length));
             Format output = Format.valueOf(arguments[2]);
-            Consumer<String> writeTo = folder -> spark.sql(arguments[0])
-                    .write()
-                    .format(source(output))
-                    .options(options(output))
-                    .save(folder);
+            Consumer<String> writeTo = folder -> SparkTables.write(spark.sql(arguments[0]), output, folder);
             String warmSecondsFile = System.getProperty(WARM_SECONDS_FILE);
             if (warmSecondsFile != null) {
                 writeTo.accept(arguments[1] + "-cold");
@@ -154,20 +104,5 @@ record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) impleme
                 Files.writeString(Path.of(warmSecondsFile), Double.toString((System.nanoTime() - start) / 1e9));
             }
         }
-    }
-
-    private static String source(Format format) {
-        return format == Format.JSONL ? "json" : format.toString();
-    }
-
-    /** Spark's CSV escapes with backslashes, and trims the values that it writes. */
-    private static Map<String, String> options(Format format) {
-        return format == Format.CSV
-                ? Map.of(
-                        "header", "true",
-                        "escape", "\"",
-                        "ignoreLeadingWhiteSpace", "false",
-                        "ignoreTrailingWhiteSpace", "false")
-                : format == Format.ZSTD_PARQUET ? Map.of("compression", format.codec()) : Map.of();
     }
 }

@@ -16,13 +16,13 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** A Spark session whose driver is also its client, and reads results through {@code toLocalIterator}. */
 record SparkRowReader(SparkSession spark) implements QueryClient {
-    /** Takes what {@link SparkPeer#nameTables} does. */
+    /** Takes what {@link SparkTables#nameTables} does. */
     public static void main(String[] tables) throws IOException {
         try (SparkSession spark = SparkSessions.local(Runtime.getRuntime().availableProcessors())
                 .config("spark.sql.datetime.java8API.enabled", true)
                 .config("spark.driver.maxResultSize", 0)
                 .getOrCreate()) {
-            SparkPeer.nameTables(spark, List.of(tables));
+            SparkTables.nameTables(spark, List.of(tables));
             new SparkRowReader(spark).answerRequests();
         }
     }

@@ -47,7 +47,7 @@ final class StockHadoop {
                         Stream.of(confFolder), JobJar.onClassPath("hadoop-client|slf4j-api|jcl-over-slf4j").stream())
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
-        return Trial.java(
+        return Jvm.running(
                 List.of("-Xmx" + trial.heapMegabytes() + "m", "-XX:+UseParallelGC"),
                 classPath,
                 RunJar.class,
@@ -55,8 +55,7 @@ final class StockHadoop {
     }
 
     /** Runs one of Hadoop's examples to make or check data, with {@code folder} for its temporary files. */
-    static void runExample(Path folder, String... arguments)
-            throws IOException, InterruptedException, Timing.ProcessFailedException {
+    static void runExample(Path folder, String... arguments) throws IOException, InterruptedException {
         Trial trial = new Trial(folder, folder, TOOL_HEAP_MEGABYTES);
         Timing.of(command(JobJar.EXAMPLES.locate(folder), List.of(arguments), Map.of(), trial), folder);
     }

@@ -33,12 +33,12 @@ final class SweepBenchmark implements Callable<Integer> {
         List<Contender> points = Contender.MILLRACE.withBuffers(buffers);
         List<Contender> contenders =
                 Stream.concat(Stream.of(Contender.MILLRACE), points.stream()).toList();
-        return options.atEachSize(contenders, MillraceCommand::smallRun, (size, race) -> {
+        return options.atEachSize(contenders, UnchangedJobs::smallRun, (size, race) -> {
             List<Comparison> comparisons = new ArrayList<>();
             for (UnchangedJob job : new UnchangedJobs(size, Map.of()).named(names)) {
                 comparisons.add(race.run(job));
             }
-            return new RaceOptions.Findings(new BufferReport(points, comparisons).againstAuto(), comparisons);
+            return new Findings(new BufferReport(points, comparisons).againstAuto(), comparisons);
         });
     }
 }

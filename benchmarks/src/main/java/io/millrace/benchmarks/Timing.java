@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 /** The cost of one whole process. */
 record Timing(double seconds, double cpuSeconds, long peakResidentBytes) {
     /** The process ended with a status other than 0. */
-    static final class ProcessFailedException extends Exception {
+    static final class ProcessFailedException extends IOException {
         private static final long serialVersionUID = 1;
 
         ProcessFailedException(String message) {
@@ -24,15 +24,14 @@ record Timing(double seconds, double cpuSeconds, long peakResidentBytes) {
     }
 
     /** Runs the process under GNU time, in {@code folder}, where it also keeps the process's output. */
-    static Timing of(ProcessBuilder process, Path folder)
-            throws IOException, InterruptedException, ProcessFailedException {
+    static Timing of(ProcessBuilder process, Path folder) throws IOException, InterruptedException {
         return of(
                 process.redirectErrorStream(true).redirectOutput(log(folder).toFile()), folder, (line, seconds) -> {});
     }
 
     /** Hands each line of the standard output to {@code lines} as it comes, with the seconds since the start. */
     static Timing of(ProcessBuilder process, Path folder, ObjDoubleConsumer<String> lines)
-            throws IOException, InterruptedException, ProcessFailedException {
+            throws IOException, InterruptedException {
         Path usage = folder.resolve("usage");
         Path log = log(folder);
         List<String> command = new ArrayList<>(List.of("time", "--format=%U %S %M", "--output=" + usage));

@@ -1,7 +1,6 @@
 package io.millrace.benchmarks;
 
 import io.millrace.benchmarks.data.GeneratedTable;
-import io.millrace.benchmarks.data.Size;
 import io.millrace.benchmarks.data.TpchTables;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -9,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +25,6 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         description = "Times the 22 TPC-H queries, each engine in one process, and checks that their results agree.")
 final class TpchBenchmark implements Callable<Integer> {
-    private static final List<Engine> ENGINES = List.of(Engine.MILLRACE, Engine.SPARK, Engine.DUCKDB);
-
     @Parameters(paramLabel = "QUERY", description = "Numbers from 1 to 22. Default: all.")
     List<Integer> numbers = new ArrayList<>();
 
@@ -38,12 +34,8 @@ final class TpchBenchmark implements Callable<Integer> {
     @Mixin
     RaceOptions options = new RaceOptions();
 
-    @Option(
-            names = "--engines",
-            split = ",",
-            paramLabel = "ENGINE",
-            description = "millrace, spark, duckdb. Default: all.")
-    List<Engine> engines = new ArrayList<>(ENGINES);
+    @Mixin
+    EngineOptions engines = new EngineOptions();
 
     @Option(
             names = "--spark",
@@ -57,12 +49,9 @@ final class TpchBenchmark implements Callable<Integer> {
                 numbers.stream().allMatch(number -> number >= 1 && number <= TpchScript.QUERIES),
                 "The queries are numbered from 1 to " + TpchScript.QUERIES + ", not " + numbers);
         options.require(scale.signum() > 0, "--scale must be above 0, not " + scale);
-        options.require(options.sizes.equals(List.of(Size.FULL)), "TPC-H takes --scale in place of --size.");
-        options.require(ENGINES.containsAll(engines), "Stock Hadoop takes part in bin/benchmark jobs only.");
+        options.require(options.isFullSize(), "TPC-H takes --scale in place of --size.");
         String scaleText = scale.stripTrailingZeros().toPlainString();
-        Optional<Race> race = options.begin(
-                engines.contains(Engine.MILLRACE) ? List.of(Contender.MILLRACE) : List.of(),
-                scratch -> MillraceCommand.smallTemplate());
+        Optional<Race> race = options.begin(engines.contenders(), scratch -> MillraceScript.smallTemplate());
         if (race.isEmpty()) {
             return 1;
         }
@@ -76,11 +65,10 @@ final class TpchBenchmark implements Callable<Integer> {
         }
     }
 
-    private TpchReport run(Race race) throws IOException, InterruptedException, Timing.ProcessFailedException {
+    private TpchReport run(Race race) throws IOException, InterruptedException {
         List<GeneratedTable> tables = TpchTables.all(scale.doubleValue());
         for (GeneratedTable table : tables) {
-            table.generateIn(race.dataFolder());
-            Race.readIntoPageCache(table.folderIn(race.dataFolder()));
+            race.prepare(table);
         }
         List<Integer> queries = numbers.isEmpty()
                 ? IntStream.rangeClosed(1, TpchScript.QUERIES).boxed().toList()
@@ -88,7 +76,8 @@ final class TpchBenchmark implements Callable<Integer> {
         Path script = Files.writeString(race.scratchFolder().resolve("tpch.sql"), TpchScript.of(queries, scale));
         Map<Engine, List<TpchReport.Run>> runs = new EnumMap<>(Engine.class);
         for (int round = 1; round <= race.runs(); round++) {
-            for (Engine engine : EnumSet.copyOf(engines)) {
+            for (Contender contender : race.contenders()) {
+                Engine engine = contender.engine();
                 Trial trial = race.newTrial();
                 TpchOutput output = new TpchOutput();
                 Timing timing = Timing.of(command(engine, script, tables, trial), trial.folder(), output::add);
@@ -108,6 +97,6 @@ final class TpchBenchmark implements Callable<Integer> {
         List<String> arguments = new ArrayList<>(List.of("sql", "-f", script.toString()));
         tables.forEach(
                 table -> arguments.addAll(List.of("--table", table.name() + "=" + table.folderIn(trial.dataFolder()))));
-        return MillraceCommand.process(arguments, trial);
+        return MillraceScript.process(arguments, trial);
     }
 }

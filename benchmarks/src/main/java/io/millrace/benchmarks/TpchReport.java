@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /** The table of a TPC-H benchmark: each query's median seconds, and whether the results agree. */
 record TpchReport(List<Integer> queries, Map<Engine, List<Run>> runs) {
@@ -18,7 +17,7 @@ record TpchReport(List<Integer> queries, Map<Engine, List<Run>> runs) {
 
     String render() {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(MarkdownReport.row(
+        rows.add(Markdown.row(
                 "Query", runs.keySet().stream().map(String::valueOf), Stream.of("Spark / Millrace"), "Results"));
         rows.add(row("Start-up", run -> run.output().seconds(0), ""));
         for (int query : queries) {
@@ -27,7 +26,7 @@ record TpchReport(List<Integer> queries, Map<Engine, List<Run>> runs) {
         rows.add(row("Whole process", run -> run.timing().seconds(), verdict(agrees())));
         rows.add(row("CPU seconds", run -> run.timing().cpuSeconds(), ""));
         rows.add(row("Peak memory, GiB", run -> run.timing().peakResidentBytes() / (double) (1L << 30), ""));
-        return MarkdownReport.table(rows);
+        return Markdown.table(rows);
     }
 
     private boolean agrees(int query) {
@@ -44,17 +43,14 @@ record TpchReport(List<Integer> queries, Map<Engine, List<Run>> runs) {
         double ratio = verdict.equals("DIFFER")
                 ? Double.NaN
                 : median(Engine.SPARK, measure) / median(Engine.MILLRACE, measure);
-        return MarkdownReport.row(
+        return Markdown.row(
                 name,
-                runs.keySet().stream().map(engine -> MarkdownReport.number(2, median(engine, measure))),
-                Stream.of(MarkdownReport.number(2, ratio)),
+                runs.keySet().stream().map(engine -> Markdown.number(2, median(engine, measure))),
+                Stream.of(Markdown.number(2, ratio)),
                 verdict);
     }
 
     private double median(Engine engine, ToDoubleFunction<Run> measure) {
-        return new Median()
-                .evaluate(runs.getOrDefault(engine, List.of()).stream()
-                        .mapToDouble(measure)
-                        .toArray());
+        return Medians.of(runs.getOrDefault(engine, List.of()), measure);
     }
 }

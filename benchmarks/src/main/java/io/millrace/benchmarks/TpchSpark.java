@@ -46,26 +46,20 @@ final class TpchSpark {
         Map<String, String> settings = new TreeMap<>(SETTINGS);
         settings.putAll(overrides);
         List<String> arguments = new ArrayList<>(List.of(script.toString()));
-        tables.forEach(table -> arguments.addAll(
-                List.of(table.name(), table.folderIn(trial.dataFolder()).toString(), table.schema())));
-        return SparkPeer.process(
+        arguments.addAll(SparkTables.describe(tables, trial));
+        return SparkProcess.of(
                 TpchSpark.class,
                 settings.entrySet().stream()
-                        .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue())
+                        .map(setting -> setting.getKey() + "=" + setting.getValue())
                         .toList(),
                 arguments,
                 trial);
     }
 
-    /** Takes the script, and then each table's name, folder and schema. */
+    /** Takes the script, and then the tables. */
     public static void main(String[] arguments) throws IOException {
         try (SparkSession spark = SparkSessions.local(CORES).getOrCreate()) {
-            for (int index = 1; index < arguments.length; index += 3) {
-                spark.read()
-                        .schema(arguments[index + 2])
-                        .parquet(arguments[index + 1])
-                        .createOrReplaceTempView(arguments[index]);
-            }
+            SparkTables.nameTables(spark, List.of(arguments).subList(1, arguments.length));
             for (String statement : TpchScript.statements(Path.of(arguments[0]))) {
                 Dataset<Row> result = spark.sql(statement);
                 StringJoiner lines = new StringJoiner("\n").add(TpchScript.line(Stream.of(result.columns())));

@@ -1,8 +1,6 @@
 package io.millrace.benchmarks;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * What one timed process is given.
@@ -38,19 +36,5 @@ record Trial(Path dataFolder, Path folder, int heapMegabytes) {
 
     Path spillFolder() {
         return folder.resolve("spill");
-    }
-
-    /** The command that runs a class in a JVM of its own. */
-    static ProcessBuilder java(List<String> jvmOptions, String classPath, Class<?> main, List<String> arguments) {
-        return java(jvmOptions, classPath, main.getName(), arguments);
-    }
-
-    static ProcessBuilder java(List<String> jvmOptions, String classPath, String main, List<String> arguments) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", classPath, main));
-        command.addAll(arguments);
-        return new ProcessBuilder(command);
     }
 }

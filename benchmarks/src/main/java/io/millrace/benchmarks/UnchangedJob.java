@@ -1,5 +1,6 @@
 package io.millrace.benchmarks;
 
+import io.millrace.benchmarks.data.DataFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -80,17 +81,16 @@ final class UnchangedJob implements ProcessContest {
         }
         run.add(jarFile.toString());
         run.addAll(arguments);
-        return MillraceCommand.process(run, trial);
+        return MillraceScript.process(run, trial);
     }
 
     @Override
-    public Outcome inspect(Contender contender, Trial trial, Timing timing)
-            throws IOException, InterruptedException, Timing.ProcessFailedException, Result.DisorderException {
+    public Outcome inspect(Contender contender, Trial trial, Timing timing) throws IOException, InterruptedException {
         List<String> names = new ArrayList<>();
         List<Long> checksums = new ArrayList<>();
         long lineFeeds = 0;
         byte[] block = new byte[1 << 16];
-        for (Path file : Race.dataFiles(trial.output())) {
+        for (Path file : DataFiles.in(trial.output())) {
             CRC32C checksum = new CRC32C();
             try (InputStream in = input.comparable(file)) {
                 for (int count = in.read(block); count >= 0; count = in.read(block)) {
@@ -111,7 +111,7 @@ final class UnchangedJob implements ProcessContest {
         return new Outcome(
                 List.of(timing),
                 new Fingerprint(names, rows, checksums.toString()),
-                Race.dataBytes(trial.output()),
+                DataFiles.bytes(trial.output()),
                 Optional.empty());
     }
 }

@@ -3,6 +3,8 @@ package io.millrace.benchmarks;
 import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.JobTexts;
 import io.millrace.benchmarks.data.Size;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,17 @@ record UnchangedJobs(Size size, Map<String, String> stockSettings) {
     static List<String> names() {
         return Stream.concat(new UnchangedJobs(Size.TINY, Map.of()).all().map(UnchangedJob::name), Stream.of(EXAMPLES))
                 .toList();
+    }
+
+    /** An unchanged job with next to no work. */
+    static List<String> smallRun(Path scratchFolder) throws IOException {
+        String examples = JobJar.EXAMPLES.locate(scratchFolder).toString();
+        return List.of(
+                "run",
+                examples,
+                "teragen",
+                "1",
+                scratchFolder.resolve("warm-up").toString());
     }
 
     List<UnchangedJob> named(List<String> names) {

@@ -2,6 +2,7 @@ package io.millrace.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.benchmarks.data.DataFiles;
 import io.millrace.benchmarks.data.GeneratedTable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,6 +21,12 @@ record Workload(
         SparkPeer spark,
         Map<Contender, Launcher> launchers)
         implements ProcessContest {
+    static final int SPARK_PARTITIONS = 8;
+
+    static Workload of(String name, List<GeneratedTable> tables, MillraceCommand millrace, String sql) {
+        return of(name, tables, millrace, sql, SPARK_PARTITIONS);
+    }
+
     /** A template that the peers express as one query. DuckDB reads Spark's hints as comments. */
     static Workload of(
             String name, List<GeneratedTable> tables, MillraceCommand millrace, String sql, int sparkPartitions) {
@@ -78,8 +85,7 @@ record Workload(
     }
 
     @Override
-    public Outcome inspect(Contender contender, Trial trial, Timing timing)
-            throws IOException, SQLException, Result.DisorderException {
+    public Outcome inspect(Contender contender, Trial trial, Timing timing) throws IOException, SQLException {
         result.checkOrder(trial.output());
         boolean skewed = admits(Contender.MILLRACE_SKEW_OFF);
         Optional<JoinBalance> balance =
@@ -87,6 +93,6 @@ record Workload(
                         ? Optional.of(JoinBalance.read(trial.report()))
                         : Optional.empty();
         return new Outcome(
-                List.of(timing), Fingerprint.of(trial.output(), result), Race.dataBytes(trial.output()), balance);
+                List.of(timing), Fingerprint.of(trial.output(), result), DataFiles.bytes(trial.output()), balance);
     }
 }

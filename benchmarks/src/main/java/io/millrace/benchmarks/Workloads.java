@@ -1,5 +1,14 @@
 package io.millrace.benchmarks;
 
+import static io.millrace.benchmarks.Shapes.convert;
+import static io.millrace.benchmarks.Shapes.dedup;
+import static io.millrace.benchmarks.Shapes.grouped;
+import static io.millrace.benchmarks.Shapes.join;
+import static io.millrace.benchmarks.Shapes.single;
+import static io.millrace.benchmarks.Shapes.sort;
+import static io.millrace.benchmarks.Shapes.top;
+import static io.millrace.benchmarks.Shapes.wordCount;
+
 import io.millrace.benchmarks.data.Format;
 import io.millrace.benchmarks.data.GeneratedTable;
 import io.millrace.benchmarks.data.ShopTables;
@@ -9,12 +18,10 @@ import io.millrace.benchmarks.data.TpchTables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Every benchmark, in the order of the printed table. */
 final class Workloads {
-    static final int SPARK_PARTITIONS = 8;
     private static final String SHIPPED = "l_shipdate <= date '1998-09-02'";
     private static final String FLOWN_IN_MARCH =
             "l_shipdate between date '1995-03-01' and date '1995-03-31' and l_shipmode = 'AIR'";
@@ -51,7 +58,7 @@ final class Workloads {
                         SkewTables.narrow(size),
                         "inner",
                         sparkJoin.orElse(SparkJoin.BROADCAST),
-                        SPARK_PARTITIONS),
+                        Workload.SPARK_PARTITIONS),
                 skewJoin(
                         "skew-join-large",
                         SkewTables.large(size),
@@ -63,14 +70,13 @@ final class Workloads {
                         SkewTables.partlyMatching(size),
                         "full",
                         sparkJoin.orElse(SparkJoin.SHUFFLE_HASH),
-                        SPARK_PARTITIONS),
-                Workload.of(
+                        Workload.SPARK_PARTITIONS),
+                join(
                         "string-join",
-                        List.of(ShopTables.payments(size), ShopTables.accounts(size)),
-                        MillraceCommand.of("join", "@payments", "@accounts", "--on", "email"),
-                        "select " + sparkJoin.orElse(SparkJoin.BROADCAST).hint("accounts")
-                                + " * from payments join accounts using (email)",
-                        SPARK_PARTITIONS),
+                        ShopTables.payments(size),
+                        ShopTables.accounts(size),
+                        "email",
+                        sparkJoin.orElse(SparkJoin.BROADCAST)),
                 grouped(
                         "join-aggregate",
                         List.of(TpchTables.lineitem(size), TpchTables.orders(size)),
@@ -99,36 +105,10 @@ final class Workloads {
 
     private static List<Workload> orders(Size size) {
         GeneratedTable orders = TpchTables.orders(size);
-        String dearest = "o_totalprice desc, o_orderkey";
         return List.of(
-                single(
-                                "sort",
-                                orders,
-                                "sort",
-                                "select * from orders order by o_custkey, o_orderdate",
-                                "--by",
-                                "o_custkey, o_orderdate")
-                        .leaving(new Result(Format.PARQUET, List.of("o_custkey", "o_orderdate"))),
-                single(
-                        "top",
-                        orders,
-                        "top",
-                        firstRows(orders, "o_custkey", dearest, 3),
-                        "--by",
-                        dearest,
-                        "--limit",
-                        "3",
-                        "--per",
-                        "o_custkey"),
-                single(
-                        "dedup",
-                        ShopTables.updates(size),
-                        "dedup",
-                        firstRows(ShopTables.updates(size), "k", "id desc", 1),
-                        "--by",
-                        "k",
-                        "--keep",
-                        "id desc"));
+                sort("sort", orders, "o_custkey", "o_orderdate"),
+                top("top", orders, "o_custkey", "o_totalprice desc, o_orderkey", 3),
+                dedup("dedup", ShopTables.updates(size), "k", "id desc"));
     }
 
     private static List<Workload> files(Size size) {
@@ -164,52 +144,5 @@ final class Workloads {
                 .with(
                         Contender.SPARK_SKEW_OFF,
                         new SparkPeer(sql.apply(SparkJoin.SHUFFLE_HASH), sparkPartitions, Contender.Mode.SKEW_OFF));
-    }
-
-    static Workload grouped(String name, GeneratedTable table, String keys, List<String> aggregates) {
-        MillraceCommand source = MillraceCommand.of("aggregate", "@" + table.name());
-        return grouped(name, List.of(table), source, "", table.name(), keys, aggregates);
-    }
-
-    private static Workload grouped(
-            String name,
-            List<GeneratedTable> tables,
-            MillraceCommand source,
-            String sparkHint,
-            String from,
-            String keys,
-            List<String> aggregates) {
-        MillraceCommand millrace = source.with("--by", keys);
-        for (String aggregate : aggregates) {
-            millrace = millrace.with("--agg", aggregate);
-        }
-        String sql = "select " + sparkHint + " " + keys + ", " + String.join(", ", aggregates) + " from " + from
-                + " group by " + keys;
-        return Workload.of(name, tables, millrace, sql, SPARK_PARTITIONS);
-    }
-
-    /** Only single spaces part the generated words, so the peers split on those and need no regular expression. */
-    static Workload wordCount(String name, GeneratedTable text) {
-        UnaryOperator<String> sql = flatten -> "select word, count(*) as count from (select " + flatten
-                + "(split(line, ' ')) as word from " + text.name() + ") group by word";
-        return single(name, text, "wordcount", sql.apply("explode"))
-                .with(Contender.DUCKDB, DuckDbPeer.query(sql.apply("unnest")));
-    }
-
-    /** The form of query that Spark cuts to the limit before the shuffle. */
-    static String firstRows(GeneratedTable table, String per, String order, int limit) {
-        return "select " + String.join(", ", table.columnTypes().keySet())
-                + " from (select *, row_number() over (partition by " + per + " order by " + order + ") as place from "
-                + table.name() + ") where place <= " + limit;
-    }
-
-    static Workload convert(String name, GeneratedTable table) {
-        return single(name, table, "convert", "select * from " + table.name());
-    }
-
-    static Workload single(String name, GeneratedTable table, String template, String sql, String... options) {
-        MillraceCommand millrace =
-                MillraceCommand.of(template, "@" + table.name()).with(options);
-        return Workload.of(name, List.of(table), millrace, sql, SPARK_PARTITIONS);
     }
 }

@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
@@ -67,7 +68,7 @@ record Library(int blockBytes, Call compress, Call decompress) {
     }
 
     /** Gives each compressed block's length, while the block is at the start of the target. */
-    void compressAll(byte[] raw, byte[] target, java.util.function.IntConsumer lengths) throws IOException {
+    void compressAll(byte[] raw, byte[] target, IntConsumer lengths) throws IOException {
         for (int from = 0; from < raw.length; from += blockBytes) {
             lengths.accept(compress.apply(raw, from, Math.min(blockBytes, raw.length - from), target));
         }

@@ -105,12 +105,12 @@ public final class GeneratedTable {
         return parent.resolve(name);
     }
 
-    /** Writes the table's folder, unless an earlier call completed it. */
-    public void generateIn(Path parent) throws IOException {
+    /** Writes the table's folder, unless an earlier call completed it, and returns it. */
+    public Path generateIn(Path parent) throws IOException {
         Path folder = folderIn(parent);
         Path marker = folder.resolve("_SUCCESS");
         if (Files.exists(marker)) {
-            return;
+            return folder;
         }
         System.err.println("Generating " + folder);
         Files.createDirectories(folder);
@@ -118,6 +118,7 @@ public final class GeneratedTable {
                 .parallel()
                 .forEach(file -> write(folder.resolve("part-" + file + format.suffix()), file));
         Files.createFile(marker);
+        return folder;
     }
 
     private void write(Path file, int number) {
