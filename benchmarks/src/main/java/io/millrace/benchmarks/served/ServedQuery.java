@@ -1,0 +1,102 @@
+package io.millrace.benchmarks.served;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.benchmarks.data.GeneratedTable;
+import io.millrace.benchmarks.process.Resident;
+import io.millrace.benchmarks.process.Timing;
+import io.millrace.benchmarks.process.Trial;
+import io.millrace.benchmarks.race.Contender;
+import io.millrace.benchmarks.race.Contest;
+import io.millrace.benchmarks.race.Engine;
+import io.millrace.benchmarks.race.Findings;
+import io.millrace.benchmarks.race.Outcome;
+import io.millrace.benchmarks.race.Race;
+import io.millrace.benchmarks.result.Fingerprint;
+import io.millrace.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A query in running {@link Sessions}. An untimed execution warms each engine up, and gives the rows to compare. */
+public final class ServedQuery implements Contest {
+    private final Workload workload;
+    private final Sessions sessions;
+    private final Map<Engine, QueryClient.Delivery> checked = new EnumMap<>(Engine.class);
+
+    ServedQuery(Workload workload, Sessions sessions) {
+        this.workload = workload;
+        this.sessions = sessions;
+    }
+
+    public static Findings race(List<Workload> workloads, Race race) throws IOException, InterruptedException {
+        // Millrace's SQL cannot split a line into rows.
+        List<Workload> queries = workloads.stream()
+                .filter(workload -> !workload.millrace().arguments().get(0).equals("wordcount"))
+                .toList();
+        Map<String, GeneratedTable> tables = new TreeMap<>();
+        queries.forEach(query -> query.tables().forEach(table -> tables.put(table.name(), table)));
+        try (Sessions sessions = new Sessions(List.copyOf(tables.values()), race)) {
+            return race.runAll(queries.stream()
+                    .map(query -> new ServedQuery(query, sessions))
+                    .toList());
+        }
+    }
+
+    @Override
+    public String name() {
+        return workload.name();
+    }
+
+    @Override
+    public List<Path> prepare(Path dataFolder, Path scratchFolder) throws IOException {
+        return workload.prepare(dataFolder, scratchFolder);
+    }
+
+    @Override
+    public boolean admits(Contender contender) {
+        return true;
+    }
+
+    @Override
+    public Timing time(Contender contender, Trial trial) throws IOException {
+        long rows = warmUp(contender.engine()).rows();
+        Resident engine = sessions.engine(contender.engine());
+        sessions.awaitIdle();
+        double cpuBefore = engine.cpuSeconds();
+        QueryClient.Delivery delivery = QueryClient.fetchIn(
+                sessions.client(contender.engine()), workload.spark().sql());
+        if (delivery.rows() != rows) {
+            throw new Timing.ProcessFailedException(delivery.rows() + " rows, after " + rows + " the first time");
+        }
+        return new Timing(delivery.seconds(), engine.cpuSeconds() - cpuBefore, engine.peakResidentBytes());
+    }
+
+    @Override
+    public Outcome inspect(Contender contender, Trial trial, Timing timing) {
+        QueryClient.Delivery rows = requireNonNull(checked.get(contender.engine()));
+        Fingerprint fingerprint = new Fingerprint(List.of(), rows.rows(), Long.toString(rows.checksum()));
+        return new Outcome(List.of(timing), fingerprint, 0, Optional.empty());
+    }
+
+    private QueryClient.Delivery warmUp(Engine engine) throws IOException {
+        QueryClient.Delivery rows = checked.get(engine);
+        if (rows == null) {
+            Resident client = sessions.client(engine);
+            if (engine == Engine.SPARK) {
+                QueryClient.fetchIn(client, "reset spark.sql.files.maxPartitionNum");
+                for (String setting : workload.spark().settings(workload)) {
+                    QueryClient.fetchIn(client, "set " + setting);
+                }
+            }
+            rows = QueryClient.checkIn(
+                    client, workload.spark().sql(), workload.result().order());
+            checked.put(engine, rows);
+        }
+        return rows;
+    }
+}

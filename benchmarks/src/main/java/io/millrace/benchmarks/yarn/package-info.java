@@ -1,0 +1,5 @@
+/** Runs the workloads on YARN and HDFS. */
+@NullMarked
+package io.millrace.benchmarks.yarn;
+
+import org.jspecify.annotations.NullMarked;
