@@ -36,10 +36,6 @@ final class DriverRunner {
     /** Absent if the stage needs a job after all. */
     Optional<List<TaskSummary>> run(Stage stage) throws IOException {
         Placement.Memory memory = stage.placement().memory();
-        if (memory == Placement.Memory.UNSHARED) {
-            // A template's record and listener leave out the scans that feed its stages.
-            return new DriverRunner(conf, machines, new RunListener() {}, record -> {}).runTasks(stage, conf);
-        }
         if (memory == Placement.Memory.SMALL_SHARE || !machines.local() || stage.reducers() == 0) {
             return runTasks(stage, conf);
         }

@@ -2,6 +2,7 @@ package io.millrace.jobs;
 
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.jobs.cluster.ResourceManager;
 import io.millrace.jobs.internal.LocalStage;
 import io.millrace.jobs.internal.MapSplit;
 import io.millrace.jobs.internal.StageJob;
@@ -34,7 +35,6 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
@@ -178,9 +178,7 @@ final class JobMonitor {
     }
 
     private Optional<ApplicationReport> application() throws IOException {
-        try (YarnClient yarn = YarnClient.createYarnClient()) {
-            yarn.init(new YarnConfiguration(job.getConfiguration()));
-            yarn.start();
+        try (YarnClient yarn = ResourceManager.connect(job.getConfiguration())) {
             return Optional.of(yarn.getApplicationReport(ApplicationId.fromString(applicationId())));
         } catch (ApplicationNotFoundException unknown) {
             return Optional.empty();

@@ -52,7 +52,6 @@ final class JobRunner implements StageRunner {
     private final Consumer<Decision> decisions;
     private final Consumer<RunRecord.Stage> records;
     private final PlanLog log;
-    private final DriverRunner driver;
     private boolean hasWarned;
     private volatile boolean hasLostMaster;
 
@@ -73,7 +72,6 @@ final class JobRunner implements StageRunner {
         this.checks = checks;
         this.decisions = decisions;
         this.records = records;
-        driver = new DriverRunner(conf, machines, listener, this::record);
     }
 
     /** Clears the thread's flag as it throws, since the clean-up that follows could not do its I/O otherwise. */
@@ -146,6 +144,9 @@ final class JobRunner implements StageRunner {
     private List<TaskSummary> runTasks(Stage stage) throws IOException {
         Placement.Memory memory = stage.placement().memory();
         if (stage.inDriver()) {
+            DriverRunner driver = stage.placement().host() == Placement.Host.DRIVER_SCAN
+                    ? new DriverRunner(conf, machines, new RunListener() {}, record -> {})
+                    : new DriverRunner(conf, machines, listener, this::record);
             Optional<List<TaskSummary>> tasks = SharedHeap.within(memory, () -> driver.run(stage));
             return tasks.isPresent()
                     ? tasks.get()

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.jobs.cluster.ResourceManager;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,7 +18,6 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** Finds the jobs that a killed run has left on YARN. They carry its tag from the moment that they exist. */
@@ -49,9 +49,7 @@ final class Orphans {
         if (!arePossible(conf)) {
             return;
         }
-        try (YarnClient yarn = YarnClient.createYarnClient()) {
-            yarn.init(new YarnConfiguration(conf));
-            yarn.start();
+        try (YarnClient yarn = ResourceManager.connect(conf)) {
             for (ApplicationReport orphan :
                     yarn.getApplications(Set.of(MRJobConfig.MR_APPLICATION_TYPE), UNDER_WAY, Set.of(tagOf(runId)))) {
                 ApplicationId id = orphan.getApplicationId();

@@ -19,7 +19,7 @@ final class SharedHeap {
     /** Waits for a part of the heap, and keeps it for as long as the work takes. */
     static <T> T within(Placement.Memory memory, Work<T> work) throws IOException {
         Semaphore part = switch (memory) {
-            case UNSHARED, OWN_HEAP -> new Semaphore(1);
+            case UNSHARED -> new Semaphore(1);
             case TASK_SLOTS -> TASK_SLOTS;
             case SMALL_SHARE -> SMALL_SHARES;
         };

@@ -1,6 +1,5 @@
 package io.millrace.jobs.internal;
 
-import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,8 +34,7 @@ public final class StageJob {
         job.setMapOutputValueClass(BytesWritable.class);
         job.setPartitionerClass(BlockPartitioner.class);
         job.setReducerClass(StageReducer.class);
-        Shuffle shuffle = plan.shuffle();
-        job.setNumReduceTasks(shuffle == null ? 0 : shuffle.reducers());
+        job.setNumReduceTasks(plan.reducers());
         job.setOutputFormatClass(StageOutputFormat.class);
         FileOutputFormat.setOutputPath(job, outputFolder);
         conf.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);

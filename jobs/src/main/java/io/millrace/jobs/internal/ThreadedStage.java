@@ -4,7 +4,6 @@ import io.millrace.core.Attempt;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
-import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,7 +36,6 @@ public final class ThreadedStage {
     private final Path outputFolder;
     private final Progressable heartbeat;
     private final DoubleConsumer progress;
-    private final int reducers;
     private final List<TaskSummary> summaries = new ArrayList<>();
     private final List<Attempt> attempts = new ArrayList<>();
     private final Map<String, Long> counters = new TreeMap<>();
@@ -69,9 +67,7 @@ public final class ThreadedStage {
         this.outputFolder = outputFolder;
         this.heartbeat = heartbeat;
         this.progress = progress;
-        Shuffle shuffle = plan.shuffle();
-        reducers = shuffle == null ? 0 : shuffle.reducers();
-        fractionsDone = new double[splits.size() + reducers];
+        fractionsDone = new double[splits.size() + plan.reducers()];
     }
 
     /** False if the maps shuffled more than there is room for. No output has been written then. */
@@ -95,7 +91,7 @@ public final class ThreadedStage {
                     threads,
                     local,
                     RunRecord.Phase.REDUCE,
-                    reducers,
+                    plan.reducers(),
                     (task, reducer) ->
                             task.runReduce(held.to(reducer, done -> advance(splits.size() + reducer, done))));
             local.checkRunning();

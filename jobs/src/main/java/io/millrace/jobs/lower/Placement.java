@@ -12,6 +12,8 @@ public record Placement(Host host, int threads, Memory memory) {
     public enum Host {
         /** The driver's own threads, without a job. */
         DRIVER,
+        /** The same, for a scan that only feeds a template's later stage. The record and the listener leave it out. */
+        DRIVER_SCAN,
         /** The threads of a job's only map, within its application master. */
         MASTER,
         /** Hadoop, wherever it likes. */
@@ -22,10 +24,8 @@ public record Placement(Host host, int threads, Memory memory) {
 
     /** The part of this JVM's heap that a stage waits for. */
     public enum Memory {
-        /** None: it runs on a cluster, or only scans what a template's later stage holds. */
+        /** None: it runs on a cluster, or in a template, which takes the JVM to be its own. */
         UNSHARED,
-        /** All that tasks have, without waiting: a template takes the JVM to be its own. */
-        OWN_HEAP,
         /** What tasks have in the local runner. One stage has it at a time, as it also has all the cores. */
         TASK_SLOTS,
         /** One of a few small shares beside that, so that a small query never waits for a large one. */
@@ -33,7 +33,7 @@ public record Placement(Host host, int threads, Memory memory) {
     }
 
     public boolean inDriver() {
-        return host == Host.DRIVER;
+        return host == Host.DRIVER || host == Host.DRIVER_SCAN;
     }
 
     /** For a shuffle in the driver. A small one never spills, since on a cluster the driver's disk is not ours to fill. */

@@ -75,13 +75,15 @@ final class Placing {
             return new Placement(Host.DRIVER, Math.min(threads, Placement.smallShares()), Memory.SMALL_SHARE);
         }
         if (scanInDriver) {
-            return new Placement(Host.DRIVER, threads, isQuery ? Memory.TASK_SLOTS : Memory.UNSHARED);
+            return isQuery
+                    ? new Placement(Host.DRIVER, threads, Memory.TASK_SLOTS)
+                    : new Placement(Host.DRIVER_SCAN, threads, Memory.UNSHARED);
         }
         boolean isThreaded =
                 mayWrite && !needsLargerReducers && mostThreadedBytes > 0 && flow.storedBytes() <= mostThreadedBytes;
         if (machines.local()) {
             return new Placement(
-                    isThreaded ? Host.DRIVER : Host.JOB, threads, isQuery ? Memory.TASK_SLOTS : Memory.OWN_HEAP);
+                    isThreaded ? Host.DRIVER : Host.JOB, threads, isQuery ? Memory.TASK_SLOTS : Memory.UNSHARED);
         }
         return new Placement(
                 isThreaded && fitsMaster(flow) ? Host.MASTER : Host.JOB, machines.slots(), Memory.UNSHARED);

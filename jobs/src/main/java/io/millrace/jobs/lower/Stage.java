@@ -5,7 +5,6 @@ import io.millrace.core.PlanFacts;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Table;
 import io.millrace.jobs.internal.StageSplit;
-import io.millrace.jobs.stage.Shuffle;
 import io.millrace.jobs.stage.StagePlan;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +46,7 @@ public record Stage(
     }
 
     public int reducers() {
-        Shuffle shuffle = plan.shuffle();
-        return shuffle == null ? 0 : shuffle.reducers();
+        return plan.reducers();
     }
 
     /** Those of its placement that it has tasks for. */

@@ -32,6 +32,10 @@ public record StagePlan(
         reduceSteps = List.copyOf(reduceSteps);
     }
 
+    public int reducers() {
+        return shuffle == null ? 0 : shuffle.reducers();
+    }
+
     /** The files that tasks read whole. */
     public List<BlockFile> broadcastFiles() {
         return Stream.concat(mapSteps.stream().flatMap(List::stream), reduceSteps.stream())
