@@ -32,8 +32,8 @@ public final class Decimals {
     /** Whether a two's complement number has at most so many decimal digits. */
     public static boolean fits(long high, long low, int precision) {
         long sign = high >> 63;
-        long sizeHigh = (high ^ sign) + ((sign & ~(low | -low)) >>> 63);
-        long sizeLow = (low ^ sign) - sign;
+        long sizeHigh = Int128.highNegatedIf(sign, high, low);
+        long sizeLow = Int128.negatedIf(sign, low);
         return sizeHigh == POWER_HIGH[precision]
                 ? Long.compareUnsigned(sizeLow, POWER_LOW[precision]) < 0
                 : Long.compareUnsigned(sizeHigh, POWER_HIGH[precision]) < 0;

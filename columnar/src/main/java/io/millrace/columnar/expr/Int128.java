@@ -134,7 +134,7 @@ final class Int128 {
         negateIf(sign);
         long remainder = divideUnsigned(0, divisor);
         negateIf(sign);
-        return (remainder ^ sign) - sign;
+        return negatedIf(sign, remainder);
     }
 
     /**
@@ -171,10 +171,19 @@ final class Int128 {
         return true;
     }
 
-    /** The mask has all bits or none. Signs are often random, which a branch would pay for. */
     private void negateIf(long mask) {
-        high = (high ^ mask) + ((mask & ~(low | -low)) >>> 63);
-        low = (low ^ mask) - mask;
+        high = highNegatedIf(mask, high, low);
+        low = negatedIf(mask, low);
+    }
+
+    /** The mask has all bits or none. Signs are often random, which a branch would pay for. */
+    static long negatedIf(long mask, long word) {
+        return (word ^ mask) - mask;
+    }
+
+    /** The high word that goes with {@link #negatedIf} of the low one. */
+    static long highNegatedIf(long mask, long high, long low) {
+        return (high ^ mask) + ((mask & ~(low | -low)) >>> 63);
     }
 
     /** Divides the unsigned number that has {@code top}, which is less than the divisor, above these 128 bits. */

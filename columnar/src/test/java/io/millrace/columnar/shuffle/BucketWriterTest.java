@@ -38,31 +38,14 @@ class BucketWriterTest {
         Random random = new Random(seed);
         List<DataType> types = RandomColumns.types(random);
         int bucketCount = List.of(1, 7, 2000).get(random.nextInt(3));
-        Map<Integer, List<List<Object>>> expected = new HashMap<>();
-        Map<Integer, List<List<Object>>> actual = new HashMap<>();
-        BlockDecoder decoder = new BlockDecoder();
-        BucketWriter writer = new BucketWriter(
-                types,
-                bucketCount,
-                1L << random.nextInt(26),
-                (bucket, block, length) -> actual.computeIfAbsent(bucket, unused -> new ArrayList<>())
-                        .addAll(Values.rows(types, decoder.decode(Arrays.copyOf(block, length)))));
+        Shuffle shuffle = new Shuffle(types, bucketCount, 1L << random.nextInt(26));
         for (int round = 0; round < 6; round++) {
             Batch batch = RandomColumns.batch(random, types, 1 + random.nextInt(5000), 1 << random.nextInt(30));
             batch = withSomeColumnsMostlyNull(batch, new Random(seed + round / 3));
-            int[] buckets =
-                    random.ints(batch.size(), BucketWriter.DROP, bucketCount).toArray();
-            List<List<Object>> rows = Values.rows(types, batch);
-            for (int row = 0; row < buckets.length; row++) {
-                expected.computeIfAbsent(buckets[row], unused -> new ArrayList<>())
-                        .add(rows.get(row));
-            }
-            writer.add(batch, buckets);
+            shuffle.scatter(batch, random);
         }
-        writer.flush();
 
-        expected.remove(BucketWriter.DROP);
-        assertThat(actual).isEqualTo(expected);
+        shuffle.assertEveryRowArrivesInOrder();
     }
 
     private static Batch withSomeColumnsMostlyNull(Batch batch, Random random) {
@@ -84,14 +67,7 @@ class BucketWriterTest {
         Random random = new Random(5);
         DataType list = DataType.nested(DataType.Kind.LIST, List.of(new Field("element", DataType.STRING)));
         List<DataType> types = List.of(DataType.STRING, DataType.STRING, list);
-        Map<Integer, List<List<Object>>> expected = new HashMap<>();
-        Map<Integer, List<List<Object>>> actual = new HashMap<>();
-        BucketWriter writer = new BucketWriter(
-                types,
-                3,
-                1 << 20,
-                (bucket, block, length) -> actual.computeIfAbsent(bucket, unused -> new ArrayList<>())
-                        .addAll(Values.rows(types, new BlockDecoder().decode(block))));
+        Shuffle shuffle = new Shuffle(types, 3, 1 << 20);
         for (int round = 0; round < 20; round++) {
             List<String> texts = random.ints(200, 0, 200)
                     .mapToObj(length -> (length + " ").repeat(length))
@@ -102,18 +78,10 @@ class BucketWriterTest {
                             keptOneIn(1.1, DataType.STRING, texts, random),
                             keptOneIn(10, DataType.STRING, texts, random),
                             keptOneIn(10, list, texts.stream().map(List::of).toList(), random)));
-            int[] buckets = random.ints(batch.size(), BucketWriter.DROP, 3).toArray();
-            List<List<Object>> rows = Values.rows(types, batch);
-            for (int row = 0; row < buckets.length; row++) {
-                expected.computeIfAbsent(buckets[row], unused -> new ArrayList<>())
-                        .add(rows.get(row));
-            }
-            writer.add(batch, buckets);
+            shuffle.scatter(batch, random);
         }
-        writer.flush();
 
-        expected.remove(BucketWriter.DROP);
-        assertThat(actual).isEqualTo(expected);
+        shuffle.assertEveryRowArrivesInOrder();
     }
 
     private static Column keptOneIn(double rows, DataType type, List<?> values, Random random) {
@@ -183,5 +151,42 @@ class BucketWriterTest {
         BatchReader reader = new BlockFileReader(new ByteArrayInputStream(file.toByteArray(), 0, length), length);
 
         assertThatThrownBy(() -> reader.drainTo(batch -> {})).isInstanceOf(EOFException.class);
+    }
+
+    /** A writer, with the rows that each bucket was sent and those that it got. */
+    private static final class Shuffle {
+        private final List<DataType> types;
+        private final int bucketCount;
+        private final Map<Integer, List<List<Object>>> sent = new HashMap<>();
+        private final Map<Integer, List<List<Object>>> arrived = new HashMap<>();
+        private final BucketWriter writer;
+
+        Shuffle(List<DataType> types, int bucketCount, long memoryBytes) {
+            this.types = types;
+            this.bucketCount = bucketCount;
+            BlockDecoder decoder = new BlockDecoder();
+            writer = new BucketWriter(
+                    types,
+                    bucketCount,
+                    memoryBytes,
+                    (bucket, block, length) -> arrived.computeIfAbsent(bucket, unused -> new ArrayList<>())
+                            .addAll(Values.rows(types, decoder.decode(Arrays.copyOf(block, length)))));
+        }
+
+        void scatter(Batch batch, Random random) throws IOException {
+            int[] buckets =
+                    random.ints(batch.size(), BucketWriter.DROP, bucketCount).toArray();
+            List<List<Object>> rows = Values.rows(types, batch);
+            for (int row = 0; row < buckets.length; row++) {
+                sent.computeIfAbsent(buckets[row], unused -> new ArrayList<>()).add(rows.get(row));
+            }
+            writer.add(batch, buckets);
+        }
+
+        void assertEveryRowArrivesInOrder() throws IOException {
+            writer.flush();
+            sent.remove(BucketWriter.DROP);
+            assertThat(arrived).isEqualTo(sent);
+        }
     }
 }

@@ -41,14 +41,6 @@ final class FrameAggregate implements Evaluator {
             }
             return frame;
         }
-
-        int endOfSamePage(int first) {
-            int frame = first + 1;
-            while (frame < page.length && page[frame] == page[first]) {
-                frame++;
-            }
-            return frame;
-        }
     }
 
     FrameAggregate(RangeAggregate aggregate, WindowFrame frame, List<SortKey> order, Tape tape) {
@@ -128,7 +120,7 @@ final class FrameAggregate implements Evaluator {
     private static void add(Parts parts, Tape.Cursor<RangeAggregate.Tree> trees, RangeAggregate.Results results)
             throws IOException {
         for (int first = parts.nextFilled(0); first < parts.page.length; ) {
-            int after = parts.endOfSamePage(first);
+            int after = Tape.endOfSamePage(parts.page, first, parts.page.length);
             results.add(trees.page(parts.page[first]), parts.from, parts.to, first, after);
             first = parts.nextFilled(after);
         }

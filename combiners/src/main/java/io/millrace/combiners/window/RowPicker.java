@@ -44,7 +44,7 @@ final class RowPicker {
         int wanted = locate(anchors, steps, low, high, places, pages, rows);
         List<Column> parts = new ArrayList<>(List.of(otherwise));
         for (int from = 0, to; from < wanted; from = to) {
-            to = endOfSamePage(pages, from, wanted);
+            to = Tape.endOfSamePage(pages, from, wanted);
             parts.add(values.page(pages[from]).gather(rows, from, to));
         }
         return Columns.concat(parts).gather(places, 0, places.length);
@@ -65,14 +65,6 @@ final class RowPicker {
             }
         }
         return wanted;
-    }
-
-    private static int endOfSamePage(int[] pages, int from, int end) {
-        int to = from + 1;
-        while (to < end && pages[to] == pages[from]) {
-            to++;
-        }
-        return to;
     }
 
     /** The values before a position. */

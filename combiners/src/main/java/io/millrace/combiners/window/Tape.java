@@ -78,6 +78,15 @@ final class Tape {
         return found >= 0 ? found : -found - 2;
     }
 
+    /** Where the run of equal page numbers that starts at {@code from} stops, at {@code end} at the latest. */
+    static int endOfSamePage(int[] pages, int from, int end) {
+        int to = from + 1;
+        while (to < end && pages[to] == pages[from]) {
+            to++;
+        }
+        return to;
+    }
+
     void delete() throws IOException {
         if (file != null) {
             file.delete();
