@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.JobSetup;
@@ -10,7 +11,6 @@ import io.millrace.jobs.internal.ThreadedStage;
 import io.millrace.jobs.lower.Machines;
 import io.millrace.jobs.lower.Placement;
 import io.millrace.jobs.lower.Stage;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -35,25 +35,25 @@ final class DriverRunner {
 
     /** Absent if the stage needs a job after all. */
     Optional<List<TaskSummary>> run(Stage stage) throws IOException {
-        Placement.Memory memory = stage.placement().memory();
-        if (memory == Placement.Memory.SMALL_SHARE || !machines.local() || stage.reducers() == 0) {
-            return runTasks(stage, conf);
-        }
-        // Its spills may be large, and a later run clears these folders if this one is killed.
-        Configuration own = new Configuration(conf);
-        Closeable folders = ScratchFolder.forLocalRunner(own, stage.plan().id());
-        try (folders) {
-            return runTasks(stage, own);
+        try (DriverSpills spills = new DriverSpills(conf, stage.plan().id())) {
+            if (stage.placement().memory() != Placement.Memory.SMALL_SHARE
+                    && machines.local()
+                    && stage.reducers() > 0) {
+                // Opening clears what killed runs left, which is worth its time beside a large stage.
+                spills.open();
+            }
+            return runTasks(stage, spills);
         }
     }
 
-    private Optional<List<TaskSummary>> runTasks(Stage stage, Configuration settings) throws IOException {
+    private Optional<List<TaskSummary>> runTasks(Stage stage, SpillFolders spills) throws IOException {
         long startNanos = System.nanoTime();
         JobSetup setup = machines.local() ? localSetup(stage) : null;
         ThreadedStage tasks = new ThreadedStage(
                 stage.plan(),
                 stage.splits(),
-                settings,
+                conf,
+                spills,
                 stage.outputFolder(),
                 () -> {},
                 done -> listener.progress(stage.name(), done));

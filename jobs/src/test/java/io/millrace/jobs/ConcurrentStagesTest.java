@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
@@ -132,7 +133,13 @@ class ConcurrentStagesTest {
         lower(stage -> {
             if (stage.plan().shuffle() != null) {
                 finished.add(new ThreadedStage(
-                                stage.plan(), stage.splits(), oracle.conf, stage.outputFolder(), () -> {}, done -> {})
+                                stage.plan(),
+                                stage.splits(),
+                                oracle.conf,
+                                SpillFolders.of(oracle.conf),
+                                stage.outputFolder(),
+                                () -> {},
+                                done -> {})
                         .run(1, new ShuffleRoom(100, false)));
                 assertThat(stage.outputFolder().getFileSystem(oracle.conf).exists(stage.outputFolder()))
                         .isFalse();

@@ -11,6 +11,7 @@ import io.millrace.columnar.block.BlockSink;
 import io.millrace.columnar.memory.MemoryBudget;
 import io.millrace.columnar.shuffle.BucketWriter;
 import io.millrace.columnar.shuffle.ShuffleKey;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.core.ByteSize;
 import io.millrace.core.Decision;
@@ -202,7 +203,7 @@ final class MixedAttempts implements StageRunner {
     private record Task(Configuration conf, MemoryBudget budget, Metrics metrics) implements TaskResources {
         @Override
         public SpillSpace spillSpace() {
-            return new SpillSpace(conf, () -> {}, metrics);
+            return new SpillSpace(conf, SpillFolders.of(conf), () -> {}, metrics);
         }
 
         @Override

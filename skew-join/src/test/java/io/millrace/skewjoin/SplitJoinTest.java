@@ -12,6 +12,7 @@ import io.millrace.columnar.block.BlockSink;
 import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.expr.Expressions;
 import io.millrace.columnar.shuffle.BucketWriter;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ByteSize;
@@ -172,7 +173,7 @@ class SplitJoinTest {
                 result.addAll(Values.rows(Collections.nCopies(spec.output().size(), DataType.BIGINT), batch));
         Configuration conf = new Configuration(false);
         conf.set(MRConfig.LOCAL_DIR, folder.toString());
-        try (SpillSpace space = new SpillSpace(conf, () -> {}, new Metrics())) {
+        try (SpillSpace space = new SpillSpace(conf, SpillFolders.of(conf), () -> {}, new Metrics())) {
             shuffle(
                     plan,
                     left,

@@ -13,31 +13,29 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.LocalDirAllocator;
 import org.apache.hadoop.mapreduce.CryptoUtils;
-import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.util.Progressable;
 
 /**
- * A task's temporary files, in Hadoop's local folders. Only their owner can read them, and they are encrypted whenever
+ * A task's temporary files. Only their owner can read them, and they are encrypted whenever
  * the job's other intermediate data is. Closing removes any that are left.
  */
 public final class SpillSpace implements Closeable {
     private final Configuration conf;
+    private final SpillFolders folders;
     private final Progressable progress;
     private final Metrics metrics;
     private final Set<SpillFile> live = new HashSet<>();
 
-    public SpillSpace(Configuration conf, Progressable progress, Metrics metrics) {
+    public SpillSpace(Configuration conf, SpillFolders folders, Progressable progress, Metrics metrics) {
         this.conf = conf;
+        this.folders = folders;
         this.progress = progress;
         this.metrics = metrics;
     }
@@ -48,18 +46,9 @@ public final class SpillSpace implements Closeable {
     }
 
     public SpillFile create() throws IOException {
-        SpillFile spill = new SpillFile(newFile(conf).toFile());
+        SpillFile spill = new SpillFile(folders.newFile().toFile());
         live.add(spill);
         return spill;
-    }
-
-    /** An empty private file, which the caller must remove, and encrypt if need be. */
-    public static Path newFile(Configuration conf) throws IOException {
-        URI folder = new LocalDirAllocator(MRConfig.LOCAL_DIR)
-                .getLocalPathForWrite("spill", conf)
-                .getParent()
-                .toUri();
-        return Files.createTempFile(Path.of(folder.getPath()), "millrace-", ".spill");
     }
 
     void countSpilled(long rows) {

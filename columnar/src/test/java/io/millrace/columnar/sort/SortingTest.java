@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.LongColumn;
 import io.millrace.columnar.batch.RandomColumns;
 import io.millrace.columnar.batch.Values;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.Metrics;
@@ -115,7 +116,7 @@ class SortingTest {
         java.nio.file.Path folder = Files.createTempDirectory("spills");
         Configuration conf = new Configuration(false);
         conf.set(MRConfig.LOCAL_DIR, folder.toString());
-        work.run(new SpillSpace(conf, () -> {}, new Metrics()));
+        work.run(new SpillSpace(conf, SpillFolders.of(conf), () -> {}, new Metrics()));
         assertThat(folder).isEmptyDirectory();
         Files.delete(folder);
     }

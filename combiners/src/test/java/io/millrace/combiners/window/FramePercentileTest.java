@@ -6,6 +6,7 @@ import io.millrace.columnar.batch.Batch;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.type.DataType;
 import io.millrace.combiners.AggregateCall;
@@ -83,7 +84,7 @@ class FramePercentileTest {
         List<Object> results = new ArrayList<>();
         Configuration conf = new Configuration(false);
         conf.set(MRConfig.LOCAL_DIR, folder.toString());
-        try (SpillSpace space = new SpillSpace(conf, () -> {}, new Metrics())) {
+        try (SpillSpace space = new SpillSpace(conf, SpillFolders.of(conf), () -> {}, new Metrics())) {
             BatchSink rows = window.open(limitBytes, space, batch -> {
                 for (int row = 0; row < batch.size(); row++) {
                     results.add(Values.get(DataType.DOUBLE, batch.column(2), row));

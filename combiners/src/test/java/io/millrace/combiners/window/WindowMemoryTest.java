@@ -13,6 +13,7 @@ import io.millrace.columnar.batch.NestedColumn;
 import io.millrace.columnar.batch.PlainSize;
 import io.millrace.columnar.batch.Values;
 import io.millrace.columnar.expr.Expr;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.columnar.sort.SortKey;
 import io.millrace.columnar.type.DataType;
@@ -84,7 +85,8 @@ class WindowMemoryTest {
         long[] numbers = LongStream.rangeClosed(1, PAGE_ROWS).toArray();
         List<Long> rowNumbers = new ArrayList<>();
 
-        try (SpillSpace space = new SpillSpace(new Configuration(false), () -> {}, new Metrics())) {
+        try (SpillSpace space = new SpillSpace(
+                new Configuration(false), SpillFolders.of(new Configuration(false)), () -> {}, new Metrics())) {
             BatchSink rows = window.open(Long.MAX_VALUE, space, results -> {
                 assertThat(results.retainedBytes()).isLessThan(16 * ByteSize.MIB);
                 for (int row = 0; row < results.size(); row++) {
@@ -138,7 +140,8 @@ class WindowMemoryTest {
                 List.of(),
                 List.of(new WindowCall(call, SO_FAR, false, resultType)));
         LongSummaryStatistics sizes = new LongSummaryStatistics();
-        try (SpillSpace space = new SpillSpace(new Configuration(false), () -> {}, new Metrics())) {
+        try (SpillSpace space = new SpillSpace(
+                new Configuration(false), SpillFolders.of(new Configuration(false)), () -> {}, new Metrics())) {
             BatchSink rows = window.open(Long.MAX_VALUE, space, results -> sizes.accept(PlainSize.of(results)));
             rows.accept(new Batch(argument.size(), List.of(argument)));
             rows.finish();
@@ -189,7 +192,7 @@ class WindowMemoryTest {
                     List.of(new WindowCall(median, SO_FAR, false, DataType.BIGINT)));
             Configuration conf = new Configuration(false);
             conf.set(MRConfig.LOCAL_DIR, args[0]);
-            try (SpillSpace space = new SpillSpace(conf, () -> {}, new Metrics())) {
+            try (SpillSpace space = new SpillSpace(conf, SpillFolders.of(conf), () -> {}, new Metrics())) {
                 BatchSink rows = window.open(16 * ByteSize.MIB, space, RunningMedian::print);
                 for (long first = 0; first < PAGES * PAGE_ROWS; first += PAGE_ROWS) {
                     long[] numbers = LongStream.range(first, first + PAGE_ROWS).toArray();

@@ -1,5 +1,6 @@
 package io.millrace.jobs.internal;
 
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.core.RunRecord;
 import io.millrace.jobs.stage.StagePlan;
 import io.millrace.speculative.Speculation;
@@ -39,6 +40,7 @@ final class HadoopTask {
                     phase,
                     context.getTaskAttemptID().getTaskID().getId(),
                     context.getConfiguration(),
+                    SpillFolders.of(context.getConfiguration()),
                     FileOutputFormat.getWorkOutputPath(context),
                     afterBatch)) {
                 task.progress();

@@ -3,7 +3,7 @@ package io.millrace.jobs.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.columnar.shuffle.ShuffleKey;
-import io.millrace.columnar.shuffle.SpillSpace;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ final class HeldShuffle implements Closeable {
     private static final int CACHED_PER_HELD_BYTE = 4;
 
     private final ShuffleRoom room;
-    private final Configuration conf;
+    private final SpillFolders folders;
     private final Map<Integer, List<Block>> blocksOfReducer = new HashMap<>();
     private long heapBytes;
     private long fileBytes;
@@ -54,9 +53,9 @@ final class HeldShuffle implements Closeable {
     /** Without bytes, it is in the file at the position. */
     private record Block(long key, int map, byte @Nullable [] bytes, long position, int length) {}
 
-    HeldShuffle(ShuffleRoom room, Configuration conf) {
+    HeldShuffle(ShuffleRoom room, SpillFolders folders) {
         this.room = room;
-        this.conf = conf;
+        this.folders = folders;
     }
 
     /** Whether the maps sent more than it may hold, which fails them. */
@@ -135,7 +134,7 @@ final class HeldShuffle implements Closeable {
         synchronized (this) {
             if (file == null) {
                 file = FileChannel.open(
-                        SpillSpace.newFile(conf),
+                        folders.newFile(),
                         StandardOpenOption.READ,
                         StandardOpenOption.WRITE,
                         StandardOpenOption.DELETE_ON_CLOSE);

@@ -11,6 +11,7 @@ import io.millrace.columnar.block.BlockSink;
 import io.millrace.columnar.memory.MemoryBudget;
 import io.millrace.columnar.shuffle.BucketWriter;
 import io.millrace.columnar.shuffle.ShuffleKey;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.columnar.shuffle.SpillSpace;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
@@ -93,6 +94,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
             RunRecord.Phase phase,
             int index,
             Configuration conf,
+            SpillFolders spills,
             Path workFolder,
             Progressable hadoop) {
         this.plan = plan;
@@ -105,7 +107,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         this.localStage = LocalStage.find(plan.id());
         this.budget = new MemoryBudget(phase == RunRecord.Phase.MAP ? plan.mapBudgetBytes() : plan.reduceBudgetBytes());
         this.readLog = new TaskReadLog(plan, index, conf, metrics);
-        this.spillSpace = new SpillSpace(conf, this, metrics);
+        this.spillSpace = new SpillSpace(conf, spills, this, metrics);
     }
 
     /** The name of a part file. It is the same for every attempt of a task, and differs between runs. */

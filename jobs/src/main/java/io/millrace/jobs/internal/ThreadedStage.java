@@ -1,5 +1,6 @@
 package io.millrace.jobs.internal;
 
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.core.Attempt;
 import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
@@ -33,6 +34,7 @@ public final class ThreadedStage {
     private final StagePlan plan;
     private final List<StageSplit> splits;
     private final Configuration conf;
+    private final SpillFolders spills;
     private final Path outputFolder;
     private final Progressable heartbeat;
     private final DoubleConsumer progress;
@@ -58,12 +60,14 @@ public final class ThreadedStage {
             StagePlan plan,
             List<StageSplit> splits,
             Configuration conf,
+            SpillFolders spills,
             Path outputFolder,
             Progressable heartbeat,
             DoubleConsumer progress) {
         this.plan = plan;
         this.splits = splits;
         this.conf = conf;
+        this.spills = spills;
         this.outputFolder = outputFolder;
         this.heartbeat = heartbeat;
         this.progress = progress;
@@ -74,7 +78,7 @@ public final class ThreadedStage {
     public boolean run(int threadCount, ShuffleRoom room) throws IOException {
         ExecutorService threads = Executors.newFixedThreadPool(threadCount);
         try (LocalStage local = LocalStage.open(plan);
-                HeldShuffle held = new HeldShuffle(room, conf)) {
+                HeldShuffle held = new HeldShuffle(room, spills)) {
             runAll(
                     threads,
                     local,
@@ -145,7 +149,7 @@ public final class ThreadedStage {
 
     private Optional<TaskSummary> runOne(LocalStage local, RunRecord.Phase phase, int index, Work work) {
         long gcMillisBefore = gc.millis();
-        try (RunningTask task = new RunningTask(plan, phase, index, conf, outputFolder, heartbeat)) {
+        try (RunningTask task = new RunningTask(plan, phase, index, conf, spills, outputFolder, heartbeat)) {
             task.progress();
             work.run(task, index);
             TaskSummary summary = task.summary();

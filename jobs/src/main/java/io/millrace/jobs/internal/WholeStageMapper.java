@@ -1,5 +1,6 @@
 package io.millrace.jobs.internal;
 
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ public final class WholeStageMapper extends Mapper<NullWritable, NullWritable, N
                     plan,
                     split.splits(),
                     context.getConfiguration(),
+                    SpillFolders.of(context.getConfiguration()),
                     FileOutputFormat.getWorkOutputPath(context),
                     context,
                     done -> split.reportProgress(done, context));

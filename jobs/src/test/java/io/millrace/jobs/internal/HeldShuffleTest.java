@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.columnar.shuffle.ShuffleKey;
+import io.millrace.columnar.shuffle.SpillFolders;
 import io.millrace.core.MillraceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +40,7 @@ class HeldShuffleTest {
     @ValueSource(longs = {600_000, 3_000_000, 100_000_000})
     void reducersGetEveryBlockInOrderHoweverManyFitTheHeap(long heapBytes) throws IOException {
         List<List<Sent>> maps = IntStream.range(0, 4).mapToObj(this::blocks).toList();
-        try (HeldShuffle shuffle = new HeldShuffle(new ShuffleRoom(heapBytes, true), conf)) {
+        try (HeldShuffle shuffle = new HeldShuffle(new ShuffleRoom(heapBytes, true), SpillFolders.of(conf))) {
             IntStream.range(0, maps.size()).parallel().forEach(map -> send(maps.get(map), shuffle.from(map)));
 
             for (int reducer = 0; reducer < 4; reducer++) {
@@ -65,7 +66,7 @@ class HeldShuffleTest {
     @Test
     void itOverflowsWithoutADiskOrWithoutRoomForTheIndex() throws IOException {
         for (ShuffleRoom room : List.of(new ShuffleRoom(100_000, false), new ShuffleRoom(5000, true))) {
-            try (HeldShuffle shuffle = new HeldShuffle(room, conf)) {
+            try (HeldShuffle shuffle = new HeldShuffle(room, SpillFolders.of(conf))) {
                 assertThatThrownBy(() -> send(blocks(0), shuffle.from(0))).isInstanceOf(MillraceException.class);
                 assertThat(shuffle.overflowed()).isTrue();
             }
@@ -74,9 +75,9 @@ class HeldShuffleTest {
 
     @Test
     void blocksAreCompressedOnlyWhereRoomIsShort() throws IOException {
-        try (HeldShuffle roomy = new HeldShuffle(new ShuffleRoom(500_000, true), conf);
-                HeldShuffle tight = new HeldShuffle(new ShuffleRoom(150_000, true), conf);
-                HeldShuffle diskless = new HeldShuffle(new ShuffleRoom(500_000, false), conf)) {
+        try (HeldShuffle roomy = new HeldShuffle(new ShuffleRoom(500_000, true), SpillFolders.of(conf));
+                HeldShuffle tight = new HeldShuffle(new ShuffleRoom(150_000, true), SpillFolders.of(conf));
+                HeldShuffle diskless = new HeldShuffle(new ShuffleRoom(500_000, false), SpillFolders.of(conf))) {
             send(blocks(0), roomy.from(0));
             send(blocks(0), tight.from(0));
 
