@@ -130,6 +130,11 @@ public record RunRecord(
         public long counter(String counterName) {
             return counters.getOrDefault(counterName, 0L);
         }
+
+        /** Whether the job's tasks ran within its application master, which Hadoop calls an uber job. */
+        public boolean ranInMaster() {
+            return counter("TOTAL_LAUNCHED_UBERTASKS") > 0;
+        }
     }
 
     /** The side of the shuffle that a task is on. */

@@ -53,9 +53,7 @@ public final class Footprint {
     public static boolean wasShortOfHeap(RunRecord.Stage stage) {
         long taskMillis = stage.counter("MILLIS_MAPS") + stage.counter("MILLIS_REDUCES");
         // An uber job's heap is its master's, and says nothing of a container's.
-        return taskMillis > 0
-                && stage.counter("TOTAL_LAUNCHED_UBERTASKS") == 0
-                && isShortOfHeap(stage.counter("GC_TIME_MILLIS"), taskMillis);
+        return taskMillis > 0 && !stage.ranInMaster() && isShortOfHeap(stage.counter("GC_TIME_MILLIS"), taskMillis);
     }
 
     private static long container(double megabytes) {

@@ -65,7 +65,7 @@ record Forecast(
     /** Empty if the earlier tasks had no containers of their own, or YARN has refused a learned one. {@code load} is a task's work relative to theirs. */
     OptionalLong containerMegabytes(RunRecord.Phase phase, double load) {
         long peak = stage.counter(phase + "_PHYSICAL_MEMORY_BYTES_MAX");
-        if (containerWasRefused || peak == 0 || stage.counter("TOTAL_LAUNCHED_UBERTASKS") > 0) {
+        if (containerWasRefused || peak == 0 || stage.ranInMaster()) {
             return OptionalLong.empty();
         }
         long container = setup.containerMegabytes(phase);

@@ -92,7 +92,7 @@ final class Examined {
     }
 
     boolean hasContainers() {
-        return !isLocal() && stage.counter("TOTAL_LAUNCHED_UBERTASKS") == 0;
+        return !isLocal() && !stage.ranInMaster();
     }
 
     String setting(String key) {
