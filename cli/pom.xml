@@ -228,6 +228,23 @@
               </arguments>
             </configuration>
           </execution>
+          <!-- bin/millrace takes this jar's time as that of the build, so it comes after lib/ is complete. -->
+          <execution>
+            <id>job-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.millrace.cli.pack.JobJar</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>${lib.directory}</argument>
+                <argument>${project.build.directory}/millrace.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -237,26 +254,6 @@
           <attach>false</attach>
         </configuration>
         <executions>
-          <!-- bin/millrace takes this jar's time as that of the build, so it comes after lib/ is complete. -->
-          <execution>
-            <id>job-jar</id>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <finalName>millrace</finalName>
-              <descriptors>
-                <descriptor>src/main/assembly/job-jar.xml</descriptor>
-              </descriptors>
-              <recompressZippedFiles>false</recompressZippedFiles>
-              <archive>
-                <manifest>
-                  <mainClass>io.millrace.cli.Main</mainClass>
-                </manifest>
-              </archive>
-            </configuration>
-          </execution>
           <execution>
             <id>tarball</id>
             <phase>package</phase>

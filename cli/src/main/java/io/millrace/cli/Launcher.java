@@ -1,39 +1,23 @@
 package io.millrace.cli;
 
+import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
 import java.net.URL;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
-/**
- * Starts Millrace from {@code millrace.jar}. The jars nested in {@code lib/} are loaded ahead of Hadoop's classpath,
- * whose older Guava, Jackson and snappy-java would otherwise win. Hadoop's own classes and its logging are shared.
- */
+/** Starts Millrace from the {@link Libraries} in {@code millrace.jar}. */
 final class Launcher {
     private static final String ENTRY_POINT = "io.millrace.cli.command.Cli";
-    private static final String LIB = "lib/";
 
     private Launcher() {}
 
     static void launch(String[] args) throws IOException, ReflectiveOperationException, URISyntaxException {
-        CompilerHints.giveInBackground();
-        Path self = Path.of(Launcher.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
-        // RunJar has unpacked the jar, unless told not to; Oozie never does.
-        List<URL> jars = Files.isDirectory(self) ? list(self.resolve(LIB)) : unpack(self);
-        ClassLoader loader = new ChildFirstLoader(jars, Launcher.class.getClassLoader());
+        ClassLoader loader = loader();
         Thread thread = Thread.currentThread();
         ClassLoader callers = thread.getContextClassLoader();
         try {
@@ -50,32 +34,25 @@ final class Launcher {
         }
     }
 
-    private static List<URL> list(Path folder) throws IOException {
-        List<URL> jars = new ArrayList<>();
-        if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-                for (Path file : files) {
-                    jars.add(file.toUri().toURL());
-                }
+    private static ClassLoader loader() throws IOException, URISyntaxException {
+        ClassLoader own = Launcher.class.getClassLoader();
+        List<URL> sources = new ArrayList<>();
+        sources.add(Launcher.class.getProtectionDomain().getCodeSource().getLocation());
+        // RunJar loads this class from the folder that it has unpacked, and lists the jar after that.
+        if (own instanceof URLClassLoader runJars) {
+            Collections.addAll(sources, runJars.getURLs());
+        }
+        for (URL source : sources) {
+            File jar = new File(source.toURI());
+            Libraries libraries = jar.isFile() ? Libraries.in(jar) : null;
+            if (libraries != null) {
+                return new LibraryLoader(libraries, own);
             }
         }
-        return jars;
-    }
-
-    private static List<URL> unpack(Path jar) throws IOException {
-        Path folder = Files.createTempDirectory("millrace-lib-");
-        folder.toFile().deleteOnExit();
-        try (ZipFile zip = new ZipFile(jar.toFile())) {
-            for (ZipEntry entry : Collections.list(zip.entries())) {
-                if (entry.getName().startsWith(LIB) && !entry.isDirectory()) {
-                    Path file = folder.resolve(Path.of(entry.getName()).getFileName());
-                    file.toFile().deleteOnExit();
-                    try (InputStream in = zip.getInputStream(entry)) {
-                        Files.copy(in, file);
-                    }
-                }
-            }
+        if (own.getResource(ENTRY_POINT.replace('.', '/') + ".class") == null) {
+            throw new IOException("millrace.jar has lost its libraries, as it does when it is repacked or signed."
+                    + " Use the file as it was built.");
         }
-        return list(folder);
+        return own;
     }
 }

@@ -79,8 +79,10 @@ public final class Secrets {
         if (isSecret(key)) {
             found.add(value.strip());
         }
-        for (Pattern inline : List.of(ASSIGNED, URI_PASSWORD)) {
-            inline.matcher(value).results().forEach(match -> found.add(match.group(1)));
+        if (mayHoldSecret(value)) {
+            for (Pattern inline : List.of(ASSIGNED, URI_PASSWORD)) {
+                inline.matcher(value).results().forEach(match -> found.add(match.group(1)));
+            }
         }
         if (!found.isEmpty()) {
             holdingKeys.add(key);
@@ -110,7 +112,12 @@ public final class Secrets {
         for (String secret : values) {
             clean = clean.replace(secret, MASK);
         }
-        return mask(ASSIGNED, mask(URI_PASSWORD, clean));
+        return mayHoldSecret(clean) ? mask(ASSIGNED, mask(URI_PASSWORD, clean)) : clean;
+    }
+
+    /** Most texts lack the characters that the patterns need, and those are slow in a cold JVM. */
+    private static boolean mayHoldSecret(String text) {
+        return text.indexOf('=') >= 0 || text.indexOf('@') >= 0;
     }
 
     private static String mask(Pattern pattern, String text) {

@@ -2,6 +2,7 @@ package io.millrace.history;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.core.Decision;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.MillraceHome;
@@ -12,9 +13,12 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -133,6 +137,37 @@ public final class History {
                 return Optional.empty();
             }
         };
+    }
+
+    /**
+     * Loads what {@link #record} needs, and touches no file.
+     *
+     * @hidden
+     */
+    public static void warmUp() {
+        RunRecord.Status status = RunRecord.Status.SUCCEEDED;
+        List<Decision> decisions = List.of(new Decision("", "", ""));
+        RunRecord run = new RunRecord(
+                "",
+                "",
+                status,
+                Instant.EPOCH,
+                0,
+                Map.of(),
+                null,
+                0,
+                0,
+                List.of(),
+                decisions,
+                List.of(),
+                null,
+                "",
+                null);
+        try {
+            RunJson.writeLines(List.of(run, RunSummary.of(run)), OutputStream.nullOutputStream());
+        } catch (IOException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     private EarlierRuns.Earlier latest(String signature) throws IOException {

@@ -14,13 +14,14 @@ public enum WarmUp {
     /** Only the first call does anything. */
     public void start() {
         if (!started.getAndSet(true)) {
-            Thread thread = new Thread(this::load, "millrace-warm-up");
+            Thread thread = new Thread(this::finish, "millrace-warm-up");
             thread.setDaemon(true);
             thread.start();
         }
     }
 
-    private void load() {
+    /** Loads on this thread whatever is not loaded yet. */
+    public void finish() {
         switch (this) {
             case TEMPLATES -> QueryPlanner.warmUpTemplates();
             case QUERIES -> QueryPlanner.warmUp();

@@ -2,11 +2,12 @@ package io.millrace.minicluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.tuning.run.LibJars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.zip.ZipEntry;
+import java.util.List;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,11 +92,12 @@ class RunJarIT {
     }
 
     @Test
-    void theJarHoldsTheLauncherAndLibrariesButNoHadoop() throws IOException {
-        try (ZipFile jar = new ZipFile(Built.JOB_JAR.toFile())) {
-            assertThat(jar.stream().map(ZipEntry::getName).filter(name -> !name.endsWith("/")))
-                    .allMatch(name -> name.matches("META-INF/.*|io/millrace/cli/[^/]+\\.class|lib/[^/]+\\.jar"))
-                    .noneMatch(name -> name.matches("lib/(hadoop|slf4j|reload4j).*"));
-        }
+    void aRepackedJarSaysWhatItLacks() throws Exception {
+        Path repacked = scratch.resolve("repacked.jar");
+        LibJars.pack(List.of(Built.JOB_JAR), name -> true, repacked);
+        ProcessBuilder command = Hadoop.NEWEST.jar(scratch, scratch, "--version");
+        Collections.replaceAll(command.command(), Built.JOB_JAR.toString(), repacked.toString());
+
+        assertThat(Child.run(command, scratch).err()).contains("millrace.jar has lost its libraries");
     }
 }

@@ -7,12 +7,15 @@ import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
+import io.millrace.jobs.WarmUp;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -31,15 +34,41 @@ public final class Cli {
     public static void main(String[] args) {
         // Before the planner starts loading, which logs.
         HadoopLog.show(false);
-        Commands.warmUp(List.of(args));
+        Supplier<Configuration> site = warmUp(List.of(args));
         // Spares picocli from loading the classes of converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        // And from searching the classpath for Groovy.
+        System.setProperty("picocli.disable.closures", "true");
         Termination termination = new Termination();
         if (OozieConfiguration.isUnderOozie()) {
             runAsOozieAction(termination, args);
         } else {
-            termination.exit(execute(Console.system(), termination::watch, args));
+            termination.exit(
+                    run(Console.system(), site, termination::watch, args).status());
         }
+    }
+
+    /** Starts loading what the command needs. Returns the source of the site's configuration. */
+    private static Supplier<Configuration> warmUp(List<String> args) {
+        Commands command = Commands.firstNamedIn(args);
+        boolean isTemplate = command != null && command.isTemplate();
+        WarmUp planner = command == null ? null : command.planner(args);
+        if (ColdStart.applies()) {
+            ColdStart.inBackground(() -> ColdStart.withTemporaryFiles(() -> CompilerHints.give(isTemplate)));
+            // Oozie's action has settings that Hadoop must not start without.
+            if (isTemplate && !OozieConfiguration.isUnderOozie()) {
+                return ColdStart.begin(planner)::site;
+            }
+        }
+        if (planner != null) {
+            planner.start();
+        }
+        return Cli::site;
+    }
+
+    /** Unlike a plain Configuration, this reads the site's files at once, MapReduce's and YARN's included. */
+    private static Configuration site() {
+        return new JobConf();
     }
 
     /** Oozie's launcher calls {@code main} in its own JVM, and goes on afterwards. */
@@ -49,7 +78,7 @@ public final class Cli {
         int status;
         try (OozieExitTrap trap = OozieExitTrap.set()) {
             OozieConfiguration.install();
-            ending = run(console, termination::watch, args);
+            ending = run(console, Cli::site, termination::watch, args);
             status = trap.statusOr(ending.status());
             if (ending.record() != null) {
                 OozieOutput.write(ending.record());
@@ -78,10 +107,10 @@ public final class Cli {
 
     /** Runs a command line. {@code beforeWork} is called once Hadoop's log is set up and its configuration has loaded. */
     static int execute(Console console, Runnable beforeWork, String... args) {
-        return run(console, beforeWork, args).status();
+        return run(console, Cli::site, beforeWork, args).status();
     }
 
-    private static Ending run(Console console, Runnable beforeWork, String[] args) {
+    private static Ending run(Console console, Supplier<Configuration> site, Runnable beforeWork, String[] args) {
         RootCommand root = new RootCommand();
         Subcommand command = null;
         boolean verbose = false;
@@ -110,7 +139,7 @@ public final class Cli {
             HadoopLog.show(verbose);
             int status = command.run(
                     () -> {
-                        Configuration conf = options.configuration();
+                        Configuration conf = options.appliedTo(site);
                         loaded.set(conf);
                         beforeWork.run();
                         return conf;

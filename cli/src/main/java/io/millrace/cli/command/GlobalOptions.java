@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.util.GenericOptionsParser;
 import picocli.CommandLine.Option;
 
@@ -61,17 +60,12 @@ final class GlobalOptions {
         verbose |= earlier.verbose;
     }
 
-    Configuration configuration() {
-        // Unlike a plain Configuration, this reads the site's files at once, MapReduce's and YARN's included.
-        return appliedTo(JobConf::new);
-    }
-
     /** Only what these options set. */
     Configuration given() {
         return appliedTo(() -> new Configuration(false));
     }
 
-    private Configuration appliedTo(Supplier<Configuration> base) {
+    Configuration appliedTo(Supplier<Configuration> base) {
         List<String> args = hadoopArguments();
         try {
             Configuration conf = base.get();

@@ -23,6 +23,7 @@ final class Termination {
 
     /** After a signal this returns, and the JVM exits with that signal's status: 130 or 143. */
     void exit(int status) {
+        ColdStart.end();
         boolean signalled = ending.getAndSet(true);
         cleanedUp.countDown();
         if (!signalled) {

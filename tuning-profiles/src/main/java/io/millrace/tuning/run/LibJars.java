@@ -5,12 +5,15 @@ import io.millrace.core.MillraceException;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,10 +24,14 @@ import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.jspecify.annotations.Nullable;
 
 /** A job's {@code -libjars}, which reach its application master and all its tasks. */
 public final class LibJars {
     static final String KEY = "tmpjars";
+
+    private static final Map<String, Path> COPIES = new HashMap<>();
+    private static @Nullable Path temporaryFolder;
 
     private LibJars() {}
 
@@ -70,14 +77,40 @@ public final class LibJars {
         }
     }
 
-    /** The jar or folder that a class came from. */
+    /** The jar or folder that a class came from. A jar that lies inside {@code millrace.jar} is copied out of it. */
     public static Path sourceOf(Class<?> type) throws IOException {
+        URL source = type.getProtectionDomain().getCodeSource().getLocation();
         try {
-            return Path.of(
-                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return source.getProtocol().equals("file") ? Path.of(source.toURI()) : copyOf(source);
         } catch (URISyntaxException e) {
             throw new IOException("Cannot locate the jar of " + type.getName(), e);
         }
+    }
+
+    private static synchronized Path copyOf(URL jar) throws IOException {
+        String name = jar.getPath().substring(jar.getPath().lastIndexOf('/') + 1);
+        Path copy = COPIES.get(name);
+        // A service may outlive its temporary files.
+        if (copy == null || !Files.exists(copy)) {
+            copy = temporaryJar(name);
+            try (InputStream in = jar.openStream()) {
+                Files.copy(in, copy);
+            }
+            COPIES.put(name, copy);
+        }
+        return copy;
+    }
+
+    /** A place for a jar of this name until the JVM exits. */
+    static synchronized Path temporaryJar(String name) throws IOException {
+        if (temporaryFolder == null || !Files.isDirectory(temporaryFolder)) {
+            temporaryFolder = Files.createTempDirectory("millrace-jar-");
+            temporaryFolder.toFile().deleteOnExit();
+        }
+        Path jar = temporaryFolder.resolve(name);
+        Files.deleteIfExists(jar);
+        jar.toFile().deleteOnExit();
+        return jar;
     }
 
     /** Makes one jar of the entries with wanted names in these jars and folders. */

@@ -115,10 +115,7 @@ public final class PluginJar {
         Path jar = PACKED.get(name);
         // A service may outlive its temporary files.
         if (jar == null || !Files.exists(jar)) {
-            Path folder = Files.createTempDirectory("millrace-jar-");
-            folder.toFile().deleteOnExit();
-            jar = folder.resolve(name);
-            jar.toFile().deleteOnExit();
+            jar = LibJars.temporaryJar(name);
             pack(markers, wanted, jar);
             PACKED.put(name, jar);
         }

@@ -1,4 +1,4 @@
-package io.millrace.cli;
+package io.millrace.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +11,7 @@ class CompilerHintsTest {
     @Test
     void theJvmAcceptsThemAndNoFileIsLeft(@TempDir Path parent) throws Exception {
         Path folder = Files.createDirectory(parent.resolve("with a space"));
-        assertThat(CompilerHints.give(folder)).contains("1 compiler directives added");
+        assertThat(CompilerHints.give(true, folder)).contains("1 compiler directives added");
         assertThat(folder).isEmptyDirectory();
     }
 }

@@ -1,0 +1,5 @@
+/** Makes {@code millrace.jar} during the build. */
+@NullMarked
+package io.millrace.cli.pack;
+
+import org.jspecify.annotations.NullMarked;
