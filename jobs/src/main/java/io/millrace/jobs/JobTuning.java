@@ -58,7 +58,10 @@ final class JobTuning {
             choices.choose(
                     MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, machines.local() ? 250 : 1000, "so that progress shows");
             if (!machines.local()) {
-                choices.choose(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 250, "get containers sooner");
+                choices.choose(
+                        MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS,
+                        stage.inMaster() ? 100 : 250,
+                        stage.inMaster() ? "a job ends one heartbeat after its work" : "get containers sooner");
                 ContainerFlags.choose(choices, stage);
             }
         }

@@ -204,7 +204,9 @@ final class Run {
 
     private Machines machines() {
         Machines machines = Machines.of(conf);
-        return machines.local() ? machines : machines.withSlots(UberJobs.slots(conf, request.profile()));
+        return machines.local()
+                ? machines
+                : machines.withRoom(UberJobs.slots(conf, request.profile()), new ClusterCapacity(conf));
     }
 
     private void warn(String warning) {

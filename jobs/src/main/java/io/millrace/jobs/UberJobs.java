@@ -77,14 +77,13 @@ final class UberJobs {
 
     /** False only if Hadoop is sure to start containers for the tasks. */
     static boolean isPossible(JobConf conf, Stage stage) {
-        return stage.inMaster()
-                || (conf.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)
-                        && stage.splits().size() <= conf.getInt(MRJobConfig.JOB_UBERTASK_MAXMAPS, DEFAULT_MOST_MAPS)
-                        && stage.reducers() <= 1
-                        && conf.getMemoryRequired(TaskType.MAP) <= masterMegabytes(conf));
+        return conf.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)
+                && stage.splits().size() <= conf.getInt(MRJobConfig.JOB_UBERTASK_MAXMAPS, DEFAULT_MOST_MAPS)
+                && stage.reducers() <= 1
+                && conf.getMemoryRequired(TaskType.MAP) <= masterMegabytes(conf);
     }
 
-    private static int taskMegabytes(JobConf conf) {
+    static int taskMegabytes(JobConf conf) {
         return largest(conf::getMemoryRequired);
     }
 
@@ -97,7 +96,7 @@ final class UberJobs {
         return Math.max(size.applyAsInt(TaskType.MAP), size.applyAsInt(TaskType.REDUCE));
     }
 
-    private static int masterMegabytes(JobConf conf) {
+    static int masterMegabytes(JobConf conf) {
         return conf.getInt(MRJobConfig.MR_AM_VMEM_MB, MRJobConfig.DEFAULT_MR_AM_VMEM_MB);
     }
 }

@@ -80,6 +80,13 @@ class ClusterChoicesTest {
     }
 
     @Test
+    void bytecodeGoesUnverifiedOnlyInAMasterThatRunsItsWholeStage() {
+        assertThat(counts().reducers(1).explain()).contains(IN_MASTER, "-XX:-BytecodeVerificationRemote");
+        assertThat(counts().reducers(2).explain()).doesNotContain("BytecodeVerification");
+        assertThat(counts().splitSize(1 << 20).explain()).doesNotContain("BytecodeVerification");
+    }
+
+    @Test
     void aMasterGrowsToHoldTheTasksThatItRuns() {
         oracle.conf.setInt("mapreduce.reduce.memory.mb", 2560);
         assertThat(counts().reducers(1).explain())

@@ -3,6 +3,7 @@ package io.millrace.minicluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -80,6 +81,31 @@ class MasterStagesIT extends ClusterFixture {
         assertThat(outcome.err()).contains("DIVIDE_BY_ZERO");
         assertThat(MiniCluster.APPLICATION.matcher(outcome.err()).results()).hasSize(1);
         assertThat(cluster.hdfs().listStatus(folder)).isEmpty();
+    }
+
+    @Test
+    void aSmallClusterGetsNoTasksThatWouldOnlyWait() throws Exception {
+        // Two nodes of 4 GB hold a master and six tasks of 1 GB, or three of 2 GB.
+        assertThat(planFor(6, REAL_CONTAINERS)).contains("stage-1.maps = 6:");
+
+        String large = "-Dmapreduce.map.memory.mb=2048";
+        String twoThreads = "-Dyarn.scheduler.maximum-allocation-mb=4096";
+        assertThat(planFor(4, large, twoThreads)).contains(", in its application master");
+        assertThat(planFor(5, large, twoThreads)).doesNotContain(", in its application master");
+    }
+
+    /** For a file of so many GiB, of which no byte is read. */
+    private String planFor(int gibibytes, String... settings) throws Exception {
+        java.nio.file.Path text = scratch.resolve(gibibytes + ".txt");
+        try (RandomAccessFile sparse = new RandomAccessFile(text.toFile(), "rw")) {
+            sparse.writeBytes("a line\n".repeat(200_000));
+            sparse.setLength((long) gibibytes << 30);
+        }
+        List<String> args = new ArrayList<>(List.of(settings));
+        Collections.addAll(args, "convert", text.toUri().toString(), "-o", folder + "/out", "--explain");
+        return Child.run(hadoopJar(args.toArray(String[]::new)), scratch)
+                .succeeded()
+                .out();
     }
 
     private Outcome runExactly(String... settings) throws Exception {

@@ -1,6 +1,7 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.core.ByteSize;
+import java.util.function.IntSupplier;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.TaskType;
@@ -9,8 +10,12 @@ import org.apache.hadoop.mapreduce.TaskType;
  * Where tasks will run, and how each one's heap is divided.
  *
  * @param slots the tasks that run at once in one JVM: the driver's, or on a cluster an application master's, where it may be 0
+ * @param containers the tasks that the whole cluster can run at once. Asking may take a call to YARN
  */
-public record Machines(boolean local, int slots, long mapHeapBytes, long reduceHeapBytes) {
+public record Machines(boolean local, int slots, long mapHeapBytes, long reduceHeapBytes, IntSupplier containers) {
+    /** Stands for a cluster that is large, or whose size is unknown. */
+    public static final int MANY_CONTAINERS = Integer.MAX_VALUE;
+
     /** With Hadoop's buffers these come to 60%, which leaves the collector a young generation and some slack. */
     private static final double OPERATOR_SHARE = 0.4;
 
@@ -18,6 +23,10 @@ public record Machines(boolean local, int slots, long mapHeapBytes, long reduceH
 
     private static final long DRIVER_BYTES = 48 * ByteSize.MIB;
     private static final long MIN_SLOT_BYTES = 192 * ByteSize.MIB;
+
+    public Machines(boolean local, int slots, long mapHeapBytes, long reduceHeapBytes) {
+        this(local, slots, mapHeapBytes, reduceHeapBytes, () -> MANY_CONTAINERS);
+    }
 
     public static Machines of(JobConf conf) {
         String framework = conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
@@ -30,8 +39,8 @@ public record Machines(boolean local, int slots, long mapHeapBytes, long reduceH
         return new Machines(true, slots, heap / slots, heap / slots);
     }
 
-    public Machines withSlots(int count) {
-        return new Machines(local, count, mapHeapBytes, reduceHeapBytes);
+    public Machines withRoom(int masterSlots, IntSupplier clusterContainers) {
+        return new Machines(local, masterSlots, mapHeapBytes, reduceHeapBytes, clusterContainers);
     }
 
     /** What the shuffle may hold in an application master that runs so many tasks at once. */

@@ -27,6 +27,9 @@ final class Placing {
     /** A thread gets through the input of this many containers in the time that their JVMs take to start and warm up. */
     private static final int MAPS_PER_THREAD = 3;
 
+    /** Even where containers would be no faster, a master takes on only so much, since its failure loses all of it. */
+    private static final int MOST_MAPS_PER_THREAD = 16;
+
     private final Machines machines;
     private final boolean isQuery;
     private final long smallBytes;
@@ -44,7 +47,9 @@ final class Placing {
                 || overrides.reducers().isPresent()
                 || (!isQuery && !machines.local() && overrides.hasQueue());
         smallBytes = needsJobs ? 0 : Settings.DRIVER_STAGE_SIZE.get(conf).orElse(SMALL_STAGE_BYTES);
-        long threadedBytes = Sizing.CLUSTER_SPLIT_BYTES * MAPS_PER_THREAD * machines.slots();
+        long threadedBytes = Sizing.CLUSTER_SPLIT_BYTES
+                * (machines.local() ? MAPS_PER_THREAD : MOST_MAPS_PER_THREAD)
+                * machines.slots();
         if (machines.local()) {
             mostThreadedBytes = smallBytes > 0 ? threadedBytes : 0;
         } else {
@@ -94,11 +99,19 @@ final class Placing {
         return (Placement.smallShareBytes() - Placement.heldBlockBytes() - flow.broadcastBytes()) / placement.threads();
     }
 
-    /** Whether a job would not have spread the work over many more containers than the master has threads. */
+    /** Whether the master's threads end no later than all the containers that the cluster could start. */
     private boolean fitsMaster(Flow flow) {
         Shuffle shuffle = flow.shuffle();
-        return (shuffle == null || shuffle.reducers() <= machines.slots())
-                && filesToOpen(flow) <= (long) machines.slots() * MAPS_PER_THREAD * Sizing.FILES_PER_MAP;
+        double maps = Math.max(
+                (double) flow.storedBytes() / Sizing.CLUSTER_SPLIT_BYTES,
+                (double) filesToOpen(flow) / Sizing.FILES_PER_MAP);
+        double mapsPerThread = maps / machines.slots();
+        if ((shuffle != null && shuffle.reducers() > machines.slots()) || mapsPerThread > MOST_MAPS_PER_THREAD) {
+            return false;
+        }
+        return mapsPerThread <= MAPS_PER_THREAD
+                || mapsPerThread
+                        <= MAPS_PER_THREAD + maps / machines.containers().getAsInt();
     }
 
     /** The driver has only its own threads to wait for the NameNode with. */

@@ -34,6 +34,9 @@ final class Sizing {
     /** A stage on a cluster that would need more maps or reducers than this gets larger ones. */
     private static final int MANY_TASKS = 2000;
 
+    /** Where tasks would wait for each other's containers, one may take the share of this many. */
+    private static final int MOST_MERGED_TASKS = 4;
+
     /** Each needs a bucket, and with more buckets a map's blocks would hold a few rows each. */
     private static final int MAX_REDUCERS = 10_000;
 
@@ -139,11 +142,22 @@ final class Sizing {
      * One task's share of these bytes on a cluster. Every reducer fetches from every map, so beyond {@link #MANY_TASKS}
      * both grow by the square root of the data, and a fetch gets no smaller.
      */
-    private static long taskBytes(double bytes, long usualBytes) {
-        return (long) (usualBytes * Math.max(1, Math.sqrt(bytes / usualBytes / MANY_TASKS)));
+    private long taskBytes(double bytes, long usualBytes) {
+        double tasks = bytes / usualBytes;
+        return (long) Math.ceil(usualBytes * Math.max(mergedTasks(tasks), Math.sqrt(tasks / MANY_TASKS)));
     }
 
-    private static long clusterSplitBytes(Flow flow) {
+    /** How many of these tasks one container should run. Those of a later wave would each start a JVM for no gain. */
+    private double mergedTasks(double tasks) {
+        return tasks <= 2
+                ? 1
+                : Math.max(
+                        1,
+                        Math.min(
+                                MOST_MERGED_TASKS, tasks / machines.containers().getAsInt()));
+    }
+
+    private long clusterSplitBytes(Flow flow) {
         long storedBytes = flow.storedBytes();
         // What is too much for the application master is worth two containers.
         long most = storedBytes > CLUSTER_SPLIT_BYTES / 2 ? storedBytes / 2 + 1 : Long.MAX_VALUE;
@@ -184,7 +198,8 @@ final class Sizing {
             return new Choice(storedBytes / tasks + 1, "even shares for up to " + placement.threads() + " threads");
         }
         if (!machines.local() && !placement.inDriver()) {
-            long shareOfFiles = Math.max(1, storedBytes / clamp((double) files / FILES_PER_MAP, MANY_TASKS));
+            double maps = Math.ceil((double) files / FILES_PER_MAP);
+            long shareOfFiles = Math.max(1, storedBytes / clamp(Math.rint(maps / mergedTasks(maps)), MANY_TASKS));
             return files > FILES_PER_MAP && shareOfFiles < clusterSplitBytes(flow)
                     ? new Choice(shareOfFiles, files + " small files take longer to open than to read")
                     : new Choice(clusterSplitBytes(flow), "every container starts a JVM, so tasks are few and large");
