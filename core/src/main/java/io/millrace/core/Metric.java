@@ -18,6 +18,8 @@ public enum Metric {
     HOT_KEY_ROWS,
     /** Rows that reducers wrote to disk because a bucket did not fit in memory. */
     SPILLED_ROWS,
+    /** What the rows that were written as Arrow take when they are neither compressed nor narrowed. */
+    PLAIN_ARROW_BYTES,
     /** Bytes of remote files that the disk cache served. */
     CACHE_HIT_BYTES,
     /** Bytes that were looked for there, and then fetched. */

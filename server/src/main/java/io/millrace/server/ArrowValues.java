@@ -1,5 +1,7 @@
 package io.millrace.server;
 
+import java.util.concurrent.ConcurrentHashMap;
+import io.millrace.columnar.type.DataType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.formats.FileCodec;
@@ -29,15 +31,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Schemas and single values, to Arrow and from it. */
 final class ArrowValues {
+    private static final Map<DataType, ArrowType> FLAT_TYPES = new ConcurrentHashMap<>();
+
     private ArrowValues() {}
 
     /** As the files of a result have it. */
     static Schema schema(io.millrace.columnar.type.Schema columns) {
-        try {
-            return Fetch.readSchema(Fetch.Part.of(emptyFile(columns)));
+        try (ResultFile file = new ResultFile(Fetch.Part.of(emptyFile(columns)).open())) {
+            return file.schema();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** For a type that is not nested. There are few of those, and a wide result asks for each column. */
+    static ArrowType type(DataType type) {
+        return FLAT_TYPES.computeIfAbsent(type, absent -> schema(new io.millrace.columnar.type.Schema(List.of(new io.millrace.columnar.type.Field("value", type)))).getFields().get(0).getType());
     }
 
     /** The JDBC driver writes a timestamp's milliseconds whatever the unit. Other clients may send any unit. */

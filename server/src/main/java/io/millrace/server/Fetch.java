@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * gRPC makes one call at a time on it.
  */
 final class Fetch {
-    /** A file's mark and its padding, after which it reads as a stream. */
-    private static final int MAGIC_BYTES = 8;
-
     private static final double SLOW_BYTES_PER_SECOND = 1e6;
 
     /** An Arrow file. */
@@ -45,10 +42,11 @@ final class Fetch {
     private final Iterator<Part> parts;
     private final ServerStreamListener client;
     private final BufferAllocator allocator;
+    private final StoredBuffers buffers;
     private final Consumer<String> log;
     private final Runnable onEnd;
     private final long startNanos = System.nanoTime();
-    private @Nullable ReadChannel file;
+    private @Nullable ResultFile file;
     private @Nullable VectorSchemaRoot root;
     private long bytes;
     private long rows;
@@ -63,19 +61,9 @@ final class Fetch {
         this.parts = parts.iterator();
         this.client = client;
         this.allocator = allocator;
+        buffers = new StoredBuffers(allocator);
         this.log = log;
         this.onEnd = onEnd;
-    }
-
-    static Schema readSchema(Part part) throws IOException {
-        try (ReadChannel file = new ReadChannel(part.open())) {
-            return readSchema(file);
-        }
-    }
-
-    static Schema readSchema(ReadChannel file) throws IOException {
-        file.readFully(ByteBuffer.allocate(MAGIC_BYTES));
-        return MessageSerializer.deserializeSchema(file);
     }
 
     /** The line for the log. A fetch of under a second says little about speed. */
@@ -114,18 +102,17 @@ final class Fetch {
     }
 
     private void open(Part part) throws IOException {
-        file = new ReadChannel(part.open());
-        Schema schema = readSchema(file);
+        file = new ResultFile(part.open());
         if (root == null) {
-            root = VectorSchemaRoot.create(schema, allocator);
+            root = VectorSchemaRoot.create(file.schema(), allocator);
             client.start(root);
         }
     }
 
-    private void sendBatch(ReadChannel from, VectorSchemaRoot through) throws IOException {
-        try (ArrowRecordBatch batch = (ArrowRecordBatch) MessageSerializer.deserializeMessageBatch(from, allocator)) {
+    private void sendBatch(ResultFile from, VectorSchemaRoot through) throws IOException {
+        try (ArrowRecordBatch batch = from.next(allocator, buffers)) {
             if (batch != null) {
-                new VectorLoader(through, new StoredBuffers()).load(batch);
+                new VectorLoader(through).load(batch);
                 for (FieldVector column : through.getFieldVectors()) {
                     bytes += column.getBufferSize();
                 }
@@ -139,7 +126,7 @@ final class Fetch {
     }
 
     private void closeFile() {
-        IOUtils.closeStream(file == null ? null : file::close);
+        IOUtils.closeStream(file);
         file = null;
     }
 

@@ -18,22 +18,18 @@ final class HeldResults {
     private final Map<ResultId, List<byte[]>> held = new ConcurrentHashMap<>();
     private final Semaphore memory = new Semaphore(MEMORY_BYTES);
 
-    /** Reads the files, which take {@code bytes} together, unless they are too large or memory is short. */
+    /** Reads the files, which take at most {@code bytes} together, unless they are too large or memory is short. */
     boolean hold(ResultId id, List<Fetch.Part> files, long bytes) throws IOException {
         if (bytes >= SMALL_BYTES) {
             return false;
         }
         List<byte[]> contents = new ArrayList<>();
-        long expandedBytes = 0;
         for (Fetch.Part file : files) {
             try (InputStream in = Channels.newInputStream(file.open())) {
-                byte[] content = in.readAllBytes();
-                contents.add(content);
-                expandedBytes += ExpandedSize.of(content);
+                contents.add(in.readAllBytes());
             }
         }
-        // A client that receives a large result may fetch it again, however well it compresses.
-        if (expandedBytes >= SMALL_BYTES || !memory.tryAcquire(size(contents))) {
+        if (!memory.tryAcquire(size(contents))) {
             return false;
         }
         held.put(id, contents);

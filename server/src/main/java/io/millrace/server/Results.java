@@ -33,14 +33,14 @@ final class Results implements AutoCloseable {
     private static final Duration HELD_LIFE = Duration.ofMinutes(10);
     private static final Duration PROMISE_LIFE = Duration.ofHours(24);
     private static final Duration SWEEP_PERIOD = Duration.ofMinutes(1);
-    private static final long UNKNOWN = -1;
 
     /** Runs a query into a folder that does not exist yet. */
     interface Writer {
         Written writeTo(Path folder);
     }
 
-    record Written(SqlDescription description, long rows) {}
+    /** {@code bytes} is what a client receives, which is more than the files take. It may be unknown. */
+    record Written(SqlDescription description, long rows, long bytes) {}
 
     private final ResultFolders folders;
     private final HeldResults held = new HeldResults();
@@ -96,9 +96,11 @@ final class Results implements AutoCloseable {
         try {
             Written written = writer.writeTo(folders.begin(draft));
             List<FileStatus> files = folders.files(draft);
-            long bytes = files.stream().mapToLong(FileStatus::getLen).sum();
+            long bytes = written.bytes();
             id = ResultId.expiringIn(Comparators.min(retention, HELD_LIFE));
-            if (held.hold(id, folders.parts(files), bytes)) {
+            long storedBytes = files.stream().mapToLong(FileStatus::getLen).sum();
+            // A client that receives a large result may fetch it again, however small its files are.
+            if (bytes != Offer.UNKNOWN && held.hold(id, folders.parts(files), Math.max(bytes, storedBytes))) {
                 return new Offer(
                         written.description(), List.of(new Tickets.Claim(id, 0, files.size())), written.rows(), bytes);
             }
@@ -128,7 +130,7 @@ final class Results implements AutoCloseable {
     Offer promise(Future<Offer> query, SqlDescription description) {
         ResultId id = ResultId.expiringIn(PROMISE_LIFE);
         promised.put(id, query);
-        return new Offer(description, deal(id, MAX_ENDPOINTS), UNKNOWN, UNKNOWN);
+        return new Offer(description, deal(id, MAX_ENDPOINTS), Offer.UNKNOWN, Offer.UNKNOWN);
     }
 
     /** Whether a result is sure to allow any number of fetches until it expires. */

@@ -1,5 +1,9 @@
 package io.millrace.server;
 
+import com.google.common.collect.Iterables;
+import java.util.Map;
+import io.millrace.core.RunRecord;
+import io.millrace.core.Metric;
 import io.millrace.columnar.type.Schema;
 import io.millrace.formats.Catalog;
 import io.millrace.formats.FileCodec;
@@ -61,17 +65,26 @@ final class Tables {
     Results.Written run(Query query, Path folder, Consumer<SqlDescription> onPlan) {
         // A wrong guess at a text file's types makes a second plan.
         AtomicReference<@Nullable SqlDescription> last = new AtomicReference<>();
-        long rows = template(query)
+        RunRecord run = template(query)
                 .onPlan(onPlan.andThen(last::set))
                 .format(FileFormat.ARROW)
                 .outputOption(ArrowBatchWriter.MAX_FILE_SIZE, Integer.toString(MAX_FILE_BYTES))
                 // A null takes as much room as a value, and compressing those is quicker than storing them.
                 .codec(FileCodec.LZ4)
                 .outputOption(ArrowBatchWriter.COMPRESS, ArrowBatchWriter.SPARSE)
+                .outputOption(ArrowBatchWriter.NUMBERS, ArrowBatchWriter.NARROW)
                 .output(folder)
-                .run()
-                .rowsWritten();
-        return new Results.Written(Objects.requireNonNull(last.get()), rows);
+                .run();
+        return new Results.Written(Objects.requireNonNull(last.get()), run.rowsWritten(), plainBytes(run));
+    }
+
+    /** The last stage writes the result. On a cluster without a history server its counters may be lost. */
+    private static long plainBytes(RunRecord run) {
+        if (run.rowsWritten() == 0) {
+            return 0;
+        }
+        Map<String, Long> counters = run.stages().isEmpty() ? Map.of() : Iterables.getLast(run.stages()).counters();
+        return counters.getOrDefault(Metric.PLAIN_ARROW_BYTES.name(), Offer.UNKNOWN);
     }
 
     private SqlTemplate template(Query query) {

@@ -76,7 +76,7 @@ class LateCancelTest {
     private static Results.Written writeLargeResult(org.apache.hadoop.fs.Path output) {
         try {
             Files.write(Files.createDirectory(Path.of(output.toUri())).resolve("part-0"), new byte[2_000_000]);
-            return new Results.Written(null, 1);
+            return new Results.Written(null, 1, 1);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,5 +1,11 @@
 package io.millrace.server;
 
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import java.nio.file.StandardOpenOption;
+import java.nio.channels.FileChannel;
+import java.math.BigDecimal;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -82,13 +88,73 @@ class ResultsTest extends ServerFixture {
         String sparse = "select if(n % 1000 = 0, n, null) from numbers where n < ";
         try (FlightSqlClient client = flight()) {
             FlightInfo large = client.execute(sparse + 130_000, bearer());
-            assertThat(large.getBytes()).isLessThan(500_000);
+            assertThat(storedBytes()).isLessThan(500_000);
             assertThat(countRows(client, large)).isEqualTo(130_000);
             assertThat(countRows(client, large)).isEqualTo(130_000);
 
             FlightInfo small = client.execute(sparse + 115_000, bearer());
             assertThat(countRows(client, small)).isEqualTo(115_000);
             assertRefused(FlightStatusCode.NOT_FOUND, () -> countRows(client, small));
+        }
+    }
+
+    private List<Path> storedFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("results"))) {
+            return files.filter(file -> file.toString().endsWith(".arrow")).sorted().toList();
+        }
+    }
+
+    private long storedBytes() throws IOException {
+        return storedFiles().stream().mapToLong(file -> file.toFile().length()).sum();
+    }
+
+    @Test
+    void storesNumbersNarrowAndSendsThemAsTheirTypes() throws Exception {
+        start();
+        // The power grows along the rows, and each is met with both signs and its neighbour, so every width's edges occur.
+        String query = """
+                select n, v, cast(v as decimal(19, 0)), if(n % 50 = 0, v, null), int(n % 100), date_add(date '1970-01-01', int(n % 300 - 150)),
+                  if(n < 250000, cast(n as decimal(38, 0)), 12345678901234567890123456789), timestamp(n % 3)
+                from (select n, (bigint(power(2, n div 4800)) - n % 2) * if(n % 4 < 2, 1, -1) as v from numbers where n < 300000)
+                order by n""";
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute(query, bearer());
+            assertThat(storedBytes()).isLessThan(info.getBytes() / 2);
+            long n = 0;
+            for (FlightEndpoint endpoint : info.getEndpoints()) {
+                try (FlightStream stream = client.getStream(endpoint.getTicket(), bearer())) {
+                    assertThat(stream.getSchema()).isEqualTo(info.getSchemaOptional().orElseThrow());
+                    for (VectorSchemaRoot batch = stream.getRoot(); stream.next(); ) {
+                        for (int row = 0; row < batch.getRowCount(); row++, n++) {
+                            long v = ((1L << (n / 4800)) - n % 2) * (n % 4 < 2 ? 1 : -1);
+                            List<Object> expected = Arrays.asList(n, v, BigDecimal.valueOf(v), n % 50 == 0 ? v : null, (int) (n % 100), (int) (n % 300 - 150),
+                                n < 250_000 ? BigDecimal.valueOf(n) : new BigDecimal("12345678901234567890123456789"), n % 3 * 1_000_000);
+                            Assertions.assertEquals(expected, values(batch, row));
+                        }
+                    }
+                }
+            }
+            assertThat(n).isEqualTo(300_000);
+            await(() -> server.bufferedBytes() == 0);
+        }
+    }
+
+    private static List<Object> values(VectorSchemaRoot batch, int row) {
+        return batch.getFieldVectors().stream().map(column -> column.getObject(row)).toList();
+    }
+
+    @Test
+    void failsAFetchOfAFileThatEndsBetweenTwoBatches() throws Exception {
+        start();
+        try (FlightSqlClient client = flight()) {
+            FlightInfo info = client.execute(LARGE, bearer());
+            try (FileChannel file = FileChannel.open(storedFiles().get(0), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                ReadChannel messages = new ReadChannel(file.position(8));
+                MessageSerializer.deserializeSchema(messages);
+                MessageSerializer.deserializeMessageBatch(messages, allocator).close();
+                file.truncate(file.position());
+            }
+            assertThatThrownBy(() -> countRows(client, info)).hasMessageContaining("cut short");
         }
     }
 
@@ -110,7 +176,8 @@ class ResultsTest extends ServerFixture {
         try (FlightSqlClient client = flight()) {
             FlightInfo info = client.execute(
                     "select if(n % 50 = 0, n, null), if(n % 50 = 0, string(n), null), int(n) from numbers", bearer());
-            assertThat(info.getBytes()).isLessThan(7L * MANY);
+            assertThat(storedBytes()).isLessThan(7L * MANY);
+            assertThat(info.getBytes()).isBetween(16L * MANY, 17L * MANY);
             long rows = 0;
             for (FlightEndpoint endpoint : info.getEndpoints()) {
                 try (FlightStream stream = client.getStream(endpoint.getTicket(), bearer())) {

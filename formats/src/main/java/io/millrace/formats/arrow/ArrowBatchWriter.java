@@ -1,5 +1,8 @@
 package io.millrace.formats.arrow;
 
+import static java.util.Objects.requireNonNull;
+import io.millrace.core.Metrics;
+import io.millrace.core.Metric;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.flatbuffers.FlatBufferBuilder;
@@ -37,6 +40,11 @@ public final class ArrowBatchWriter implements BatchSink {
 
     public static final String SPARSE = "sparse";
 
+    /** The output option that, as {@link #NARROW}, asks for {@link NarrowNumbers}. It needs a limit on the size. */
+    public static final String NUMBERS = "numbers";
+
+    public static final String NARROW = "narrow";
+
     static final byte[] MAGIC = "ARROW1".getBytes(US_ASCII);
 
     /** Stands before the length of each message. */
@@ -66,6 +74,10 @@ public final class ArrowBatchWriter implements BatchSink {
     private final BatchBuffer pending;
     private final List<Written> messages = new ArrayList<>();
     private OutputStream out;
+    /** The columns as the current file has them. */
+    private Schema stored;
+
+    private Metrics metrics = new Metrics();
     private @Nullable Limit limit;
     private long bytesPerMessage;
     private long pendingBytes;
@@ -76,6 +88,7 @@ public final class ArrowBatchWriter implements BatchSink {
         checkCodec(codec);
         this.out = new BufferedOutputStream(out, 1 << 16);
         this.schema = schema;
+        stored = schema;
         body = new BodyEncoder(schema, codec, SPARSE.equals(options.get(COMPRESS)));
         // The rows are held as they came, and in Arrow's layout, where a decimal takes twice as much.
         maxRetainedBytes = memoryBytes / 4;
@@ -85,7 +98,7 @@ public final class ArrowBatchWriter implements BatchSink {
 
     /** Refuses an option that Arrow does not have, or a value that it cannot take. */
     public static void checkOptions(Map<String, String> options) {
-        Map<String, String> forms = Map.of(MAX_FILE_SIZE, "(?i)[1-9]\\d{0,8} ?[kmg]?b?", COMPRESS, "all|" + SPARSE);
+        Map<String, String> forms = Map.of(MAX_FILE_SIZE, "(?i)[1-9]\\d{0,8} ?[kmg]?b?", COMPRESS, "all|" + SPARSE, NUMBERS, "plain|" + NARROW);
         options.forEach((key, value) -> {
             String form = forms.get(key);
             if (form == null || !value.matches(form)) {
@@ -95,6 +108,11 @@ public final class ArrowBatchWriter implements BatchSink {
                                 + "=20m and " + COMPRESS + "=" + SPARSE + ".");
             }
         });
+        if (NARROW.equals(options.get(NUMBERS)) && !options.containsKey(MAX_FILE_SIZE)) {
+            throw new MillraceException(
+                    ErrorCode.INVALID_OPTION,
+                    "With " + NUMBERS + "=" + NARROW + " a task may write several files. Give " + MAX_FILE_SIZE + " too.");
+        }
     }
 
     /** Goes on in another file before one would outgrow the options' limit. Only a file of one message can be larger. */
@@ -104,7 +122,13 @@ public final class ArrowBatchWriter implements BatchSink {
             long bytes = ByteSize.parse(size);
             limit = new Limit(bytes, next);
             bytesPerMessage = Math.min(bytesPerMessage, bytes / MESSAGES_PER_LIMITED_FILE);
+            stored = NARROW.equals(options.get(NUMBERS)) ? NarrowNumbers.narrowest(schema) : schema;
         }
+    }
+
+    /** Has it count {@link Metric#PLAIN_ARROW_BYTES}. */
+    public void countIn(Metrics taskMetrics) {
+        metrics = taskMetrics;
     }
 
     /** The codec works inside the file, and does not show in its name. */
@@ -147,6 +171,9 @@ public final class ArrowBatchWriter implements BatchSink {
     public void finish() throws IOException {
         try {
             writePending();
+            if (position == 0) {
+                writeStart();
+            }
             writeEnd();
         } finally {
             out.close();
@@ -156,7 +183,7 @@ public final class ArrowBatchWriter implements BatchSink {
     private void writeStart() throws IOException {
         writePadded(MAGIC);
         FlatBufferBuilder metadata = new FlatBufferBuilder();
-        writeMetadata(metadata, MessageHeader.Schema, SchemaEncoder.encode(metadata, schema), 0);
+        writeMetadata(metadata, MessageHeader.Schema, SchemaEncoder.encode(metadata, stored, schema), 0);
     }
 
     private void writeEnd() throws IOException {
@@ -168,35 +195,38 @@ public final class ArrowBatchWriter implements BatchSink {
         out.write(MAGIC);
     }
 
-    private void makeRoom(long messageBytes) throws IOException {
-        if (limit == null || messages.isEmpty()) {
-            return;
-        }
+    private boolean hasRoom(long messageBytes) {
         // The footer repeats the schema, which is all that lies before the first message.
         long footerBytes = messages.get(0).offset() + (messages.size() + 1L) * FOOTER_BYTES_PER_MESSAGE;
-        if (position + messageBytes + footerBytes + FRAMING_BYTES > limit.bytes()) {
-            writeEnd();
-            out.close();
-            out = new BufferedOutputStream(limit.next().create(), 1 << 16);
-            position = 0;
-            messages.clear();
-            writeStart();
-        }
+        return limit == null || position + messageBytes + footerBytes + FRAMING_BYTES <= limit.bytes();
+    }
+
+    private void goToNextFile() throws IOException {
+        writeEnd();
+        out.close();
+        out = new BufferedOutputStream(requireNonNull(limit).next().create(), 1 << 16);
+        position = 0;
+        messages.clear();
     }
 
     private void writePending() throws IOException {
-        if (position == 0) {
-            writeStart();
-        }
         if (pending.rows() == 0) {
             return;
         }
-        body.encode(pending.batches());
+        Schema fitting = NarrowNumbers.fitting(stored, schema, pending.batches());
+        body.encode(pending.batches(), fitting);
+        metrics.add(Metric.PLAIN_ARROW_BYTES, body.plainLength());
         pending.clear();
         pendingBytes = 0;
         FlatBufferBuilder metadata = new FlatBufferBuilder();
         int header = body.describe(metadata);
-        makeRoom((long) metadata.offset() + body.length());
+        if (position > 0 && !(fitting.equals(stored) && hasRoom((long) metadata.offset() + body.length()))) {
+            goToNextFile();
+        }
+        stored = fitting;
+        if (position == 0) {
+            writeStart();
+        }
         long offset = position;
         writeMetadata(metadata, MessageHeader.RecordBatch, header, body.length());
         messages.add(new Written(offset, (int) (position - offset), body.length()));
@@ -214,7 +244,7 @@ public final class ArrowBatchWriter implements BatchSink {
 
     private byte[] footer() {
         FlatBufferBuilder footer = new FlatBufferBuilder();
-        int fields = SchemaEncoder.encode(footer, schema);
+        int fields = SchemaEncoder.encode(footer, stored, schema);
         Footer.startDictionariesVector(footer, 0);
         int dictionaries = footer.endVector();
         Footer.startRecordBatchesVector(footer, messages.size());

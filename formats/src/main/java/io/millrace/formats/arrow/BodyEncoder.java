@@ -50,6 +50,7 @@ final class BodyEncoder {
     private byte[] frame = new byte[0];
     private int length;
     private int rows;
+    private long plainLength;
 
     BodyEncoder(Schema schema, FileCodec codec, boolean compressesOnlySparse) {
         this.compressesOnlySparse = compressesOnlySparse;
@@ -63,24 +64,32 @@ final class BodyEncoder {
         return (length + 7) & -8;
     }
 
-    /** Replaces the body by that of these rows. */
-    void encode(List<Batch> batches) {
+    /** Replaces the body by that of these rows, with the columns as {@code stored} has them. */
+    void encode(List<Batch> batches, Schema stored) {
         nodes.clear();
         buffers.clear();
         length = 0;
+        plainLength = 0;
         rows = batches.stream().mapToInt(Batch::size).sum();
         for (int column = 0; column < schema.size(); column++) {
             List<Column> parts = new ArrayList<>(batches.size());
             for (Batch batch : batches) {
                 parts.add(batch.column(column));
             }
-            add(schema.field(column).type(), parts);
+            DataType type = stored.field(column).type();
+            add(type, parts);
+            plainLength += (long) rows * (SchemaEncoder.width(schema.field(column).type()) - SchemaEncoder.width(type));
         }
     }
 
     /** Of all the buffers, each padded. */
     int length() {
         return length;
+    }
+
+    /** Of all the buffers, were they neither compressed, narrowed nor padded. */
+    long plainLength() {
+        return plainLength;
     }
 
     void writeTo(OutputStream out) throws IOException {
@@ -253,6 +262,7 @@ final class BodyEncoder {
     /** {@code isSparse} says that the buffer has a place for each row of a column that is mostly null. */
     private void endBuffer(int plainBytes, boolean isSparse) {
         int start = length - prefixBytes;
+        plainLength += plainBytes;
         if (plainBytes == 0) {
             length = start;
         } else if (codec == FileCodec.NONE) {

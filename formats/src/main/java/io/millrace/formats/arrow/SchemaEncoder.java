@@ -1,5 +1,7 @@
 package io.millrace.formats.arrow;
 
+import org.apache.arrow.flatbuf.KeyValue;
+import java.util.Map;
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
@@ -20,8 +22,10 @@ import org.apache.arrow.flatbuf.Type;
 final class SchemaEncoder {
     private SchemaEncoder() {}
 
-    static int encode(FlatBufferBuilder out, Schema schema) {
-        int fields = org.apache.arrow.flatbuf.Schema.createFieldsVector(out, fields(out, schema.fields(), false));
+    /** Where {@code stored} differs from {@code plain}, the column has {@link NarrowNumbers}. */
+    static int encode(FlatBufferBuilder out, Schema stored, Schema plain) {
+        int fields = org.apache.arrow.flatbuf.Schema.createFieldsVector(
+                out, fields(out, stored.fields(), plain.fields(), false));
         return org.apache.arrow.flatbuf.Schema.createSchema(out, Endianness.Little, fields, 0, 0);
     }
 
@@ -36,27 +40,36 @@ final class SchemaEncoder {
         };
     }
 
-    private static int[] fields(FlatBufferBuilder out, List<Field> fields, boolean startsWithKey) {
+    private static int[] fields(FlatBufferBuilder out, List<Field> fields, List<Field> plain, boolean startsWithKey) {
         int[] encoded = new int[fields.size()];
         for (int i = 0; i < encoded.length; i++) {
             DataType type = fields.get(i).type();
             boolean isMap = type.kind() == DataType.Kind.MAP;
-            int[] children = fields(out, type.children(), isMap);
+            int[] children = fields(out, type.children(), type.children(), isMap);
             if (isMap) {
                 DataType entry = DataType.nested(DataType.Kind.STRUCT, type.children());
-                children = new int[] {field(out, new Field("entries", entry), false, children)};
+                children = new int[] {field(out, new Field("entries", entry), false, children, 0)};
             }
-            encoded[i] = field(out, fields.get(i), i > 0 || !startsWithKey, children);
+            DataType trueType = plain.get(i).type();
+int metadata = type.equals(trueType) ? 0 : metadata(out, NarrowNumbers.metadata(trueType));
+encoded[i] = field(out, fields.get(i), i > 0 || !startsWithKey, children, metadata);
         }
         return encoded;
     }
 
-    private static int field(FlatBufferBuilder out, Field field, boolean nullable, int[] children) {
+    private static int metadata(FlatBufferBuilder out, List<Map.Entry<String, String>> entries) {
+        int[] pairs = entries.stream()
+                .mapToInt(entry -> KeyValue.createKeyValue(out, out.createString(entry.getKey()), out.createString(entry.getValue())))
+                .toArray();
+        return org.apache.arrow.flatbuf.Field.createCustomMetadataVector(out, pairs);
+    }
+
+    private static int field(FlatBufferBuilder out, Field field, boolean nullable, int[] children, int metadata) {
         int name = out.createString(field.name());
         int type = parameters(out, field.type());
         int childVector = org.apache.arrow.flatbuf.Field.createChildrenVector(out, children);
         return org.apache.arrow.flatbuf.Field.createField(
-                out, name, nullable, tag(field.type()), type, 0, childVector, 0);
+                out, name, nullable, tag(field.type()), type, 0, childVector, metadata);
     }
 
     private static byte tag(DataType type) {

@@ -313,6 +313,7 @@ public final class RunningTask implements TaskResources, Progressable, Closeable
         BatchSink sink = plan.output().open(create(new Path(folder, name)), memoryBytes, conf);
         if (sink instanceof ArrowBatchWriter arrow && plan.output() instanceof Output.Files files) {
             String stem = name.substring(0, name.length() - files.fileSuffix().length());
+            arrow.countIn(metrics);
             AtomicInteger sequels = new AtomicInteger();
             arrow.continueIn(
                     () -> create(new Path(
