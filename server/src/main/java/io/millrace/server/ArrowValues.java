@@ -1,9 +1,8 @@
 package io.millrace.server;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.millrace.columnar.type.DataType;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.columnar.type.DataType;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.arrow.ArrowBatchWriter;
 import java.io.ByteArrayOutputStream;
@@ -14,6 +13,7 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BitVector;
@@ -46,7 +46,13 @@ final class ArrowValues {
 
     /** For a type that is not nested. There are few of those, and a wide result asks for each column. */
     static ArrowType type(DataType type) {
-        return FLAT_TYPES.computeIfAbsent(type, absent -> schema(new io.millrace.columnar.type.Schema(List.of(new io.millrace.columnar.type.Field("value", type)))).getFields().get(0).getType());
+        return FLAT_TYPES.computeIfAbsent(
+                type,
+                absent -> schema(new io.millrace.columnar.type.Schema(
+                                List.of(new io.millrace.columnar.type.Field("value", type))))
+                        .getFields()
+                        .get(0)
+                        .getType());
     }
 
     /** The JDBC driver writes a timestamp's milliseconds whatever the unit. Other clients may send any unit. */

@@ -2,8 +2,6 @@ package io.millrace.server;
 
 import io.millrace.columnar.batch.Bytes;
 import io.millrace.formats.arrow.Lz4Frames;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.compression.CompressionUtil;

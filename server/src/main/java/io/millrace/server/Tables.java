@@ -1,10 +1,9 @@
 package io.millrace.server;
 
 import com.google.common.collect.Iterables;
-import java.util.Map;
-import io.millrace.core.RunRecord;
-import io.millrace.core.Metric;
 import io.millrace.columnar.type.Schema;
+import io.millrace.core.Metric;
+import io.millrace.core.RunRecord;
 import io.millrace.formats.Catalog;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
@@ -16,6 +15,7 @@ import io.millrace.tuning.Profile;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -83,7 +83,9 @@ final class Tables {
         if (run.rowsWritten() == 0) {
             return 0;
         }
-        Map<String, Long> counters = run.stages().isEmpty() ? Map.of() : Iterables.getLast(run.stages()).counters();
+        Map<String, Long> counters = run.stages().isEmpty()
+                ? Map.of()
+                : Iterables.getLast(run.stages()).counters();
         return counters.getOrDefault(Metric.PLAIN_ARROW_BYTES.name(), Offer.UNKNOWN);
     }
 

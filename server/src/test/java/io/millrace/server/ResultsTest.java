@@ -1,18 +1,16 @@
 package io.millrace.server;
 
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
-import org.apache.arrow.vector.ipc.ReadChannel;
-import java.nio.file.StandardOpenOption;
-import java.nio.channels.FileChannel;
-import java.math.BigDecimal;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +31,8 @@ import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -100,7 +100,9 @@ class ResultsTest extends ServerFixture {
 
     private List<Path> storedFiles() throws IOException {
         try (Stream<Path> files = Files.walk(folder.resolve("results"))) {
-            return files.filter(file -> file.toString().endsWith(".arrow")).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".arrow"))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -111,7 +113,8 @@ class ResultsTest extends ServerFixture {
     @Test
     void storesNumbersNarrowAndSendsThemAsTheirTypes() throws Exception {
         start();
-        // The power grows along the rows, and each is met with both signs and its neighbour, so every width's edges occur.
+        // The power grows along the rows, and each is met with both signs and its neighbour, so every width's edges
+        // occur.
         String query = """
                 select n, v, cast(v as decimal(19, 0)), if(n % 50 = 0, v, null), int(n % 100), date_add(date '1970-01-01', int(n % 300 - 150)),
                   if(n < 250000, cast(n as decimal(38, 0)), 12345678901234567890123456789), timestamp(n % 3)
@@ -123,12 +126,22 @@ class ResultsTest extends ServerFixture {
             long n = 0;
             for (FlightEndpoint endpoint : info.getEndpoints()) {
                 try (FlightStream stream = client.getStream(endpoint.getTicket(), bearer())) {
-                    assertThat(stream.getSchema()).isEqualTo(info.getSchemaOptional().orElseThrow());
+                    assertThat(stream.getSchema())
+                            .isEqualTo(info.getSchemaOptional().orElseThrow());
                     for (VectorSchemaRoot batch = stream.getRoot(); stream.next(); ) {
                         for (int row = 0; row < batch.getRowCount(); row++, n++) {
                             long v = ((1L << (n / 4800)) - n % 2) * (n % 4 < 2 ? 1 : -1);
-                            List<Object> expected = Arrays.asList(n, v, BigDecimal.valueOf(v), n % 50 == 0 ? v : null, (int) (n % 100), (int) (n % 300 - 150),
-                                n < 250_000 ? BigDecimal.valueOf(n) : new BigDecimal("12345678901234567890123456789"), n % 3 * 1_000_000);
+                            List<Object> expected = Arrays.asList(
+                                    n,
+                                    v,
+                                    BigDecimal.valueOf(v),
+                                    n % 50 == 0 ? v : null,
+                                    (int) (n % 100),
+                                    (int) (n % 300 - 150),
+                                    n < 250_000
+                                            ? BigDecimal.valueOf(n)
+                                            : new BigDecimal("12345678901234567890123456789"),
+                                    n % 3 * 1_000_000);
                             Assertions.assertEquals(expected, values(batch, row));
                         }
                     }
@@ -140,7 +153,9 @@ class ResultsTest extends ServerFixture {
     }
 
     private static List<Object> values(VectorSchemaRoot batch, int row) {
-        return batch.getFieldVectors().stream().map(column -> column.getObject(row)).toList();
+        return batch.getFieldVectors().stream()
+                .map(column -> column.getObject(row))
+                .toList();
     }
 
     @Test
@@ -148,7 +163,8 @@ class ResultsTest extends ServerFixture {
         start();
         try (FlightSqlClient client = flight()) {
             FlightInfo info = client.execute(LARGE, bearer());
-            try (FileChannel file = FileChannel.open(storedFiles().get(0), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            try (FileChannel file =
+                    FileChannel.open(storedFiles().get(0), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                 ReadChannel messages = new ReadChannel(file.position(8));
                 MessageSerializer.deserializeSchema(messages);
                 MessageSerializer.deserializeMessageBatch(messages, allocator).close();

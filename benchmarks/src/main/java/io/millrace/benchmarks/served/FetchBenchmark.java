@@ -48,24 +48,29 @@ public final class FetchBenchmark implements Callable<Integer> {
             List<List<String>> rows = new ArrayList<>();
             rows.add(List.of("Rows", "Flight, s", "toLocalIterator, s", "Spark ÷ Flight", "Server's peak memory, MiB"));
             List<Comparison> comparisons = new ArrayList<>();
-            try (Sessions sessions = new Sessions(tables, race)) {
+            comparisons.add(race.run(new FirstFetch(workload(QUERIES.get(0), tables), race)));
+            try (Sessions sessions = Sessions.warm(tables, race)) {
                 for (String query : QUERIES) {
-                    comparisons.add(race.run(served(query, tables, sessions)));
+                    comparisons.add(race.run(new ServedQuery(workload(query, tables), sessions)));
                 }
-                comparisons.add(race.among(contenders, SMALL_RUNS).run(served(SMALL_QUERY, tables, sessions)));
+                comparisons.add(race.among(contenders, SMALL_RUNS)
+                        .run(new ServedQuery(workload(SMALL_QUERY, tables), sessions)));
             }
-            comparisons.forEach(comparison -> rows.add(row(comparison, contenders.get(0), contenders.get(1))));
+            for (int i = 0; i < comparisons.size(); i++) {
+                String note = i == 0 ? "; a new engine's first query" : "";
+                rows.add(row(comparisons.get(i), note, contenders.get(0), contenders.get(1)));
+            }
             return new Findings(Markdown.table(rows), comparisons);
         });
     }
 
-    private static ServedQuery served(String query, List<GeneratedTable> tables, Sessions sessions) {
-        return new ServedQuery(Workload.of(query, tables, MillraceCommand.of("sql", query), query), sessions);
+    private static Workload workload(String query, List<GeneratedTable> tables) {
+        return Workload.of(query, tables, MillraceCommand.of("sql", query), query);
     }
 
-    private static List<String> row(Comparison comparison, Contender flight, Contender spark) {
+    private static List<String> row(Comparison comparison, String note, Contender flight, Contender spark) {
         return List.of(
-                MarkdownReport.verdict(comparison),
+                MarkdownReport.verdict(comparison) + note,
                 MarkdownReport.seconds(comparison, flight),
                 MarkdownReport.seconds(comparison, spark),
                 Markdown.number(2, comparison.ratio(spark, flight, Outcome::medianSeconds)),

@@ -40,7 +40,7 @@ public final class ServedQuery implements Contest {
                 .toList();
         Map<String, GeneratedTable> tables = new TreeMap<>();
         queries.forEach(query -> query.tables().forEach(table -> tables.put(table.name(), table)));
-        try (Sessions sessions = new Sessions(List.copyOf(tables.values()), race)) {
+        try (Sessions sessions = Sessions.warm(List.copyOf(tables.values()), race)) {
             return race.runAll(queries.stream()
                     .map(query -> new ServedQuery(query, sessions))
                     .toList());
@@ -64,16 +64,28 @@ public final class ServedQuery implements Contest {
 
     @Override
     public Timing time(Contender contender, Trial trial) throws IOException {
-        long rows = warmUp(contender.engine()).rows();
-        Resident engine = sessions.engine(contender.engine());
+        check(contender.engine());
         sessions.awaitIdle();
-        double cpuBefore = engine.cpuSeconds();
-        QueryClient.Delivery delivery = QueryClient.fetchIn(
-                sessions.client(contender.engine()), workload.spark().sql());
+        return fetch(contender.engine());
+    }
+
+    /** Times an engine that has not run the query yet. */
+    Timing timeBeforeChecking(Engine engine) throws IOException {
+        configure(engine);
+        return fetch(engine);
+    }
+
+    private Timing fetch(Engine engine) throws IOException {
+        Resident process = sessions.engine(engine);
+        double cpuBefore = process.cpuSeconds();
+        QueryClient.Delivery delivery =
+                QueryClient.fetchIn(sessions.client(engine), workload.spark().sql());
+        Timing timing = new Timing(delivery.seconds(), process.cpuSeconds() - cpuBefore, process.peakResidentBytes());
+        long rows = check(engine).rows();
         if (delivery.rows() != rows) {
-            throw new Timing.ProcessFailedException(delivery.rows() + " rows, after " + rows + " the first time");
+            throw new Timing.ProcessFailedException(delivery.rows() + " rows, but " + rows + " when they were checked");
         }
-        return new Timing(delivery.seconds(), engine.cpuSeconds() - cpuBefore, engine.peakResidentBytes());
+        return timing;
     }
 
     @Override
@@ -83,20 +95,27 @@ public final class ServedQuery implements Contest {
         return new Outcome(List.of(timing), fingerprint, 0, Optional.empty());
     }
 
-    private QueryClient.Delivery warmUp(Engine engine) throws IOException {
+    /** Runs the query only the first time. */
+    private QueryClient.Delivery check(Engine engine) throws IOException {
         QueryClient.Delivery rows = checked.get(engine);
         if (rows == null) {
-            Resident client = sessions.client(engine);
-            if (engine == Engine.SPARK) {
-                QueryClient.fetchIn(client, "reset spark.sql.files.maxPartitionNum");
-                for (String setting : workload.spark().settings(workload)) {
-                    QueryClient.fetchIn(client, "set " + setting);
-                }
-            }
+            configure(engine);
             rows = QueryClient.checkIn(
-                    client, workload.spark().sql(), workload.result().order());
+                    sessions.client(engine),
+                    workload.spark().sql(),
+                    workload.result().order());
             checked.put(engine, rows);
         }
         return rows;
+    }
+
+    private void configure(Engine engine) throws IOException {
+        if (engine == Engine.SPARK) {
+            Resident client = sessions.client(engine);
+            QueryClient.fetchIn(client, "reset spark.sql.files.maxPartitionNum");
+            for (String setting : workload.spark().settings(workload)) {
+                QueryClient.fetchIn(client, "set " + setting);
+            }
+        }
     }
 }

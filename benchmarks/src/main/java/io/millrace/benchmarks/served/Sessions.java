@@ -40,7 +40,20 @@ final class Sessions implements Closeable {
     private final Map<Engine, Resident> clients = new EnumMap<>(Engine.class);
 
     /** Generates the tables, and starts the engines that take part in the race. */
-    Sessions(List<GeneratedTable> tables, Race race) throws IOException, InterruptedException {
+    static Sessions justStarted(List<GeneratedTable> tables, Race race) throws IOException, InterruptedException {
+        return new Sessions(tables, race);
+    }
+
+    /** Also waits for the server, which would otherwise warm up while Spark is timed. */
+    static Sessions warm(List<GeneratedTable> tables, Race race) throws IOException, InterruptedException {
+        Sessions sessions = new Sessions(tables, race);
+        if (sessions.engines.containsKey(Engine.MILLRACE)) {
+            sessions.engine(Engine.MILLRACE).awaitInLog(WARM);
+        }
+        return sessions;
+    }
+
+    private Sessions(List<GeneratedTable> tables, Race race) throws IOException, InterruptedException {
         for (GeneratedTable table : tables) {
             table.generateIn(race.dataFolder());
         }
@@ -98,8 +111,6 @@ final class Sessions implements Closeable {
                 FlightReader.class,
                 List.of(server.awaitInLog(PORT), trial.home().resolve("token").toString()));
         clients.put(Engine.MILLRACE, new Resident(client, trial.folder()));
-        // It would otherwise warm up while Spark is timed.
-        server.awaitInLog(WARM);
     }
 
     private void startSpark(List<GeneratedTable> tables, Trial trial) throws IOException {

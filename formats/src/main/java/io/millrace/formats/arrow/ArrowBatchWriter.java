@@ -1,9 +1,7 @@
 package io.millrace.formats.arrow;
 
-import static java.util.Objects.requireNonNull;
-import io.millrace.core.Metrics;
-import io.millrace.core.Metric;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.millrace.columnar.batch.Batch;
@@ -14,6 +12,8 @@ import io.millrace.columnar.batch.PlainSize;
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
+import io.millrace.core.Metric;
+import io.millrace.core.Metrics;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.FileCodec;
 import java.io.BufferedOutputStream;
@@ -98,7 +98,8 @@ public final class ArrowBatchWriter implements BatchSink {
 
     /** Refuses an option that Arrow does not have, or a value that it cannot take. */
     public static void checkOptions(Map<String, String> options) {
-        Map<String, String> forms = Map.of(MAX_FILE_SIZE, "(?i)[1-9]\\d{0,8} ?[kmg]?b?", COMPRESS, "all|" + SPARSE, NUMBERS, "plain|" + NARROW);
+        Map<String, String> forms = Map.of(
+                MAX_FILE_SIZE, "(?i)[1-9]\\d{0,8} ?[kmg]?b?", COMPRESS, "all|" + SPARSE, NUMBERS, "plain|" + NARROW);
         options.forEach((key, value) -> {
             String form = forms.get(key);
             if (form == null || !value.matches(form)) {
@@ -111,7 +112,8 @@ public final class ArrowBatchWriter implements BatchSink {
         if (NARROW.equals(options.get(NUMBERS)) && !options.containsKey(MAX_FILE_SIZE)) {
             throw new MillraceException(
                     ErrorCode.INVALID_OPTION,
-                    "With " + NUMBERS + "=" + NARROW + " a task may write several files. Give " + MAX_FILE_SIZE + " too.");
+                    "With " + NUMBERS + "=" + NARROW + " a task may write several files. Give " + MAX_FILE_SIZE
+                            + " too.");
         }
     }
 

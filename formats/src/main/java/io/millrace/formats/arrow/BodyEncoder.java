@@ -78,7 +78,8 @@ final class BodyEncoder {
             }
             DataType type = stored.field(column).type();
             add(type, parts);
-            plainLength += (long) rows * (SchemaEncoder.width(schema.field(column).type()) - SchemaEncoder.width(type));
+            plainLength +=
+                    (long) rows * (SchemaEncoder.width(schema.field(column).type()) - SchemaEncoder.width(type));
         }
     }
 

@@ -1,18 +1,18 @@
 package io.millrace.formats.arrow;
 
-import org.apache.arrow.flatbuf.KeyValue;
-import java.util.Map;
 import com.google.flatbuffers.FlatBufferBuilder;
 import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.columnar.type.Schema;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.FloatingPoint;
 import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Precision;
 import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Timestamp;
@@ -51,15 +51,16 @@ final class SchemaEncoder {
                 children = new int[] {field(out, new Field("entries", entry), false, children, 0)};
             }
             DataType trueType = plain.get(i).type();
-int metadata = type.equals(trueType) ? 0 : metadata(out, NarrowNumbers.metadata(trueType));
-encoded[i] = field(out, fields.get(i), i > 0 || !startsWithKey, children, metadata);
+            int metadata = type.equals(trueType) ? 0 : metadata(out, NarrowNumbers.metadata(trueType));
+            encoded[i] = field(out, fields.get(i), i > 0 || !startsWithKey, children, metadata);
         }
         return encoded;
     }
 
     private static int metadata(FlatBufferBuilder out, List<Map.Entry<String, String>> entries) {
         int[] pairs = entries.stream()
-                .mapToInt(entry -> KeyValue.createKeyValue(out, out.createString(entry.getKey()), out.createString(entry.getValue())))
+                .mapToInt(entry -> KeyValue.createKeyValue(
+                        out, out.createString(entry.getKey()), out.createString(entry.getValue())))
                 .toArray();
         return org.apache.arrow.flatbuf.Field.createCustomMetadataVector(out, pairs);
     }
