@@ -1,7 +1,10 @@
 package io.millrace.formats.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import io.millrace.columnar.batch.NestedColumn;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,15 +18,26 @@ final class StructBuilder extends ValueBuilder {
     /** A field, which has no builder if it is not wanted. */
     private static final class Member {
         private final @Nullable ValueBuilder builder;
+        private final SerializedString key;
+
+        /** Half of a surrogate pair has no bytes to match. */
+        private final boolean isSpellable;
+
         private String lastKey = "";
 
-        Member(@Nullable ValueBuilder builder) {
+        /** The member that came after this one last time. Matching one key's bytes is far quicker than looking it up. */
+        private @Nullable Member follower;
+
+        Member(String key, @Nullable ValueBuilder builder) {
+            this.key = new SerializedString(key);
+            this.isSpellable = UTF_8.newEncoder().canEncode(key);
             this.builder = builder;
         }
     }
 
-    private static final Member UNKNOWN = new Member(null);
+    private static final Member UNKNOWN = new Member("", null);
 
+    private final Member beforeFirst = new Member("", null);
     private final List<ValueBuilder> builders = new ArrayList<>();
     private final Map<String, Member> byName = new HashMap<>();
     private final Map<String, Member> byFoldedName = new HashMap<>();
@@ -43,7 +57,7 @@ final class StructBuilder extends ValueBuilder {
                 builder = ValueBuilder.of(owner, slot.children().get(field), pathOf(name));
                 builders.add(builder);
             }
-            Member member = new Member(builder);
+            Member member = new Member(name, builder);
             byName.put(name, member);
             byFoldedName.put(Shape.fold(name), byFoldedName.containsKey(Shape.fold(name)) ? UNKNOWN : member);
         }
@@ -57,10 +71,24 @@ final class StructBuilder extends ValueBuilder {
         owner.countFields(builders.size());
         int row = offsets[size];
         int filled = 0;
-        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-            Member member = byName.get(key);
-            if (member == null) {
-                member = inOtherCase(key);
+        Member previous = beforeFirst;
+        while (true) {
+            Member member = previous.follower;
+            String key;
+            if (member != null && parser.nextFieldName(member.key)) {
+                key = member.key.getValue();
+                previous = member;
+            } else if ((member == null ? parser.nextToken() : parser.currentToken()) != JsonToken.FIELD_NAME) {
+                break;
+            } else {
+                key = parser.currentName();
+                member = byName.get(key);
+                if (member == null) {
+                    member = inOtherCase(key);
+                } else if (member.isSpellable) {
+                    previous.follower = member;
+                    previous = member;
+                }
             }
             JsonToken value = parser.nextToken();
             ValueBuilder builder = member.builder;

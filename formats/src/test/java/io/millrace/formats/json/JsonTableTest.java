@@ -70,6 +70,19 @@ class JsonTableTest {
     }
 
     @Test
+    void aKeyIsNotMistakenForTheOneThatCameThereBefore() throws IOException {
+        Table table = open(
+                "{`a`:1,`ab`:2,`é`:3}",
+                "{`a`:4,`ab`:5,`é`:6}",
+                "{`ab`:7,`a`:8}",
+                "{`\\u0061b` : 9, `é`:10}",
+                "{`ab`:11}",
+                "{`ab`:12,`\\u00e9`:13,`a`:14}");
+        assertThat(read(table)).containsExactly("1|2|3", "4|5|6", "8|7|∅", "∅|9|10", "∅|11|∅", "14|12|13");
+        assertThat(read(open("{`\\ud800`:1}", "{`\\ud800`:2}"))).containsExactly("1", "2");
+    }
+
+    @Test
     void keysThatShareAnObjectStayApartThoughTheyDifferOnlyInCase() throws IOException {
         Table table = open("{`e`:1,`E`:2}", "{`E`:3}");
         assertThat(table.schema().names()).containsExactly("e", "E");
