@@ -17,6 +17,11 @@ final class ContainerFlags {
     /** Checking the bytecode of Hadoop's own classes is a fifth of a master's start. */
     private static final String UNVERIFIED = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
+    /** About ten times the defaults, which the code that only starts a master reaches, and is optimised in vain. */
+    private static final String OPTIMISING_LATE =
+            "-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000"
+                    + " -XX:Tier4CompileThreshold=100000 -XX:Tier4BackEdgeThreshold=200000";
+
     /** With more, an application master has enough to do for the optimising compiler to pay. */
     private static final int FEW_TASKS = 1000;
 
@@ -43,7 +48,7 @@ final class ContainerFlags {
                     choices,
                     MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS,
                     "",
-                    FOR_TASKS + " " + UNVERIFIED,
+                    String.join(" ", FOR_TASKS, UNVERIFIED, OPTIMISING_LATE),
                     "it runs the tasks itself, and none of the user's code");
         } else if (UberJobs.isPossible(choices.conf(), stage)) {
             add(choices, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "", FOR_TASKS, "it may run the tasks itself");
