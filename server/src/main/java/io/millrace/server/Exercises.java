@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Made-up tables, and queries that take the usual types through the usual operators. */
 final class Exercises {
@@ -27,8 +28,11 @@ final class Exercises {
               if(id * id %% 61 = 1, id, null) as rare, if(id * id %% 67 = 1, string(id %% 40), null) as remark
             from (%s)""";
 
-    static final List<Derived> TABLES = List.of(
-            new Derived(SMALL, "small.parquet", COLUMNS.formatted("select n as id from seed")),
+    static final Derived FIRST_TABLE =
+            new Derived(SMALL, "small.parquet", COLUMNS.formatted("select n as id from seed"));
+    static final String FIRST_QUERY = "select * from " + SMALL + " where id <= 400";
+
+    static final List<Derived> OTHER_TABLES = List.of(
             new Derived("text", "text.csv", COLUMNS.formatted("select n as id from seed")),
             new Derived("nested", "nested.parquet", "select * from seed"),
             new Derived(
@@ -76,7 +80,8 @@ final class Exercises {
 
     static Path writeCatalog(Path folder) throws IOException {
         StringBuilder yaml = new StringBuilder("tables:\n  seed: " + SEED + "\n");
-        TABLES.forEach(table -> yaml.append("  " + table.name() + ": " + table.file() + "\n"));
+        Stream.concat(Stream.of(FIRST_TABLE), OTHER_TABLES.stream())
+                .forEach(table -> yaml.append("  " + table.name() + ": " + table.file() + "\n"));
         return Files.writeString(folder.resolve("catalog.yaml"), yaml);
     }
 }

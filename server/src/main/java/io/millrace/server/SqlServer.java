@@ -110,6 +110,11 @@ public final class SqlServer implements AutoCloseable {
         warmUp.start();
     }
 
+    /** Sends one made-up query to a private server and fetches its result, which loads the classes that serving needs. */
+    public static void rehearse(Configuration conf, Consumer<String> log) {
+        new WarmUp(conf, 0, () -> true, log).run(log);
+    }
+
     public int port() {
         return flight.getPort();
     }

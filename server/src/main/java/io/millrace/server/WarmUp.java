@@ -72,7 +72,7 @@ final class WarmUp implements AutoCloseable {
         thread.start();
     }
 
-    private void run(Consumer<String> log) {
+    void run(Consumer<String> log) {
         Path temporary = new Path(conf.get("hadoop.tmp.dir"));
         try (Workspace folder = Workspace.open(conf, temporary, "millrace-warm-up-", Token::unguessable)) {
             conf.set(History.DIR_KEY, new Path(folder.path(), "history").toString());
@@ -90,13 +90,6 @@ final class WarmUp implements AutoCloseable {
         java.nio.file.Path local = java.nio.file.Path.of(folder.toUri());
         Exercises.writeSeed(local);
         Path catalog = new Path(Exercises.writeCatalog(local).toUri());
-        for (Exercises.Derived table : Exercises.TABLES) {
-            awaitTurn();
-            Millrace.sql(conf, table.query())
-                    .catalog(catalog)
-                    .output(new Path(folder, table.file()))
-                    .run();
-        }
         Duration ample = Duration.ofHours(1);
         ServerOptions options = new ServerOptions(
                 catalog,
@@ -117,6 +110,13 @@ final class WarmUp implements AutoCloseable {
                                 .build())) {
             CallOption token = new CredentialCallOption(new BearerCredentialWriter(
                     Files.readString(options.tokenFile()).strip()));
+            // Every query needs the way to the client, so that is loaded first.
+            write(Exercises.FIRST_TABLE, catalog, folder);
+            awaitTurn();
+            exercise(client, Exercises.FIRST_QUERY, token);
+            if (rounds > 0) {
+                Exercises.OTHER_TABLES.forEach(table -> write(table, catalog, folder));
+            }
             for (int round = 0; round < rounds; round++) {
                 String table = round % SMALL_ROUNDS_PER_LARGE == 1 ? Exercises.LARGE : Exercises.SMALL;
                 for (String query : Exercises.queriesOver(table)) {
@@ -125,6 +125,14 @@ final class WarmUp implements AutoCloseable {
                 }
             }
         }
+    }
+
+    private void write(Exercises.Derived table, Path catalog, Path folder) {
+        awaitTurn();
+        Millrace.sql(conf, table.query())
+                .catalog(catalog)
+                .output(new Path(folder, table.file()))
+                .run();
     }
 
     private void exercise(FlightSqlClient client, String query, CallOption token) throws Exception {

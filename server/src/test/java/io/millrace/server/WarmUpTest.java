@@ -51,8 +51,7 @@ class WarmUpTest {
             warmUp.start();
             ServerFixture.await(() -> looks.get() > 3);
             assertThat(folder.resolve("tmp"))
-                    .isDirectoryRecursivelyContaining(
-                            "glob:**/" + Exercises.TABLES.get(0).file());
+                    .isDirectoryRecursivelyContaining("glob:**/" + Exercises.FIRST_TABLE.file());
         }
 
         assertThat(log).isEmpty();

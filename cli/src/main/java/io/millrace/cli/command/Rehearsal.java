@@ -2,6 +2,7 @@ package io.millrace.cli.command;
 
 import io.millrace.cli.console.Console;
 import io.millrace.history.History;
+import io.millrace.server.SqlServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,6 +16,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
@@ -69,6 +71,9 @@ public final class Rehearsal {
         String history = History.DIR_KEY + "=file:" + scratch.toAbsolutePath().resolve("history");
         Map<String, String> paths =
                 Map.of("ORDERS", orders, "CUSTOMERS", customers, "SCRATCH", scratch.toString(), "HISTORY", history);
+        Configuration served = new Configuration();
+        served.set("hadoop.tmp.dir", scratch.toAbsolutePath().toString());
+        SqlServer.rehearse(served, console::say);
         int status = 0;
         for (String command : COMMANDS) {
             String[] words = ("-D|HISTORY|" + command).split("\\|", -1);
