@@ -23,6 +23,7 @@ import io.millrace.jobs.lower.Overrides;
 import io.millrace.jobs.lower.Precedents;
 import io.millrace.jobs.lower.Settings;
 import io.millrace.jobs.lower.StageResult;
+import io.millrace.jobs.lower.StageRunner;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.stage.BlockSplit;
 import io.millrace.jobs.stage.Output;
@@ -144,7 +145,7 @@ final class Run {
         return execute(target, (plan, inputs, checks) -> {
             try (Publisher rejects = beginRejects(inputs, List.of(target.path()));
                     Publisher output = attendant.shielded(writing.apply(conf).begin(plan, inputs, attendant))) {
-                return runStages(output.scratchFolder(), inputs, checks, (lowering, settings) -> {
+                return runStages(plan, output.scratchFolder(), inputs, checks, (lowering, settings) -> {
                     RunJobs jobs = new PublisherJobs(
                             lowering,
                             settings,
@@ -170,8 +171,8 @@ final class Run {
                     ScratchFolder scratch = Machines.of(conf).local()
                             ? ScratchFolder.local(conf, id)
                             : ScratchFolder.onCluster(conf, attendant)) {
-                StageResult result =
-                        runStages(scratch.path(), inputs, checks, (lowering, settings) -> lowering.toBlocks(plan));
+                StageResult result = runStages(
+                        plan, scratch.path(), inputs, checks, (lowering, settings) -> lowering.toBlocks(plan));
                 publishRejects(rejects, checks);
                 BatchSink sink = handler.open(plan.schema());
                 try (BatchReader reader = new BlockSplit(result.files()).open(conf)) {
@@ -186,14 +187,16 @@ final class Run {
         });
     }
 
-    private <R> R runStages(Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work) throws IOException {
+    private <R> R runStages(PlanNode plan, Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work)
+            throws IOException {
         Machines machines = machines();
         planLog = new PlanLog();
         Configuration settings = jobSettings(scratch, inputs);
         JobRunner jobs = new JobRunner(settings, machines, request, checks, decisions::add, stages::add, planLog);
+        StageRunner watched = TinyRuns.watch(plan, jobs, request.listener());
         try {
             return work.run(
-                    new Lowering(conf, machines, request.overrides(), precedents(), id, scratch, jobs), settings);
+                    new Lowering(conf, machines, request.overrides(), precedents(), id, scratch, watched), settings);
         } catch (IOException | RuntimeException failure) {
             // An interrupt may surface as any I/O failure. The flag is cleared here, or it would break the clean-up
             // too.

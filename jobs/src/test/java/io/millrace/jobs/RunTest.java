@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -68,6 +69,30 @@ class RunTest {
 
         assertThat(List.<ThrowingCallable>of(query::describe, query::explain))
                 .allSatisfy(call -> assertThatThrownBy(call).hasMessageContaining(history + " has no runs yet"));
+    }
+
+    @Test
+    void onlyARunOverFewValuesOfOneTableIsTiny() throws Exception {
+        String constants = oracle.table("constants", "1 as k", 1_000_001);
+
+        assertThat(timesFoundTiny(aggregate().by("v"))).isEqualTo(1);
+        assertThat(timesFoundTiny(
+                        Millrace.aggregate(oracle.conf, List.of(constants)).by("k")))
+                .isZero();
+        assertThat(timesFoundTiny(Millrace.join(oracle.conf, table, table).on("k")))
+                .isZero();
+    }
+
+    private int timesFoundTiny(Template<?> template) {
+        AtomicInteger times = new AtomicInteger();
+        template.listener(new RunListener() {
+                    @Override
+                    public void foundTiny() {
+                        times.incrementAndGet();
+                    }
+                })
+                .run(schema -> batch -> {});
+        return times.get();
     }
 
     @Test

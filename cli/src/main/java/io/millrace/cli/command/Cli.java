@@ -53,12 +53,10 @@ public final class Cli {
         Commands command = Commands.firstNamedIn(args);
         boolean isTemplate = command != null && command.isTemplate();
         WarmUp planner = command == null ? null : command.planner(args);
-        if (ColdStart.applies()) {
-            ColdStart.inBackground(() -> ColdStart.withTemporaryFiles(() -> CompilerHints.give(isTemplate)));
-            // Oozie's action has settings that Hadoop must not start without.
-            if (isTemplate && !OozieConfiguration.isUnderOozie()) {
-                return ColdStart.begin(planner)::site;
-            }
+        ColdStart.hint(isTemplate ? CompilerHints.Excluded.START_AND_PLANNING : CompilerHints.Excluded.START);
+        // Oozie's action has settings that Hadoop must not start without.
+        if (ColdStart.applies() && isTemplate && !OozieConfiguration.isUnderOozie()) {
+            return ColdStart.begin(planner)::site;
         }
         if (planner != null) {
             planner.start();

@@ -56,14 +56,21 @@ final class ColdStart {
         return start;
     }
 
-    static void inBackground(Runnable work) {
+    /** With an archive, the hints cost about what they save. */
+    static void hint(CompilerHints.Excluded excluded) {
+        if (applies()) {
+            inBackground(() -> withTemporaryFiles(() -> CompilerHints.give(excluded)));
+        }
+    }
+
+    private static void inBackground(Runnable work) {
         Thread thread = new Thread(work, "millrace-start");
         thread.setDaemon(true);
         thread.start();
     }
 
     /** Runs a step that would leave a file behind if the JVM exited during it. */
-    static synchronized void withTemporaryFiles(Runnable step) {
+    private static synchronized void withTemporaryFiles(Runnable step) {
         if (!ended) {
             step.run();
         }

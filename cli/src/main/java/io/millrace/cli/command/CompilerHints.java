@@ -34,32 +34,47 @@ final class CompilerHints {
             "java/util/stream/*.*", "java/util/concurrent/ConcurrentHashMap*.*", "java/util/HashMap*.*",
             "java/util/LinkedHashMap*.*", "java/util/WeakHashMap*.*", "java/util/Properties*.*",
             "java/util/ArrayList*.*", "java/util/Abstract*.*", "java/util/ImmutableCollections*.*",
-            "java/util/Collections*.*", "java/util/zip/Inflater*.*", "java/io/DataInputStream.readUTF",
+            "java/util/Collections*.*", "java/util/Spliterator*.*", "java/util/HashSet.*",
+            "java/util/zip/Inflater*.*", "java/io/DataInputStream.readUTF",
             "org/apache/hadoop/conf/*.*", "*/thirdparty/*.*", "com/google/common/collect/*.*", "org/apache/calcite/*.*",
             "shaded/parquet/org/apache/thrift/*.*", "org/apache/parquet/format/*.*",
+            "io/millrace/combiners/Aggregation.place", "io/millrace/combiners/Aggregates.*",
             "io/millrace/jobs/sql/*.*", "io/millrace/jobs/plan/*.*", "io/millrace/jobs/optimize/*.*",
             """;
+
+    /** Methods that become busy while they are excluded stay unoptimised for the life of the process. */
+    enum Excluded {
+        /** For a server, or a user's program. */
+        START(STARTING),
+        START_AND_PLANNING(STARTING + PLANNING),
+        /** For a process that is about to end. */
+        EVERYTHING("\"*.*\"");
+
+        private final String methods;
+
+        Excluded(String methods) {
+            this.methods = methods;
+        }
+    }
 
     private static final String OPERATION = "compilerDirectivesAdd";
 
     private CompilerHints() {}
 
-    /** {@code plansOnce} says that the process runs a template, and neither a user's program nor a server. */
-    static void give(boolean plansOnce) {
+    static void give(Excluded excluded) {
         try {
-            give(plansOnce, Path.of(System.getProperty("java.io.tmpdir")));
+            give(excluded, Path.of(System.getProperty("java.io.tmpdir")));
         } catch (IOException | JMException | RuntimeException notHotSpot) {
             // The run is only slower.
         }
     }
 
     /** Returns the JVM's answer. It reads directives only from a file, which stays in the folder for a moment. */
-    static String give(boolean plansOnce, Path folder) throws IOException, JMException {
+    static String give(Excluded excluded, Path folder) throws IOException, JMException {
         List<?> beans = dynamicBeans();
         Path file = Files.createTempFile(folder, "millrace-compiler-", ".json");
         try {
-            String methods = plansOnce ? STARTING + PLANNING : STARTING;
-            Files.writeString(file, "[{c2: {Exclude: true}, match: [" + methods + "]}]", UTF_8);
+            Files.writeString(file, "[{c2: {Exclude: true}, match: [" + excluded.methods + "]}]", UTF_8);
             Object[] arguments = {new String[] {"\"" + file + "\""}};
             String[] signature = {String[].class.getName()};
             if (beans.size() == 1 && beans.get(0) instanceof DynamicMBean commands) {

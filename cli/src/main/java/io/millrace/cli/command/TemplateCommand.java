@@ -98,7 +98,11 @@ abstract class TemplateCommand extends InputCommand {
 
     @Override
     void read(Supplier<Configuration> conf, Console console) throws IOException {
-        Progress progress = new Progress(console, System::nanoTime);
+        Progress progress = new Progress(console, System::nanoTime, () -> {
+            if (!runsSeveral()) {
+                ColdStart.hint(CompilerHints.Excluded.EVERYTHING);
+            }
+        });
         if (explain) {
             console.print(configured(conf).listener(progress).explain());
             return;

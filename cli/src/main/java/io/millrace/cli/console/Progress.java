@@ -15,12 +15,18 @@ public final class Progress implements RunListener {
 
     private final Console console;
     private final LongSupplier nanoClock;
+    private final Runnable ifTiny;
     private final long startedNanos;
     private long lastLineNanos;
     private String lastShown = "";
     private @Nullable RunRecord record;
 
     public Progress(Console console, LongSupplier nanoClock) {
+        this(console, nanoClock, () -> {});
+    }
+
+    public Progress(Console console, LongSupplier nanoClock, Runnable ifTiny) {
+        this.ifTiny = ifTiny;
         this.console = console;
         this.nanoClock = nanoClock;
         startedNanos = nanoClock.getAsLong();
@@ -53,6 +59,11 @@ public final class Progress implements RunListener {
             lastShown = line;
             lastLineNanos = now;
         }
+    }
+
+    @Override
+    public void foundTiny() {
+        ifTiny.run();
     }
 
     @Override

@@ -79,9 +79,19 @@ public final class Precedents {
                 .collect(Collectors.joining("\n")));
     }
 
+    /** Spares a cold JVM the pattern, on a text that may name hundreds of columns. */
+    private static boolean hasFourDigits(String text) {
+        int digits = 0;
+        for (int at = 0; at < text.length() && digits < 4; at++) {
+            digits = Character.isDigit(text.charAt(at)) ? digits + 1 : 0;
+        }
+        return digits == 4;
+    }
+
     /** A nightly job's dates change. Any other constant may keep very different rows. */
     private static String identity(List<Step> steps) {
-        return DATE.matcher(steps.toString()).replaceAll("date")
+        String text = steps.toString();
+        return (hasFourDigits(text) ? DATE.matcher(text).replaceAll("date") : text)
                 + steps.stream()
                         .map(step -> step instanceof Step.BroadcastJoin join ? join.lineage() : "")
                         .collect(Collectors.joining());

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A word, literal or symbol of a fragment.
@@ -50,6 +51,16 @@ record Lexeme(Kind kind, String text, int start) {
                 start = name.end();
                 continue;
             }
+            if (text.charAt(start) == ' ') {
+                start++;
+                continue;
+            }
+            Lexeme plain = plainAt(text, start);
+            if (plain != null) {
+                lexemes.add(plain);
+                start = plain.end();
+                continue;
+            }
             if (!matcher.region(start, text.length()).lookingAt()) {
                 String character = Character.toString(text.codePointAt(start));
                 throw fragment.syntaxError(
@@ -67,6 +78,24 @@ record Lexeme(Kind kind, String text, int start) {
         }
         lexemes.add(new Lexeme(Kind.END, "", text.length()));
         return lexemes;
+    }
+
+    /** The commonest lexemes, without the pattern, which is slow over hundreds of columns in a cold JVM. */
+    private static @Nullable Lexeme plainAt(String text, int start) {
+        char first = text.charAt(start);
+        if ("(),".indexOf(first) >= 0) {
+            return new Lexeme(Kind.SYMBOL, String.valueOf(first), start);
+        }
+        int end = start;
+        while (end < text.length() && isAsciiWordPart(text.charAt(end), end > start)) {
+            end++;
+        }
+        boolean whole = end > start && (end == text.length() || " (),".indexOf(text.charAt(end)) >= 0);
+        return whole ? new Lexeme(Kind.WORD, text.substring(start, end), start) : null;
+    }
+
+    private static boolean isAsciiWordPart(char c, boolean orDigit) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (orDigit && c >= '0' && c <= '9');
     }
 
     int end() {
