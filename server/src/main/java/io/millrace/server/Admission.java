@@ -44,7 +44,7 @@ final class Admission {
         }
         AtomicBoolean admitted = new AtomicBoolean(true);
         Runnable leave = () -> {
-            lastLeftNanos = System.nanoTime();
+            restartIdleTime();
             places.release(admitted.getAndSet(false) ? 1 : 0);
         };
         // The place is free before the client hears of the end, so that its next query finds it.
@@ -63,6 +63,10 @@ final class Admission {
                 Runnable::run);
         workers.execute(task);
         return task;
+    }
+
+    void restartIdleTime() {
+        lastLeftNanos = System.nanoTime();
     }
 
     /** Whether no query has run or waited for this long. */

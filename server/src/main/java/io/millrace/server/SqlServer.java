@@ -107,12 +107,17 @@ public final class SqlServer implements AutoCloseable {
 
     /** Starts to run made-up queries while no client has any, so that theirs find compiled code. Call it once at most. */
     public void warmUp() {
+        // A client that waited for the start is about to send its first query.
+        admission.restartIdleTime();
         warmUp.start();
     }
 
     /** Sends one made-up query to a private server and fetches its result, which loads the classes that serving needs. */
-    public static void rehearse(Configuration conf, Consumer<String> log) {
-        new WarmUp(conf, 0, () -> true, log).run(log);
+    public static void rehearse(Configuration conf, Consumer<String> log) throws InterruptedException {
+        try (WarmUp firstQuery = new WarmUp(conf, 0, () -> true, log)) {
+            firstQuery.start();
+            firstQuery.awaitEnd();
+        }
     }
 
     public int port() {

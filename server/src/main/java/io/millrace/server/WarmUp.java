@@ -72,12 +72,18 @@ final class WarmUp implements AutoCloseable {
         thread.start();
     }
 
-    void run(Consumer<String> log) {
+    void awaitEnd() throws InterruptedException {
+        thread.join();
+    }
+
+    private void run(Consumer<String> log) {
         Path temporary = new Path(conf.get("hadoop.tmp.dir"));
         try (Workspace folder = Workspace.open(conf, temporary, "millrace-warm-up-", Token::unguessable)) {
             conf.set(History.DIR_KEY, new Path(folder.path(), "history").toString());
             exerciseIn(folder.path());
-            log.accept("Warmed up.");
+            if (rounds > 0) {
+                log.accept("Warmed up.");
+            }
         } catch (CancellationException stopping) {
             // The server is closing.
         } catch (Exception e) {

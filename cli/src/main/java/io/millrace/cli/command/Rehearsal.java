@@ -59,7 +59,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** Takes the folder of the examples, a scratch folder, and the folder for native libraries. */
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
         Path scratch = Path.of(args[1]);
         // Copied, because the installation's path may hold characters that mean something in a glob.
         String orders = copy(Path.of(args[0], "orders.parquet"), scratch);

@@ -93,6 +93,9 @@ final class ServeCommand extends Subcommand {
                 maxQueued,
                 Profile.of(profile, conf));
         try (SqlServer server = SqlServer.start(conf, options, console::say)) {
+            if (!staysCold) {
+                SqlServer.rehearse(conf, console::say);
+            }
             console.say("Serving " + jdbcUrl(host, server.port(), tls != null) + " to clients with the token in "
                     + tokenFile);
             if (!staysCold) {
