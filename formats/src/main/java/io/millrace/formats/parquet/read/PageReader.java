@@ -68,6 +68,11 @@ final class PageReader {
     private long lastOffset;
     private long wantedEndEntry;
 
+    /** The offsets of the latest data pages that were loaded with none skipped between them. */
+    private long runStart;
+
+    private long runEnd;
+
     PageReader(OpenFile file, Chunk chunk, long rows, int maxReadAheadBytes, PageBuffers buffers) {
         this.buffers = buffers;
         this.file = file;
@@ -176,13 +181,15 @@ final class PageReader {
         Encoding encoding = required(header.getDictionary_page_header()).getEncoding();
         MalformedException.check(
                 encoding == Encoding.PLAIN || encoding == Encoding.PLAIN_DICTIONARY, "a dictionary is not PLAIN");
-        Slice values = expand(body(dictionary), header.getUncompressed_page_size());
+        Slice values = expand(body(dictionary, 0), header.getUncompressed_page_size());
         return Page.plain(required(header.getDictionary_page_header()).getNum_values(), values);
     }
 
     Page loadCurrent() throws IOException {
         Located page = requireNonNull(current);
-        Slice body = body(page);
+        runStart = page.offset() == runEnd ? runStart : page.offset();
+        runEnd = page.end();
+        Slice body = body(page, page.offset() - runStart);
         int size = page.header().getUncompressed_page_size();
         return page.isV2()
                 ? splitV2(required(page.header().getData_page_header_v2()), body, size)
@@ -268,10 +275,11 @@ final class PageReader {
         }
     }
 
-    private Slice body(Located page) throws IOException {
+    /** Scattered rows may still touch every page, so the run of pages before this one is expected to go on as long again. */
+    private Slice body(Located page, long runBytes) throws IOException {
         lastOffset = page.offset();
         double wantedAhead = (double) chunk.storedBytes() / chunk.values() * Math.max(0, wantedEndEntry - nextEntry);
-        int readAhead = (int) Math.min(maxReadAheadBytes, wantedAhead) + USUAL_HEADER_BYTES;
+        int readAhead = (int) Math.min(maxReadAheadBytes, Math.max((long) wantedAhead, runBytes)) + USUAL_HEADER_BYTES;
         Slice body = window.get(page.bodyOffset(), page.header().getCompressed_page_size(), readAhead);
         if (page.header().isSetCrc()) {
             checksum.reset();
