@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Stores a column of integers, decimals, dates or timestamps as the narrowest integers that hold its values. Such a
@@ -17,7 +18,7 @@ import java.util.Optional;
 public final class NarrowNumbers {
     private static final String NAME_KEY = "ARROW:extension:name";
     private static final String METADATA_KEY = "ARROW:extension:metadata";
-    private static final String NAME = "millrace.narrow";
+    static final String NAME = "millrace.narrow";
     private static final List<DataType> INTEGERS =
             List.of(DataType.TINYINT, DataType.SMALLINT, DataType.INT, DataType.BIGINT);
 
@@ -32,6 +33,13 @@ public final class NarrowNumbers {
         String[] words = type.split(" ", -1);
         return Optional.of(new DataType(
                 DataType.Kind.valueOf(words[0]), Integer.parseInt(words[1]), Integer.parseInt(words[2]), List.of()));
+    }
+
+    /** Such a field's integers must not pass for its values. */
+    static boolean isNarrowed(org.apache.arrow.flatbuf.Field field) {
+        return IntStream.range(0, field.customMetadataLength())
+                .mapToObj(field::customMetadata)
+                .anyMatch(entry -> NAME_KEY.equals(entry.key()) && NAME.equals(entry.value()));
     }
 
     static List<Map.Entry<String, String>> metadata(DataType trueType) {

@@ -65,7 +65,8 @@ final class SchemaDecoder {
         return switch (field.typeType()) {
             case Type.Null -> flat(Layout.NULL, DataType.NULL, 0);
             case Type.Bool -> flat(Layout.BITS, DataType.BOOLEAN, 0);
-            case Type.Int -> integer((Int) field.type(new Int()));
+            case Type.Int ->
+                NarrowNumbers.isNarrowed(field) ? foreign(2, NarrowNumbers.NAME) : integer((Int) field.type(new Int()));
             case Type.FloatingPoint -> floating((FloatingPoint) field.type(new FloatingPoint()));
             case Type.Decimal -> decimal((Decimal) field.type(new Decimal()));
             case Type.Date ->

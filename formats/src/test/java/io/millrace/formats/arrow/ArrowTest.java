@@ -28,6 +28,7 @@ import io.millrace.formats.WriteOptions;
 import io.millrace.formats.write.Rows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -316,5 +317,19 @@ class ArrowTest {
         Scan scan = Rows.scan(open(file));
         Files.write(file, new byte[1], StandardOpenOption.APPEND);
         assertFails(() -> Rows.batches(scan, 1 << 20, ReadLog.STRICT), ErrorCode.IO_ERROR, "changed");
+    }
+
+    @Test
+    void narrowedNumbersDoNotPassForIntegers() throws IOException {
+        Schema schema = Schema.of(new Field("price", DataType.decimal(10, 2)));
+        Map<String, String> options = Map.of("numbers", "narrow", "max-file-size", "20m");
+        Path file = folder.resolve("narrow.arrow");
+        ArrowBatchWriter writer =
+                new ArrowBatchWriter(Files.newOutputStream(file), schema, FileCodec.NONE, options, 1 << 20);
+        writer.continueIn(OutputStream::nullOutputStream, options);
+        writer.accept(new Batch(1, List.of(new LongColumn(1, new long[] {99}, null))));
+        writer.finish();
+
+        assertFails(() -> Rows.read(open(file)), ErrorCode.UNSUPPORTED, "\"price\"", "millrace.narrow");
     }
 }
