@@ -8,6 +8,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -55,8 +56,12 @@ final class ResultFolders {
     }
 
     void rename(ResultId draft, ResultId id) throws IOException {
-        if (!fs.rename(folder(draft), folder(id))) {
-            throw new IOException("Cannot rename " + folder(draft));
+        rename(folder(draft), folder(id));
+    }
+
+    private void rename(Path from, Path to) throws IOException {
+        if (!fs.rename(from, to)) {
+            throw new IOException("Cannot rename " + from);
         }
     }
 
@@ -78,9 +83,20 @@ final class ResultFolders {
                 : Channels.newChannel(fs.open(file, 1 << 16));
     }
 
+    /** The result goes all at once, since a fetch that listed only some of its files would take the wrong ones. */
     void delete(ResultId id) throws IOException {
         drafts.remove(id);
-        fs.delete(folder(id), true);
+        Path expired = folder(ResultId.expiringIn(Duration.ZERO));
+        try {
+            if (fs.exists(folder(id))) {
+                rename(folder(id), expired);
+            }
+        } catch (IOException failure) {
+            if (fs.exists(folder(id))) {
+                throw failure;
+            }
+        }
+        fs.delete(expired, true);
     }
 
     void removeExpired(Consumer<String> log) {
