@@ -40,6 +40,9 @@ final class Cluster implements Closeable {
         confFolder = Path.of(daemons.receive("configuration "));
         Configuration conf = new Configuration();
         conf.addResource(hadoopPath(confFolder.resolve("core-site.xml")));
+        // Else closing each of 10,000 small files may wait 400 ms.
+        conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 2);
+        conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 14);
         hdfs = FileSystem.newInstance(conf);
     }
 
