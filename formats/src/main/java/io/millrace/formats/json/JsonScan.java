@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan of lines, of which some keys are wanted. */
 final class JsonScan implements Scan {
-    private static final int ROWS_FOR_SIZES = 64;
+    /** Each comes from another place, which costs a call to the NameNode and one to a DataNode. */
+    private static final int ROWS_FOR_SIZES = 12;
 
     private final Scan lines;
     private final JsonRows parsed;

@@ -16,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class TextSampler {
     private static final int MEASURED_PLACES = 4;
     private static final int SAMPLED_PLACES = 64;
-
-    /** Each place costs a call to the NameNode and one to a DataNode. */
-    private static final int LEAST_ROWS_AT_PLACE = 8;
-
     private static final int BUFFER_BYTES = 32 << 10;
 
     /** A codec reads ahead by a block, so its ratio shows only over a longer stretch. */
@@ -92,8 +88,7 @@ final class TextSampler {
             }
             return batches;
         }
-        for (Probes.Probe probe :
-                probes(Math.min(SAMPLED_PLACES, (rows + LEAST_ROWS_AT_PLACE - 1) / LEAST_ROWS_AT_PLACE))) {
+        for (Probes.Probe probe : probes(Math.min(SAMPLED_PLACES, rows))) {
             read(probe, (long) Math.ceil(probe.share() * rows), Long.MAX_VALUE, batches);
         }
         return batches;

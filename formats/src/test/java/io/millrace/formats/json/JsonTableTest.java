@@ -83,6 +83,15 @@ class JsonTableTest {
     }
 
     @Test
+    void longLinesAreSampledFromAllOverTheInput() throws IOException {
+        Path[] files = new Path[16];
+        for (int i = 0; i < files.length; i++) {
+            files[i] = file(("{`k" + i + "`:`" + "x".repeat(64_000) + "`}\n").repeat(16));
+        }
+        assertThat(open(ReadOptions.INFERRED, files).schema().names()).hasSize(files.length);
+    }
+
+    @Test
     void keysThatShareAnObjectStayApartThoughTheyDifferOnlyInCase() throws IOException {
         Table table = open("{`e`:1,`E`:2}", "{`E`:3}");
         assertThat(table.schema().names()).containsExactly("e", "E");
