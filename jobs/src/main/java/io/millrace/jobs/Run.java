@@ -11,6 +11,7 @@ import io.millrace.core.MillraceException;
 import io.millrace.core.RunRecord;
 import io.millrace.core.Secrets;
 import io.millrace.formats.output.AlreadyCommittedException;
+import io.millrace.formats.output.OutputMode;
 import io.millrace.formats.output.OutputProtocol;
 import io.millrace.formats.output.OutputTarget;
 import io.millrace.formats.output.Publisher;
@@ -145,7 +146,9 @@ final class Run {
         return execute(target, (plan, inputs, checks) -> {
             try (Publisher rejects = beginRejects(inputs, List.of(target.path()));
                     Publisher output = attendant.shielded(writing.apply(conf).begin(plan, inputs, attendant))) {
-                return runStages(plan, output.scratchFolder(), inputs, checks, (lowering, settings) -> {
+                // Adding to a table may rewrite or compact what it holds.
+                PlanNode allWork = target.mode() == OutputMode.ERROR ? plan : null;
+                return runStages(allWork, output.scratchFolder(), inputs, checks, (lowering, settings) -> {
                     RunJobs jobs = new PublisherJobs(
                             lowering,
                             settings,
@@ -187,13 +190,14 @@ final class Run {
         });
     }
 
-    private <R> R runStages(PlanNode plan, Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work)
+    /** {@code allWork} is the run's plan, unless more may follow it. */
+    private <R> R runStages(@Nullable PlanNode allWork, Path scratch, Inputs inputs, ReadChecks checks, Stages<R> work)
             throws IOException {
         Machines machines = machines();
         planLog = new PlanLog();
         Configuration settings = jobSettings(scratch, inputs);
         JobRunner jobs = new JobRunner(settings, machines, request, checks, decisions::add, stages::add, planLog);
-        StageRunner watched = TinyRuns.watch(plan, jobs, request.listener());
+        StageRunner watched = allWork == null ? jobs : TinyRuns.watch(allWork, jobs, request.listener());
         try {
             return work.run(
                     new Lowering(conf, machines, request.overrides(), precedents(), id, scratch, watched), settings);

@@ -11,7 +11,7 @@ import io.millrace.jobs.plan.Plans;
 import java.io.IOException;
 import java.util.List;
 
-/** Tells the listener of a run that reads one tiny table. A join is never taken for tiny, since it may multiply rows. */
+/** Tells the listener of a run that reads one tiny table. Joins and grouping sets never are, since they multiply rows. */
 final class TinyRuns implements StageRunner {
     private static final long MOST_STORED_BYTES = 8 * ByteSize.MIB;
 
@@ -34,7 +34,9 @@ final class TinyRuns implements StageRunner {
             return new TinyRuns(runner, Math.max(1, read.columns().size()), listener);
         }
         List<PlanNode> inputs = Plans.inputs(plan);
-        return inputs.size() == 1 ? watch(inputs.get(0), runner, listener) : runner;
+        return inputs.size() == 1 && !(plan instanceof PlanNode.Expand)
+                ? watch(inputs.get(0), runner, listener)
+                : runner;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.columnar.batch.Values;
 import io.millrace.core.RunRecord;
+import io.millrace.formats.output.OutputMode;
 import io.millrace.tuning.Profile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,6 +82,10 @@ class RunTest {
                 .isZero();
         assertThat(timesFoundTiny(Millrace.join(oracle.conf, table, table).on("k")))
                 .isZero();
+        assertThat(timesFoundTiny(Millrace.sql(oracle.conf, "select k, v from t group by cube (k, v)")
+                        .table("t", table)))
+                .isZero();
+        assertThat(timesFoundTiny(aggregate().by("v").mode(OutputMode.APPEND))).isZero();
     }
 
     private int timesFoundTiny(Template<?> template) {
@@ -91,7 +96,8 @@ class RunTest {
                         times.incrementAndGet();
                     }
                 })
-                .run(schema -> batch -> {});
+                .output(oracle.newOutput())
+                .run();
         return times.get();
     }
 
