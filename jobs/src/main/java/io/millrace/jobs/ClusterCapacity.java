@@ -42,8 +42,13 @@ final class ClusterCapacity implements IntSupplier {
 
     private int ask() {
         Configuration brief = new Configuration(conf);
-        brief.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 500);
+        brief.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 100);
         brief.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 100);
+        brief.setInt(
+                YarnConfiguration.CLIENT_FAILOVER_MAX_ATTEMPTS,
+                conf.getTrimmedStrings(YarnConfiguration.RM_HA_IDS).length);
+        brief.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_BASE_MS, 100);
+        brief.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_MAX_MS, 100);
         brief.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
         brief.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
         try (YarnClient yarn = ResourceManager.connect(brief)) {

@@ -110,7 +110,11 @@ final class Sizing {
 
     Sizing withReduceContainer(long megabytes) {
         long heapBytes = machines.reduceHeapBytes() * megabytes / usualContainerMegabytes();
-        return new Sizing(new Machines(false, 0, machines.mapHeapBytes(), heapBytes), overrides, conf, precedents);
+        return new Sizing(
+                new Machines(false, 0, machines.mapHeapBytes(), heapBytes, machines.containers()),
+                overrides,
+                conf,
+                precedents);
     }
 
     private long usualContainerMegabytes() {
