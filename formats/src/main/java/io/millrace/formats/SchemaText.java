@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Schemas as users write them: {@code a bigint, b decimal(9,2), c array<struct<x: int>>}. */
 public final class SchemaText {
@@ -48,6 +49,24 @@ public final class SchemaText {
         return schema.fields().stream()
                 .map(field -> format(List.of(field)))
                 .collect(Collectors.joining(",\n", "", "\n"));
+    }
+
+    /** The type of this lower-case name, if it takes no parameters and a cast may name it too. */
+    public static @Nullable DataType plainType(String name) {
+        return switch (name) {
+            case "boolean" -> DataType.BOOLEAN;
+            case "tinyint", "byte" -> DataType.TINYINT;
+            case "smallint", "short" -> DataType.SMALLINT;
+            case "int", "integer" -> DataType.INT;
+            case "bigint", "long" -> DataType.BIGINT;
+            case "float", "real" -> DataType.FLOAT;
+            case "double" -> DataType.DOUBLE;
+            case "binary" -> DataType.BINARY;
+            case "date" -> DataType.DATE;
+            case "timestamp", "timestamp_ltz" -> DataType.TIMESTAMP;
+            case "timestamp_ntz" -> DataType.TIMESTAMP_NTZ;
+            default -> null;
+        };
     }
 
     static String format(List<Field> fields) {
@@ -116,21 +135,16 @@ public final class SchemaText {
             throw problem("types are nested more than " + MAX_DEPTH + " deep");
         }
         String word = word("a type");
-        return switch (word.toLowerCase(Locale.ROOT)) {
+        String name = word.toLowerCase(Locale.ROOT);
+        DataType plain = plainType(name);
+        if (plain != null) {
+            return plain;
+        }
+        return switch (name) {
             case "null", "void" -> DataType.NULL;
-            case "boolean", "bool" -> DataType.BOOLEAN;
-            case "tinyint", "byte" -> DataType.TINYINT;
-            case "smallint", "short" -> DataType.SMALLINT;
-            case "int", "integer" -> DataType.INT;
-            case "bigint", "long" -> DataType.BIGINT;
-            case "float", "real" -> DataType.FLOAT;
-            case "double" -> DataType.DOUBLE;
+            case "bool" -> DataType.BOOLEAN;
             case "decimal", "numeric", "dec" -> decimal();
             case "string", "text", "varchar", "char" -> string();
-            case "binary" -> DataType.BINARY;
-            case "date" -> DataType.DATE;
-            case "timestamp", "timestamp_ltz" -> DataType.TIMESTAMP;
-            case "timestamp_ntz" -> DataType.TIMESTAMP_NTZ;
             case "array", "list" -> container(DataType.Kind.LIST, List.of("element"), depth + 1);
             case "map" -> container(DataType.Kind.MAP, List.of("key", "value"), depth + 1);
             case "struct" -> struct(depth + 1);

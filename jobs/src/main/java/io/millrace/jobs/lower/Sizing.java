@@ -153,12 +153,9 @@ final class Sizing {
 
     /** How many of these tasks one container should run. Those of a later wave would each start a JVM for no gain. */
     private double mergedTasks(double tasks) {
-        return tasks <= 2
-                ? 1
-                : Math.max(
-                        1,
-                        Math.min(
-                                MOST_MERGED_TASKS, tasks / machines.containers().getAsInt()));
+        // So few are not worth asking YARN.
+        double waves = tasks <= 2 ? 1 : tasks / machines.containers().getAsInt();
+        return Math.max(1, Math.min(MOST_MERGED_TASKS, waves));
     }
 
     private long clusterSplitBytes(Flow flow) {

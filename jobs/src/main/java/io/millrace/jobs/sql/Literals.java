@@ -4,6 +4,7 @@ import io.millrace.columnar.expr.Expr;
 import io.millrace.columnar.type.DataType;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.SchemaText;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -125,20 +126,11 @@ final class Literals {
 
     /** The type with this name, given in lower case and without spaces. */
     static DataType type(String name) {
-        return switch (name) {
-            case "boolean" -> DataType.BOOLEAN;
-            case "tinyint", "byte" -> DataType.TINYINT;
-            case "smallint", "short" -> DataType.SMALLINT;
-            case "int", "integer" -> DataType.INT;
-            case "bigint", "long" -> DataType.BIGINT;
-            case "float", "real" -> DataType.FLOAT;
-            case "double" -> DataType.DOUBLE;
-            case "binary" -> DataType.BINARY;
-            case "date" -> DataType.DATE;
-            case "timestamp", "timestamp_ltz" -> DataType.TIMESTAMP;
-            case "timestamp_ntz" -> DataType.TIMESTAMP_NTZ;
-            default -> name.matches("string|varchar|(var)?char\\(\\d+\\)") ? DataType.STRING : decimalType(name);
-        };
+        DataType plain = SchemaText.plainType(name);
+        if (plain != null) {
+            return plain;
+        }
+        return name.matches("string|varchar|(var)?char\\(\\d+\\)") ? DataType.STRING : decimalType(name);
     }
 
     private static DataType decimalType(String name) {
