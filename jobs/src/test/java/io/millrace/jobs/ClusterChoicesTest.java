@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,6 +38,7 @@ class ClusterChoicesTest {
     @Test
     void aSmallStageNeedsNoJobUnlessOneIsAskedFor() {
         assertThat(counts().explain()).contains(IN_DRIVER);
+        assertThat(counts().output(new Path(oracle.folder + "/new")).explain()).contains(IN_DRIVER);
 
         assertThat(counts().queue("nightly").explain()).doesNotContain(IN_DRIVER);
         assertThat(counts().reducers(1).explain()).doesNotContain(IN_DRIVER);

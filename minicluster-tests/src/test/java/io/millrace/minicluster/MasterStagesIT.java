@@ -86,7 +86,7 @@ class MasterStagesIT extends ClusterFixture {
     @Test
     void aSmallClusterGetsNoTasksThatWouldOnlyWait() throws Exception {
         // Two nodes of 4 GB hold a master and six tasks of 1 GB, or three of 2 GB.
-        assertThat(planFor(6, REAL_CONTAINERS)).contains("stage-1.maps = 6:");
+        assertThat(planFor(3, REAL_CONTAINERS)).contains("stage-1.maps = 6:");
 
         String large = "-Dmapreduce.map.memory.mb=2048";
         String twoThreads = "-Dyarn.scheduler.maximum-allocation-mb=4096";

@@ -4,8 +4,10 @@ import io.millrace.core.ByteSize;
 import io.millrace.jobs.lower.Placement.Host;
 import io.millrace.jobs.lower.Placement.Memory;
 import io.millrace.jobs.stage.Shuffle;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -32,12 +34,14 @@ final class Placing {
 
     private final Machines machines;
     private final boolean isQuery;
+    private final String defaultScheme;
     private final long smallBytes;
     private final long mostThreadedBytes;
 
     Placing(Machines machines, Overrides overrides, Configuration conf, boolean isQuery) {
         this.machines = machines;
         this.isQuery = isQuery;
+        defaultScheme = FileSystem.getDefaultUri(conf).getScheme();
         // Only Hadoop's tasks encrypt their shuffle, and have a copy each of a function that may not be thread-safe.
         boolean needsTasks = CryptoUtils.isEncryptedSpillEnabled(conf)
                 || overrides.hasUserCode()
@@ -73,7 +77,8 @@ final class Placing {
     Placement place(Flow flow, boolean scanInDriver, boolean needsLargerReducers, @Nullable Path folder) {
         int threads = machines.local() ? machines.slots() : Runtime.getRuntime().availableProcessors();
         boolean mayWrite = folder == null
-                || PLAIN_FILE_SYSTEMS.contains(String.valueOf(folder.toUri().getScheme()));
+                || PLAIN_FILE_SYSTEMS.contains(
+                        Objects.requireNonNullElse(folder.toUri().getScheme(), defaultScheme));
         // Only a query shares its JVM with others, and only on a cluster is the driver's heap meant for less than
         // tasks.
         if (mayWrite && (isQuery || !machines.local()) && isSmall(flow)) {
