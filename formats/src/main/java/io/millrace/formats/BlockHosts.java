@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
@@ -20,6 +22,9 @@ import org.apache.hadoop.fs.Path;
 public final class BlockHosts {
     private static final int HOSTS_PER_SPLIT = 3;
 
+    /** HDFS lists a thousand entries at a time, even if few of them are wanted. */
+    private static final int FILES_WORTH_A_LISTING = 50;
+
     private final Map<Path, BlockLocation[]> blocksByFile = new HashMap<>();
 
     /** The bytes of a file from one offset up to another. */
@@ -27,10 +32,32 @@ public final class BlockHosts {
 
     /** Asks storage, in parallel, about the files whose listing did not bring their blocks along. */
     public BlockHosts(Configuration conf, List<FileStatus> files) throws IOException {
-        List<BlockLocation[]> blocks = Parallel.map(files, Parallel.threadsFor(files), file -> blocksOf(conf, file));
-        for (int i = 0; i < files.size(); i++) {
-            blocksByFile.put(files.get(i).getPath(), blocks.get(i));
+        if (files.size() >= FILES_WORTH_A_LISTING
+                && !HadoopPaths.isLocal(files.get(0).getPath(), conf)) {
+            addListed(conf, files);
         }
+        List<FileStatus> others = files.stream()
+                .filter(file -> !blocksByFile.containsKey(file.getPath()))
+                .toList();
+        List<BlockLocation[]> blocks = Parallel.map(others, Parallel.threadsFor(others), file -> blocksOf(conf, file));
+        for (int i = 0; i < others.size(); i++) {
+            blocksByFile.put(others.get(i).getPath(), blocks.get(i));
+        }
+    }
+
+    private void addListed(Configuration conf, List<FileStatus> files) throws IOException {
+        Map<Path, Set<Path>> byFolder = files.stream()
+                .map(FileStatus::getPath)
+                .collect(Collectors.groupingBy(Path::getParent, Collectors.toSet()));
+        List<Map.Entry<Path, Set<Path>>> crowded = byFolder.entrySet().stream()
+                .filter(folder -> folder.getValue().size() >= FILES_WORTH_A_LISTING)
+                .toList();
+        Parallel.map(
+                        crowded,
+                        Parallel.threadsFor(files),
+                        folder -> FewerHdfsCalls.blocksByListing(
+                                HadoopPaths.fileSystem(folder.getKey(), conf), folder.getKey(), folder.getValue()))
+                .forEach(blocksByFile::putAll);
     }
 
     private static BlockLocation[] blocksOf(Configuration conf, FileStatus file) throws IOException {

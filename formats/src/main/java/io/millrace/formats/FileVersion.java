@@ -12,19 +12,19 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A file as it was when listed. Offsets that a plan took from it hold for this version only. */
-public record FileVersion(Path path, long length, long modifiedSeconds) implements Serializable {
+public record FileVersion(Path path, long length, long modifiedMillis) implements Serializable {
     public static FileVersion of(FileStatus status) {
-        // Some object stores give milliseconds in a listing, but only seconds for a single file.
-        return new FileVersion(status.getPath(), status.getLen(), status.getModificationTime() / 1000);
+        return new FileVersion(status.getPath(), status.getLen(), status.getModificationTime());
     }
 
-    public boolean matches(long otherLength, long modifiedMillis) {
-        return length == otherLength && modifiedSeconds == modifiedMillis / 1000;
+    public boolean matches(long otherLength, long otherMillis) {
+        // Some object stores give milliseconds in a listing, but only seconds for a single file.
+        return length == otherLength && modifiedMillis / 1000 == otherMillis / 1000;
     }
 
     /** As {@code equals}, whose first call on a record costs a cold JVM tens of milliseconds. */
     public boolean isSameAs(FileVersion other) {
-        return path.equals(other.path) && length == other.length && modifiedSeconds == other.modifiedSeconds;
+        return path.equals(other.path) && matches(other.length, other.modifiedMillis);
     }
 
     /** Asks storage for the file's status, and fails unless that is still this version's. */

@@ -71,6 +71,6 @@ public record TextFile(int index, FileVersion version, String encoding, boolean 
     }
 
     FileStatus status() {
-        return new FileStatus(length(), false, 0, 0, version.modifiedSeconds() * 1000, path());
+        return new FileStatus(length(), false, 0, 0, version.modifiedMillis(), path());
     }
 }

@@ -3,11 +3,11 @@ package io.millrace.formats.output;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.core.ErrorCode;
+import io.millrace.formats.QuickHdfs;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -27,11 +27,7 @@ class HdfsPublicationTest extends PublicationContract {
 
     @BeforeAll
     static void startCluster(@TempDir File storage) throws IOException {
-        Configuration settings = new Configuration();
-        // Closing a file otherwise sleeps 400 ms whenever it outruns the DataNode's report.
-        settings.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 2);
-        settings.setInt("dfs.client.block.write.locateFollowingBlock.retries", 14);
-        cluster = new MiniDFSCluster.Builder(settings, storage).build();
+        cluster = QuickHdfs.start(storage);
     }
 
     @AfterAll

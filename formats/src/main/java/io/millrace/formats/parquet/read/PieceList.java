@@ -38,7 +38,7 @@ final class PieceList {
             put(
                     out,
                     piece.file().length(),
-                    piece.file().modifiedSeconds(),
+                    piece.file().modifiedMillis(),
                     piece.groupRows(),
                     piece.ranges().count());
             put(out, piece.ranges().bounds());

@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet.read;
 
 import io.millrace.core.LocalChecksums;
+import io.millrace.formats.FewerHdfsCalls;
 import io.millrace.formats.FileVersion;
 import io.millrace.formats.cache.CachedFile;
 import io.millrace.formats.cache.DiskCache;
@@ -73,6 +74,13 @@ final class Storage {
     /** Opens a file whose footer was read earlier, unless it has changed since. A remote one may be cached. */
     OpenFile reopen(FileVersion version) throws IOException {
         Mount mount = mount(version.path());
+        Optional<FSDataInputStream> direct =
+                mount.localStatistics() == null && DiskCache.of(conf).isEmpty()
+                        ? FewerHdfsCalls.openUnchanged(mount.fileSystem(), version)
+                        : Optional.empty();
+        if (direct.isPresent()) {
+            return new OpenFile(version, direct.get()::readFully, direct.get());
+        }
         boolean plainlySame = mount.localStatistics() != null
                 && version.matches(local(version).length(), local(version).lastModified());
         if (!plainlySame) {
