@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -11,13 +12,17 @@ import java.util.stream.Stream;
 public final class DataFiles {
     private DataFiles() {}
 
-    /** The files that Hadoop does not hide, by name. */
+    /** The files that Hadoop does not hide, by name, with those of partition folders. */
     public static List<Path> in(Path folder) throws IOException {
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> !file.getFileName().toString().matches("[_.].*"))
-                    .sorted()
-                    .toList();
+        List<Path> files = new ArrayList<>();
+        try (Stream<Path> entries = Files.list(folder)) {
+            for (Path entry : entries.sorted().toList()) {
+                if (!entry.getFileName().toString().matches("[_.].*")) {
+                    files.addAll(Files.isDirectory(entry) ? in(entry) : List.of(entry));
+                }
+            }
         }
+        return files;
     }
 
     public static long bytes(Path folder) throws IOException {

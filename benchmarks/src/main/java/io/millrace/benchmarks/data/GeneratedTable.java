@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** A generated table: a folder of files, each a function of its number alone. */
 public final class GeneratedTable {
@@ -21,6 +22,7 @@ public final class GeneratedTable {
     private final int files;
     private final List<Declared> columns;
     private final Contents contents;
+    private final IntFunction<String> folderOfFile;
 
     /** A column's type in Spark's SQL and in DuckDB's. */
     record Declared(String name, String sparkType, String duckDbType) {}
@@ -31,11 +33,22 @@ public final class GeneratedTable {
     }
 
     GeneratedTable(String name, Format format, int files, List<Declared> columns, Contents contents) {
+        this(name, format, files, columns, contents, file -> "");
+    }
+
+    private GeneratedTable(
+            String name,
+            Format format,
+            int files,
+            List<Declared> columns,
+            Contents contents,
+            IntFunction<String> folderOfFile) {
         this.name = name;
         this.format = format;
         this.files = files;
         this.columns = List.copyOf(columns);
         this.contents = contents;
+        this.folderOfFile = folderOfFile;
     }
 
     static <R> GeneratedTable ofRows(
@@ -72,7 +85,15 @@ public final class GeneratedTable {
 
     /** The same rows in another format, under a name such as {@code orders_csv}. */
     public GeneratedTable as(Format other) {
-        return new GeneratedTable(name + "_" + other, other, files, columns, contents);
+        return new GeneratedTable(name + "_" + other, other, files, columns, contents, folderOfFile);
+    }
+
+    /** The same files in partition folders that count up from {@code column=0}. */
+    public GeneratedTable partitioned(String column, int filesPerFolder) {
+        List<Declared> all = Stream.concat(columns.stream(), Stream.of(new Declared(column, "int", "int")))
+                .toList();
+        return new GeneratedTable(
+                name + "_by_" + column, format, files, all, contents, file -> column + "=" + file / filesPerFolder);
     }
 
     public String name() {
@@ -114,15 +135,15 @@ public final class GeneratedTable {
         }
         System.err.println("Generating " + folder);
         Files.createDirectories(folder);
-        IntStream.range(0, files)
-                .parallel()
-                .forEach(file -> write(folder.resolve("part-" + file + format.suffix()), file));
+        IntStream.range(0, files).parallel().forEach(file -> write(folder.resolve(folderOfFile.apply(file)), file));
         Files.createFile(marker);
         return folder;
     }
 
-    private void write(Path file, int number) {
+    private void write(Path folder, int number) {
+        Path file = folder.resolve("part-" + number + format.suffix());
         try {
+            Files.createDirectories(folder);
             contents.write(file, number, format);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write " + file, e);

@@ -82,6 +82,8 @@ public record SparkPeer(String sql, int shufflePartitions, Contender.Mode mode) 
         settings.add("spark.sql.files.minPartitionNum=" + 2 * CORES);
         if (workload.tables().stream().anyMatch(table -> table.files() > MANY_FILES)) {
             settings.add("spark.sql.files.maxPartitionNum=" + 4 * CORES);
+            // Else listing takes a task for each partition folder.
+            settings.add("spark.sql.sources.parallelPartitionDiscovery.parallelism=" + CORES);
         }
         if (mode == Contender.Mode.SKEW_OFF) {
             settings.add("spark.sql.adaptive.skewJoin.enabled=false");

@@ -115,6 +115,7 @@ public final class Workloads {
 
     private static List<Workload> files(Size size) {
         GeneratedTable orders = TpchTables.orders(size);
+        GeneratedTable days = ShopTables.receipts(size).partitioned("day", 10);
         return List.of(
                 convert("csv-to-parquet", orders.as(Format.CSV)),
                 convert("jsonl-to-parquet", orders.as(Format.JSONL)),
@@ -130,7 +131,15 @@ public final class Workloads {
                         "small-files",
                         ShopTables.receipts(size),
                         "store",
-                        List.of("count(*) as receipts", "sum(amount) as total")));
+                        List.of("count(*) as receipts", "sum(amount) as total")),
+                single(
+                                "one-partition",
+                                days,
+                                "convert",
+                                "select * from " + days.name() + " where day = 0",
+                                "--where",
+                                "day = 0")
+                        .without(Contender.DUCKDB));
     }
 
     private static Workload skewJoin(
