@@ -7,6 +7,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the data files behind one path, and refuses folders whose files alone do not make the table. */
@@ -37,19 +39,22 @@ final class InputListing {
 
     private final FileSystem fileSystem;
     private final boolean requiresSuccess;
+    private final FileLimit limit;
     private final List<Entry> roots = new ArrayList<>();
     private final Set<Path> searchedForLogs = new HashSet<>();
     private final Set<Path> searchedForMarker = new HashSet<>();
 
-    private InputListing(FileSystem fileSystem, boolean requiresSuccess) {
+    private InputListing(FileSystem fileSystem, boolean requiresSuccess, FileLimit limit) {
         this.fileSystem = fileSystem;
         this.requiresSuccess = requiresSuccess;
+        this.limit = limit;
     }
 
     /** At least one file, in order by name within each folder. */
-    static List<Entry> list(Configuration conf, String text, boolean requiresSuccess) throws IOException {
+    static List<Entry> list(Configuration conf, String text, boolean requiresSuccess, FileLimit limit)
+            throws IOException {
         Path path = parse(text);
-        InputListing listing = new InputListing(HadoopPaths.fileSystem(path, conf), requiresSuccess);
+        InputListing listing = new InputListing(HadoopPaths.fileSystem(path, conf), requiresSuccess, limit);
         boolean found = listing.addExisting(path) || listing.addMatches(listing.fileSystem.makeQualified(path));
         if (!found) {
             throw new MillraceException(
@@ -164,6 +169,7 @@ final class InputListing {
                     folder + " has no " + SUCCESS + ", so it may be incomplete. Wait for whatever writes it, or leave"
                             + " out --require-success.");
         }
+        limit.count(status);
         roots.add(new Entry(status, partition));
     }
 
@@ -193,10 +199,12 @@ final class InputListing {
     }
 
     private List<Entry> children(Entry folder) throws IOException {
-        FileStatus[] children = fileSystem.listStatus(folder.status().getPath());
-        Arrays.sort(children);
+        // HDFS and object stores give a page at a time, so a folder that is too large is never held whole.
+        RemoteIterator<FileStatus> children =
+                fileSystem.listStatusIterator(folder.status().getPath());
         List<Entry> visible = new ArrayList<>();
-        for (FileStatus child : children) {
+        while (children.hasNext()) {
+            FileStatus child = children.next();
             String name = child.getPath().getName();
             String format = TABLE_LOGS.get(name);
             if (format != null) {
@@ -212,8 +220,10 @@ final class InputListing {
             } else if (child.isDirectory()) {
                 refuseTransactions(child.getPath());
             }
+            limit.count(child);
             visible.add(new Entry(child, partition));
         }
+        visible.sort(Comparator.comparing(Entry::status));
         return visible;
     }
 

@@ -4,6 +4,7 @@ import io.millrace.columnar.type.DataType;
 import io.millrace.columnar.type.Field;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
+import io.millrace.core.Setting;
 import io.millrace.formats.arrow.ArrowTable;
 import io.millrace.formats.csv.CsvTable;
 import io.millrace.formats.delta.DeltaFolder;
@@ -22,6 +23,9 @@ import org.apache.hadoop.fs.FileStatus;
 
 /** Opens the inputs that users name. */
 public final class Tables {
+    /** The most files that the paths of one table may hold. By default one for each KiB of the heap. */
+    public static final Setting MAX_FILES = new Setting("millrace.input.max-files", 1, Integer.MAX_VALUE);
+
     private Tables() {}
 
     /**
@@ -53,16 +57,17 @@ public final class Tables {
 
     private static Table openListed(Configuration conf, List<String> paths, ReadOptions options) throws IOException {
         boolean requiresSuccess = options.flag("require-success").orElse(false);
+        String name = String.join(", ", paths);
+        FileLimit limit = new FileLimit(conf, name);
         List<InputListing.Entry> listed = new ArrayList<>();
-        for (List<InputListing.Entry> ofPath :
-                Parallel.map(paths, Parallel.WAITING_THREADS, path -> InputListing.list(conf, path, requiresSuccess))) {
+        for (List<InputListing.Entry> ofPath : Parallel.map(
+                paths, Parallel.WAITING_THREADS, path -> InputListing.list(conf, path, requiresSuccess, limit))) {
             listed.addAll(ofPath);
         }
         if (listed.stream().anyMatch(entry -> entry.status().getLen() > 0)) {
             listed.removeIf(entry -> FormatDetection.isPlaceholder(entry.status()));
         }
         List<FileStatus> files = listed.stream().map(InputListing.Entry::status).toList();
-        String name = String.join(", ", paths);
         FileFormat format = FormatDetection.detect(conf, files, options);
         Partitions layout = new Partitions(listed);
         if (layout.columns().isEmpty()) {
