@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -59,6 +60,20 @@ class FastLocalFileSystemTest {
     }
 
     @Test
+    void listsOddNamesAsTheStockOneDoes() throws IOException {
+        for (String name : List.of("a:b", "c#d?e", "f%20g", "h\\i", "[j]")) {
+            Files.writeString(folder.resolve(name), name);
+        }
+        Files.createSymbolicLink(folder.resolve("dangling"), java.nio.file.Path.of("nothing"));
+        Path roundabout = new Path(folder + "/../" + folder.getFileName());
+        assertThat(Stream.of(fast.listStatus(roundabout)).map(FastLocalFileSystemTest::describe))
+                .hasSize(5)
+                .hasSameElementsAs(Stream.of(stock.listStatus(roundabout))
+                        .map(FastLocalFileSystemTest::describe)
+                        .toList());
+    }
+
+    @Test
     void readsLinks() throws IOException {
         write(fast, path("data"), "12345");
         Files.createSymbolicLink(folder.resolve("link"), java.nio.file.Path.of("data"));
@@ -96,7 +111,7 @@ class FastLocalFileSystemTest {
 
     private static List<Object> describe(FileStatus status) {
         return List.of(
-                status.getPath(),
+                status.getPath().toUri().toString(),
                 status.getLen(),
                 status.isDirectory(),
                 status.getBlockSize(),

@@ -1,7 +1,9 @@
 package io.millrace.tuning.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -12,10 +14,13 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.FileTime;
 import java.security.Principal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -24,7 +29,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 public final class NioRawLocalFileSystem extends RawLocalFileSystem {
     private static final String MODE = "unix:mode";
     private static final String STATUS =
-            "unix:mode,uid,gid,size,isDirectory,isSymbolicLink,lastModifiedTime,lastAccessTime";
+            "unix:mode,uid,gid,size,isDirectory,isSymbolicLink,lastModifiedTime,lastAccessTime,ino,ctime";
     private static final int PERMISSION_BITS = 0b1_111_111_111;
     private static final int SET_GROUP_ID = 1 << 10;
 
@@ -34,12 +39,12 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
-        return status(path);
+        return status(pathToFile(path));
     }
 
     @Override
     public FileStatus getFileLinkStatus(Path path) throws IOException {
-        FileStatus status = status(path, LinkOption.NOFOLLOW_LINKS);
+        FileStatus status = status(pathToFile(path), LinkOption.NOFOLLOW_LINKS);
         if (status.isSymlink()) {
             status.setSymlink(
                     status.getSymlink().makeQualified(getUri(), status.getPath().getParent()));
@@ -49,34 +54,47 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
 
     @Override
     public Path getLinkTarget(Path path) throws IOException {
-        return status(path, LinkOption.NOFOLLOW_LINKS).getSymlink();
+        return status(pathToFile(path), LinkOption.NOFOLLOW_LINKS).getSymlink();
     }
 
     @Override
     public FileStatus[] listStatus(Path path) throws IOException {
-        FileStatus status = status(path);
-        return status.isDirectory() ? super.listStatus(path) : new FileStatus[] {status};
+        FileStatus status = getFileStatus(path);
+        if (!status.isDirectory()) {
+            return new FileStatus[] {status};
+        }
+        // Hadoop parses several URIs for each name, which takes as long as the system calls.
+        File folder = pathToFile(path);
+        List<FileStatus> children = new ArrayList<>();
+        for (String name : FileUtil.list(folder)) {
+            try {
+                children.add(status(new File(folder, name)));
+            } catch (FileNotFoundException ignored) {
+                // It was removed meanwhile, or is a link to nothing.
+            }
+        }
+        return children.toArray(new FileStatus[0]);
     }
 
     @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {
-        java.nio.file.Path file = toNio(path);
+        java.nio.file.Path file = toNio(pathToFile(path));
         try {
             // As with chmod, a shared folder goes on handing its group to new files.
             int kept = Files.isDirectory(file) ? (int) Files.getAttribute(file, MODE) & SET_GROUP_ID : 0;
             Files.setAttribute(file, MODE, kept | permission.toShort());
         } catch (NoSuchFileException e) {
-            throw notFound(path, e);
+            throw notFound(file, e);
         }
     }
 
-    private FileStatus status(Path path, LinkOption... options) throws IOException {
+    private FileStatus status(File path, LinkOption... options) throws IOException {
         java.nio.file.Path file = toNio(path);
         try {
             Map<String, Object> attributes = Files.readAttributes(file, STATUS, options);
             Function<String, Object> attribute = name -> requireNonNull(attributes.get(name));
-            Path qualified = new Path(file.toString()).makeQualified(getUri(), getWorkingDirectory());
-            return new FileStatus(
+            Path qualified = new Path(getUri().getScheme(), "", file.toString());
+            FileStatus status = new FileStatus(
                     (long) attribute.apply("size"),
                     (boolean) attribute.apply("isDirectory"),
                     1,
@@ -90,11 +108,13 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
                             ? new Path(null, null, Files.readSymbolicLink(file).toString())
                             : null,
                     qualified);
+            return new LocalFileStatus(
+                    status, (long) attribute.apply("ino"), ((FileTime) attribute.apply("ctime")).to(NANOSECONDS));
         } catch (AccessDeniedException e) {
             throw new IOException("Permission denied: " + path, e);
         } catch (FileSystemException e) {
             // Besides a missing file, this is a parent that is no folder or a loop of links.
-            throw notFound(path, e);
+            throw notFound(file, e);
         }
     }
 
@@ -109,15 +129,15 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
         return name;
     }
 
-    private java.nio.file.Path toNio(Path path) throws IOException {
+    private static java.nio.file.Path toNio(File path) throws IOException {
         try {
-            return pathToFile(path).toPath();
+            return path.toPath();
         } catch (InvalidPathException e) {
             throw new IOException("Java cannot spell " + path + " in this locale; try LC_ALL=C.UTF-8", e);
         }
     }
 
-    private static FileNotFoundException notFound(Path path, IOException cause) {
+    private static FileNotFoundException notFound(java.nio.file.Path path, IOException cause) {
         FileNotFoundException missing = new FileNotFoundException("File " + path + " does not exist");
         missing.initCause(cause);
         return missing;
