@@ -8,6 +8,7 @@ import io.millrace.formats.Catalog;
 import io.millrace.formats.FileCodec;
 import io.millrace.formats.FileFormat;
 import io.millrace.formats.arrow.ArrowBatchWriter;
+import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.jobs.Millrace;
 import io.millrace.jobs.SqlDescription;
 import io.millrace.jobs.SqlTemplate;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Tables {
     static final String DEFAULT_SCHEMA = "default";
     private static final int MAX_FILE_BYTES = 20_000_000;
+    private static final int HEAP_PER_FOOTER_BYTE = 16;
 
     /** A table, and its key in the catalog. */
     record Name(String schema, String table, String key) {
@@ -41,7 +43,10 @@ final class Tables {
     private final Profile profile;
 
     Tables(Configuration conf, Path catalog, Profile profile) {
-        this.conf = conf;
+        this.conf = new Configuration(conf);
+        this.conf.setIfUnset(
+                ParquetTable.KEPT_FOOTERS.key(),
+                Long.toString(Runtime.getRuntime().maxMemory() / HEAP_PER_FOOTER_BYTE));
         this.catalog = catalog;
         this.profile = profile;
     }

@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.millrace.history.History;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,7 +22,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -62,6 +68,27 @@ class JdbcTest extends ServerFixture {
             assertThat(query(connection, "select id from people where id < 0")).isEmpty();
         }
         assertThat(results()).isEmpty();
+    }
+
+    @Test
+    void seesAFileThatWasOverwrittenAtTheSameLengthAndTime() throws Exception {
+        Path file = folder.resolve("changing.parquet");
+        catalog = Files.writeString(folder.resolve("own.yaml"), "tables: {changing: changing.parquet}");
+        Set<Long> lengths = new HashSet<>();
+        try (Connection connection = connect("");
+                Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement sql = duck.createStatement()) {
+            for (int id = 1; id <= 2; id++) {
+                Path version = folder.resolve(id + ".parquet");
+                sql.execute("copy (select " + id + " as id) to '" + version + "'");
+                Files.setLastModifiedTime(Files.write(file, Files.readAllBytes(version)), FileTime.fromMillis(1000));
+                lengths.add(Files.size(file));
+                // The earlier footer's statistics would rule this row out.
+                assertThat(query(connection, "select id from changing where id = " + id))
+                        .containsExactly(Integer.toString(id));
+            }
+        }
+        assertThat(lengths).hasSize(1);
     }
 
     @Test

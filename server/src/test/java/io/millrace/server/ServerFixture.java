@@ -54,6 +54,7 @@ abstract class ServerFixture {
     final List<String> log = new CopyOnWriteArrayList<>();
     final Configuration conf = new Configuration();
     final BufferAllocator allocator = new RootAllocator();
+    Path catalog = data.resolve("catalog.yaml");
     String host = "127.0.0.1";
     ServerOptions.Tls tls;
     Duration retention = Duration.ofHours(1);
@@ -101,7 +102,7 @@ abstract class ServerFixture {
         server = SqlServer.start(
                 conf,
                 new ServerOptions(
-                        hadoopPath(data.resolve("catalog.yaml")),
+                        hadoopPath(catalog),
                         host,
                         0,
                         tls,

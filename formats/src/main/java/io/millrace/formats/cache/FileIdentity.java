@@ -8,17 +8,32 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 
 /** Names one version of a file, so that no other version's bytes are ever found under that name. */
-final class FileIdentity {
+public final class FileIdentity {
     /** Some file systems keep times to the second, so a new file can change again without its time showing it. */
     private static final long SETTLED_MILLIS = 2000;
 
     private FileIdentity() {}
 
     static boolean isCacheable(FileStatus file) {
-        long modified = file.getModificationTime();
-        boolean settled = modified > 0 && System.currentTimeMillis() - modified > SETTLED_MILLIS;
         // The bytes of an encryption zone are not to lie on any disk in the clear.
-        return !file.isEncrypted() && (settled || !storesOwnMark(file).isEmpty());
+        return !file.isEncrypted() && (isSettled(file) || !storesOwnMark(file).isEmpty());
+    }
+
+    /** Whether {@link #isSame} will tell this version from any later one. */
+    public static boolean showsAnyChange(FileStatus file) {
+        return isSettled(file) && !storesOwnMark(file).isEmpty();
+    }
+
+    public static boolean isSame(FileStatus earlier, FileStatus now) {
+        return earlier.getPath().equals(now.getPath())
+                && earlier.getLen() == now.getLen()
+                && earlier.getModificationTime() == now.getModificationTime()
+                && storesOwnMark(earlier).equals(storesOwnMark(now));
+    }
+
+    private static boolean isSettled(FileStatus file) {
+        long modified = file.getModificationTime();
+        return modified > 0 && System.currentTimeMillis() - modified > SETTLED_MILLIS;
     }
 
     static String of(FileStatus file) {

@@ -5,6 +5,7 @@ import io.millrace.core.ByteSize;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.Setting;
+import io.millrace.formats.Tables;
 import io.millrace.formats.cache.DiskCache;
 import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.history.History;
@@ -33,7 +34,9 @@ public final class Settings {
     private static final List<Setting> ALL = List.of(
             DRIVER_STAGE_SIZE,
             DiskCache.SIZE,
+            Tables.MAX_FILES,
             ParquetTable.FOOTER_MEMORY,
+            ParquetTable.KEPT_FOOTERS,
             TASK_MEMORY,
             BROADCAST_MEMORY,
             SAMPLE_ROWS,

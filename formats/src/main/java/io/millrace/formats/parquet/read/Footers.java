@@ -25,6 +25,11 @@ final class Footers {
         return rowGroups;
     }
 
+    /** The columns and groups of all distinct schemas together. */
+    long schemaNodes() {
+        return schemas.keySet().stream().mapToLong(List::size).sum();
+    }
+
     /** Neighbouring files are mostly alike, and comparing with the latest is quicker than hashing. */
     FileSchema schema(FileVersion file, List<SchemaElement> elements, Writer writer) {
         FileSchema schema = latest;

@@ -28,7 +28,10 @@ public final class ParquetTable implements FileTable {
     /** The most heap for what one table's footers say of row groups. The rest goes to a temporary file. */
     public static final Setting FOOTER_MEMORY = new Setting("millrace.parquet.footer-memory", 0, 64 * ByteSize.GIB);
 
-    /** Beyond that budget, a scan reads the narrowest gaps between the rows that it wants, to hold no more than this. */
+    /** The most that a process keeps of all tables' footers between its runs. By default nothing. */
+    public static final Setting KEPT_FOOTERS = new Setting("millrace.parquet.kept-footers", 0, 64 * ByteSize.GIB);
+
+    /** Beyond one table's budget, a scan reads the narrowest gaps between its rows, to hold no more than this. */
     private static final int MOST_RANGES_OF_FILE = 128;
 
     private final Configuration conf;
@@ -48,6 +51,11 @@ public final class ParquetTable implements FileTable {
     /** Reads the footers of some files. They describe themselves, so no option bears on them. */
     public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
             throws IOException {
+        KeptFooters.Contents contents = KeptFooters.getOrRead(conf, name, files, listed -> readFooters(conf, listed));
+        return new ParquetTable(conf, name, contents.schema(), contents.files(), contents.footers());
+    }
+
+    private static KeptFooters.Contents readFooters(Configuration conf, List<FileStatus> files) throws IOException {
         Storage storage = new Storage(conf);
         Footers shared = new Footers(conf);
         List<ParquetFile> footers = Parallel.map(
@@ -62,7 +70,7 @@ public final class ParquetTable implements FileTable {
             int number = members.size();
             members.add(new TableFile(file, column -> merged.position(number, column), null));
         }
-        return new ParquetTable(conf, name, merged.schema(), members, shared);
+        return new KeptFooters.Contents(merged.schema(), members, shared);
     }
 
     /** Whether scans may skip rows. Refuses a value of {@link #SKIPPING_KEY} that is neither true nor false. */

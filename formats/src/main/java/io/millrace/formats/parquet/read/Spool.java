@@ -16,7 +16,8 @@ final class Spool {
         byte[] bytes() throws IOException;
     }
 
-    private long freeBytes;
+    private final long budgetBytes;
+    private long heapBytes;
 
     /** Unlike a channel, it stays open when a thread that uses it is interrupted. */
     private @Nullable RandomAccessFile overflow;
@@ -24,13 +25,13 @@ final class Spool {
     private long overflowBytes;
 
     Spool(long budgetBytes) {
-        freeBytes = budgetBytes;
+        this.budgetBytes = budgetBytes;
     }
 
     synchronized Entry add(byte[] bytes) throws IOException {
         int length = bytes.length;
-        if (length <= freeBytes) {
-            freeBytes -= length;
+        if (heapBytes + length <= budgetBytes) {
+            heapBytes += length;
             return () -> bytes;
         }
         if (overflow == null) {
@@ -42,6 +43,11 @@ final class Spool {
         file.write(bytes);
         overflowBytes += length;
         return () -> read(file, start, length);
+    }
+
+    /** On the heap and in the file together. */
+    synchronized long bytes() {
+        return heapBytes + overflowBytes;
     }
 
     synchronized boolean isWithinBudget() {
