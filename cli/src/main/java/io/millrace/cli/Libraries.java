@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -118,14 +119,14 @@ public final class Libraries {
     }
 
     byte[] content(int entry) throws IOException {
-        byte[] data = read(file, rows[entry + DATA_OFFSET], rows[entry + DATA_BYTES]);
+        byte[] data = read(rows[entry + DATA_OFFSET], rows[entry + DATA_BYTES]);
         return checked(
                 rows[entry + METHOD] == ZipEntry.STORED ? data : inflate(data, rows[entry + SIZE]),
                 rows[entry + CHECKSUM]);
     }
 
     byte[] content(Jar jar) throws IOException {
-        return checked(read(file, jar.offset(), jar.bytes()), jar.checksum());
+        return checked(read(jar.offset(), jar.bytes()), jar.checksum());
     }
 
     private int firstRowFrom(int hash) {
@@ -143,7 +144,7 @@ public final class Libraries {
     }
 
     private boolean isNamed(int row, String name) throws IOException {
-        String spelt = new String(read(file, rows[row + NAME_OFFSET], rows[row + NAME_BYTES]), UTF_8);
+        String spelt = new String(read(rows[row + NAME_OFFSET], rows[row + NAME_BYTES]), UTF_8);
         if (spelt.hashCode() != rows[row + HASH]) {
             throw damaged();
         }
@@ -175,6 +176,14 @@ public final class Libraries {
 
     private IOException damaged() {
         return new IOException(path + " is damaged, or was overwritten while in use.");
+    }
+
+    private byte[] read(long offset, int length) throws IOException {
+        try {
+            return read(file, offset, length);
+        } catch (EOFException e) {
+            throw damaged();
+        }
     }
 
     private static byte[] read(RandomAccessFile file, long offset, int length) throws IOException {

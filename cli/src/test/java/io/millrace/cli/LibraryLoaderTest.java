@@ -21,6 +21,8 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class LibraryLoaderTest {
@@ -91,9 +93,10 @@ class LibraryLoaderTest {
         assertThat(loader.getResourceAsStream("shared")).hasContent("of a");
     }
 
-    @Test
-    void aJarThatIsOverwrittenInUseSaysSo() throws IOException {
-        Files.write(jobJar, new byte[(int) Files.size(jobJar)]);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aJarThatIsOverwrittenInUseSaysSo(boolean isCutShort) throws IOException {
+        Files.write(jobJar, new byte[isCutShort ? 0 : (int) Files.size(jobJar)]);
 
         assertThatThrownBy(() -> loader.loadClass(CommandLine.class.getName()))
                 .hasMessageContaining("millrace.jar is damaged, or was overwritten");

@@ -83,6 +83,13 @@ class RunJarIT {
     }
 
     @Test
+    void theLibrariesThatArePackedLeaveHadoopAndItsLoggingToTheCluster() {
+        assertThat(Built.JOB_JAR.resolveSibling("lib").toFile().list())
+                .anyMatch(name -> name.startsWith("millrace-jobs"))
+                .noneMatch(name -> name.matches("(hadoop|slf4j|reload4j).*\\.jar"));
+    }
+
+    @Test
     void java8CanLoadTheMainClass() throws IOException {
         try (ZipFile jar = new ZipFile(Built.JOB_JAR.toFile())) {
             byte[] main = jar.getInputStream(jar.getEntry("io/millrace/cli/Main.class"))
