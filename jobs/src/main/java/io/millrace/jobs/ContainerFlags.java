@@ -49,7 +49,7 @@ final class ContainerFlags {
                     MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS,
                     "",
                     String.join(" ", FOR_TASKS, UNVERIFIED, OPTIMISING_LATE),
-                    "it runs the tasks itself, and none of the user's code");
+                    "it runs the tasks itself, and should start soon");
         } else if (UberJobs.isPossible(choices.conf(), stage)) {
             add(choices, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "", FOR_TASKS, "it may run the tasks itself");
         } else if (maps + reducers <= FEW_TASKS) {

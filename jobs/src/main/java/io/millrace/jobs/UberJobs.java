@@ -83,7 +83,7 @@ final class UberJobs {
                 && conf.getMemoryRequired(TaskType.MAP) <= masterMegabytes(conf);
     }
 
-    static int taskMegabytes(JobConf conf) {
+    private static int taskMegabytes(JobConf conf) {
         return largest(conf::getMemoryRequired);
     }
 

@@ -3,7 +3,10 @@ package io.millrace.minicluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -87,6 +90,8 @@ class MasterStagesIT extends ClusterFixture {
     void aSmallClusterGetsNoTasksThatWouldOnlyWait() throws Exception {
         // Two nodes of 4 GB hold a master and six tasks of 1 GB, or three of 2 GB.
         assertThat(planFor(3, REAL_CONTAINERS)).contains("stage-1.maps = 6:");
+        assertThat(planFor(3, REAL_CONTAINERS, "-Dmapreduce.reduce.memory.mb=2048"))
+                .contains("stage-1.maps = 6:");
 
         String large = "-Dmapreduce.map.memory.mb=2048";
         String twoThreads = "-Dyarn.scheduler.maximum-allocation-mb=4096";
@@ -94,15 +99,57 @@ class MasterStagesIT extends ClusterFixture {
         assertThat(planFor(5, large, twoThreads)).doesNotContain(", in its application master");
     }
 
-    /** For a file of so many GiB, of which no byte is read. */
+    @Test
+    void severalInputsStillFitOneWave() throws Exception {
+        String plan = explain(
+                List.of(REAL_CONTAINERS),
+                "sql",
+                "select * from a union all select * from b",
+                "--table",
+                "a=" + textOf(1),
+                "--table",
+                "b=" + textOf(3));
+
+        assertThat(plan).contains("stage-1.maps = 6:");
+    }
+
+    @Test
+    @Tag("full")
+    void aResourceManagerThatSaysNothingIsPassedOver() throws Exception {
+        try (ServerSocket frozen = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+            String silent = frozen.getInetAddress().getHostAddress() + ":" + frozen.getLocalPort();
+            String key = "-Dyarn.resourcemanager.";
+
+            assertThat(planFor(3, REAL_CONTAINERS, key + "address=" + silent)).contains("stage-1.maps = 12:");
+            assertThat(planFor(
+                            3,
+                            REAL_CONTAINERS,
+                            key + "ha.enabled=true",
+                            key + "ha.rm-ids=silent,active",
+                            key + "address.silent=" + silent,
+                            key + "address.active=" + cluster.resourceManagerAddress()))
+                    .contains("stage-1.maps = 6:");
+        }
+    }
+
     private String planFor(int gibibytes, String... settings) throws Exception {
+        return explain(List.of(settings), "convert", textOf(gibibytes));
+    }
+
+    /** A file of so many GiB, of which a plan reads next to nothing. */
+    private String textOf(int gibibytes) throws IOException {
         java.nio.file.Path text = scratch.resolve(gibibytes + ".txt");
         try (RandomAccessFile sparse = new RandomAccessFile(text.toFile(), "rw")) {
             sparse.writeBytes("a line\n".repeat(200_000));
             sparse.setLength((long) gibibytes << 30);
         }
-        List<String> args = new ArrayList<>(List.of(settings));
-        Collections.addAll(args, "convert", text.toUri().toString(), "-o", folder + "/out", "--explain");
+        return text.toUri().toString();
+    }
+
+    private String explain(List<String> settings, String... command) throws Exception {
+        List<String> args = new ArrayList<>(settings);
+        Collections.addAll(args, command);
+        Collections.addAll(args, "-o", folder + "/out", "--explain");
         return Child.run(hadoopJar(args.toArray(String[]::new)), scratch)
                 .succeeded()
                 .out();

@@ -118,6 +118,10 @@ final class MiniCluster implements AutoCloseable {
         return dfs.getFileSystem();
     }
 
+    String resourceManagerAddress() {
+        return yarn.getConfig().get(YarnConfiguration.RM_ADDRESS);
+    }
+
     Collection<RMApp> applications() {
         return yarn.getResourceManager().getRMContext().getRMApps().values();
     }

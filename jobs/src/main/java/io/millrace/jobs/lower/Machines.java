@@ -1,7 +1,7 @@
 package io.millrace.jobs.lower;
 
 import io.millrace.core.ByteSize;
-import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.TaskType;
@@ -10,9 +10,10 @@ import org.apache.hadoop.mapreduce.TaskType;
  * Where tasks will run, and how each one's heap is divided.
  *
  * @param slots the tasks that run at once in one JVM: the driver's, or on a cluster an application master's, where it may be 0
- * @param containers the tasks that the whole cluster can run at once. Asking may take a call to YARN
+ * @param containers the maps or reducers that the whole cluster can run at once. Asking may take a call to YARN
  */
-public record Machines(boolean local, int slots, long mapHeapBytes, long reduceHeapBytes, IntSupplier containers) {
+public record Machines(
+        boolean local, int slots, long mapHeapBytes, long reduceHeapBytes, ToIntFunction<TaskType> containers) {
     /** Stands for a cluster that is large, or whose size is unknown. */
     public static final int MANY_CONTAINERS = Integer.MAX_VALUE;
 
@@ -25,7 +26,7 @@ public record Machines(boolean local, int slots, long mapHeapBytes, long reduceH
     private static final long MIN_SLOT_BYTES = 192 * ByteSize.MIB;
 
     public Machines(boolean local, int slots, long mapHeapBytes, long reduceHeapBytes) {
-        this(local, slots, mapHeapBytes, reduceHeapBytes, () -> MANY_CONTAINERS);
+        this(local, slots, mapHeapBytes, reduceHeapBytes, type -> MANY_CONTAINERS);
     }
 
     public static Machines of(JobConf conf) {
@@ -39,7 +40,7 @@ public record Machines(boolean local, int slots, long mapHeapBytes, long reduceH
         return new Machines(true, slots, heap / slots, heap / slots);
     }
 
-    public Machines withRoom(int masterSlots, IntSupplier clusterContainers) {
+    public Machines withRoom(int masterSlots, ToIntFunction<TaskType> clusterContainers) {
         return new Machines(local, masterSlots, mapHeapBytes, reduceHeapBytes, clusterContainers);
     }
 

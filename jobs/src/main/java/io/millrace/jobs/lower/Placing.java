@@ -11,6 +11,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which stages are too small to be worth a job, or a JVM for each task. */
@@ -116,7 +117,7 @@ final class Placing {
         }
         return mapsPerThread <= MAPS_PER_THREAD
                 || mapsPerThread
-                        <= MAPS_PER_THREAD + maps / machines.containers().getAsInt();
+                        <= MAPS_PER_THREAD + maps / machines.containers().applyAsInt(TaskType.MAP);
     }
 
     /** The driver has only its own threads to wait for the NameNode with. */

@@ -136,7 +136,8 @@ final class Sizing {
                     clamp(bytes / MIN_MASTER_REDUCER_BYTES, machines.slots()),
                     "about " + size + " to reduce, on up to " + machines.slots() + " cores");
         }
-        long each = Math.max(taskBytes(bytes, CLUSTER_REDUCER_BYTES), (long) (bytes / MAX_REDUCERS));
+        long each =
+                Math.max(taskBytes(bytes, CLUSTER_REDUCER_BYTES, TaskType.REDUCE, 1), (long) (bytes / MAX_REDUCERS));
         return new Choice(
                 clamp(bytes / each, MAX_REDUCERS),
                 "about " + size + " to reduce, at " + ByteSize.format(each) + " each");
@@ -146,23 +147,33 @@ final class Sizing {
      * One task's share of these bytes on a cluster. Every reducer fetches from every map, so beyond {@link #MANY_TASKS}
      * both grow by the square root of the data, and a fetch gets no smaller.
      */
-    private long taskBytes(double bytes, long usualBytes) {
+    private long taskBytes(double bytes, long usualBytes, TaskType type, int inputs) {
         double tasks = bytes / usualBytes;
-        return (long) Math.ceil(usualBytes * Math.max(mergedTasks(tasks), Math.sqrt(tasks / MANY_TASKS)));
+        return (long) Math.ceil(usualBytes * Math.max(mergedTasks(tasks, type, inputs), Math.sqrt(tasks / MANY_TASKS)));
     }
 
     /** How many of these tasks one container should run. Those of a later wave would each start a JVM for no gain. */
-    private double mergedTasks(double tasks) {
+    private double mergedTasks(double tasks, TaskType type, int inputs) {
         // So few are not worth asking YARN.
-        double waves = tasks <= 2 ? 1 : tasks / machines.containers().getAsInt();
-        return Math.max(1, Math.min(MOST_MERGED_TASKS, waves));
+        if (tasks <= 2) {
+            return 1;
+        }
+        // Each input is cut on its own, so each but one may round up to another task.
+        int containers = Math.max(1, machines.containers().applyAsInt(type) - (inputs - 1));
+        return Math.max(1, Math.min(MOST_MERGED_TASKS, tasks / containers));
     }
 
     private long clusterSplitBytes(Flow flow) {
         long storedBytes = flow.storedBytes();
         // What is too much for the application master is worth two containers.
         long most = storedBytes > CLUSTER_SPLIT_BYTES / 2 ? storedBytes / 2 + 1 : Long.MAX_VALUE;
-        return Math.min(most, taskBytes((double) storedBytes, CLUSTER_SPLIT_BYTES));
+        return Math.min(
+                most,
+                taskBytes(
+                        (double) storedBytes,
+                        CLUSTER_SPLIT_BYTES,
+                        TaskType.MAP,
+                        flow.inputs().size()));
     }
 
     /** Enough buckets that each one's table is small, given the heap that all the tables would take together. */
@@ -200,7 +211,8 @@ final class Sizing {
         }
         if (!machines.local() && !placement.inDriver()) {
             double maps = Math.ceil((double) files / FILES_PER_MAP);
-            long shareOfFiles = Math.max(1, storedBytes / clamp(Math.rint(maps / mergedTasks(maps)), MANY_TASKS));
+            long shareOfFiles =
+                    Math.max(1, storedBytes / clamp(Math.rint(maps / mergedTasks(maps, TaskType.MAP, 1)), MANY_TASKS));
             return files > FILES_PER_MAP && shareOfFiles < clusterSplitBytes(flow)
                     ? new Choice(shareOfFiles, files + " small files take longer to open than to read")
                     : new Choice(clusterSplitBytes(flow), "every container starts a JVM, so tasks are few and large");

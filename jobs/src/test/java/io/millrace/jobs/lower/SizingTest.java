@@ -25,7 +25,7 @@ class SizingTest {
 
     private static long reducers(long gibibytes, int containers) {
         Sizing sizing = new Sizing(
-                new Machines(false, 0, ByteSize.GIB, ByteSize.GIB, () -> containers),
+                new Machines(false, 0, ByteSize.GIB, ByteSize.GIB, type -> containers),
                 new Overrides(JoinStrategy.AUTO, OptionalInt.empty(), OptionalLong.empty()),
                 new Configuration(false),
                 Precedents.none());
