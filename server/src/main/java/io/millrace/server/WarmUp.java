@@ -3,6 +3,7 @@ package io.millrace.server;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.output.Workspace;
+import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.history.History;
 import io.millrace.jobs.Millrace;
 import io.millrace.tuning.Profile;
@@ -61,6 +62,8 @@ final class WarmUp implements AutoCloseable {
     private static Configuration localOnly(Configuration site) {
         Configuration conf = new Configuration(site);
         conf.getPropsWithPrefix("millrace.").keySet().forEach(key -> conf.unset("millrace." + key));
+        // Its tables must not displace the clients'.
+        conf.setInt(ParquetTable.KEPT_FOOTERS.key(), 0);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
         conf.set(FileSystem.FS_DEFAULT_NAME_KEY, FileSystem.DEFAULT_FS);
         // Encrypting would need a job, which takes the turn of clients' large stages.

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,7 +72,7 @@ class JdbcTest extends ServerFixture {
     }
 
     @Test
-    void seesAFileThatWasOverwrittenAtTheSameLengthAndTime() throws Exception {
+    void readsAFooterOnceButSeesItsFileOverwrittenAtTheSameLengthAndTime() throws Exception {
         Path file = folder.resolve("changing.parquet");
         catalog = Files.writeString(folder.resolve("own.yaml"), "tables: {changing: changing.parquet}");
         Set<Long> lengths = new HashSet<>();
@@ -86,9 +87,20 @@ class JdbcTest extends ServerFixture {
                 // The earlier footer's statistics would rule this row out.
                 assertThat(query(connection, "select id from changing where id = " + id))
                         .containsExactly(Integer.toString(id));
+
+                long before = localBytesRead();
+                connection.prepareStatement("select id from changing").close();
+                assertThat(localBytesRead() - before).isPositive().isLessThan(Files.size(file));
             }
         }
         assertThat(lengths).hasSize(1);
+    }
+
+    @SuppressWarnings("deprecation") // The global statistics show only the first class of each scheme.
+    private static long localBytesRead() {
+        return FileSystem.getAllStatistics().stream()
+                .mapToLong(FileSystem.Statistics::getBytesRead)
+                .sum();
     }
 
     @Test

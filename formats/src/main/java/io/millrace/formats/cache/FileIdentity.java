@@ -1,8 +1,10 @@
 package io.millrace.formats.cache;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
@@ -24,11 +26,12 @@ public final class FileIdentity {
         return isSettled(file) && !storesOwnMark(file).isEmpty();
     }
 
+    /** The same version, which the same users may read as far as its mode tells. */
     public static boolean isSame(FileStatus earlier, FileStatus now) {
-        return earlier.getPath().equals(now.getPath())
-                && earlier.getLen() == now.getLen()
-                && earlier.getModificationTime() == now.getModificationTime()
-                && storesOwnMark(earlier).equals(storesOwnMark(now));
+        return facts(earlier).equals(facts(now))
+                && earlier.getPermission().equals(now.getPermission())
+                && earlier.getOwner().equals(now.getOwner())
+                && earlier.getGroup().equals(now.getGroup());
     }
 
     private static boolean isSettled(FileStatus file) {
@@ -37,9 +40,12 @@ public final class FileIdentity {
     }
 
     static String of(FileStatus file) {
-        String facts =
-                file.getPath() + "\0" + file.getLen() + "\0" + file.getModificationTime() + "\0" + storesOwnMark(file);
+        String facts = facts(file).stream().map(Object::toString).collect(Collectors.joining("\0"));
         return UUID.nameUUIDFromBytes(facts.getBytes(StandardCharsets.UTF_8)).toString();
+    }
+
+    private static List<Object> facts(FileStatus file) {
+        return List.of(file.getPath(), file.getLen(), file.getModificationTime(), storesOwnMark(file));
     }
 
     /** Tells a file from a replacement with the same length and time, as {@code distcp -p} makes them. */

@@ -5,6 +5,7 @@ import io.millrace.formats.FileVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,10 @@ final class Footers {
     private static final long DEFAULT_BUDGET_BYTES = 16 * ByteSize.MIB;
 
     private final Spool rowGroups;
-    private final Map<List<SchemaElement>, FileSchema> schemas = new ConcurrentHashMap<>();
+
+    /** One for each kind of writer. */
+    private final Map<List<SchemaElement>, List<FileSchema>> schemas = new ConcurrentHashMap<>();
+
     private volatile @Nullable FileSchema latest;
 
     Footers(Configuration conf) {
@@ -27,20 +31,31 @@ final class Footers {
 
     /** The columns and groups of all distinct schemas together. */
     long schemaNodes() {
-        return schemas.keySet().stream().mapToLong(List::size).sum();
+        return schemas.entrySet().stream()
+                .mapToLong(
+                        alike -> (long) alike.getKey().size() * alike.getValue().size())
+                .sum();
     }
 
     /** Neighbouring files are mostly alike, and comparing with the latest is quicker than hashing. */
     FileSchema schema(FileVersion file, List<SchemaElement> elements, Writer writer) {
         FileSchema schema = latest;
         if (schema == null || !schema.describes(elements, writer)) {
-            schema = schemas.get(elements);
-            if (schema == null || !schema.describes(elements, writer)) {
-                schema = new FileSchema(file, elements, writer);
-                schemas.put(elements, schema);
-            }
+            schema = lookUp(file, elements, writer);
             latest = schema;
         }
+        return schema;
+    }
+
+    private FileSchema lookUp(FileVersion file, List<SchemaElement> elements, Writer writer) {
+        List<FileSchema> alike = schemas.computeIfAbsent(elements, first -> new CopyOnWriteArrayList<>());
+        for (FileSchema known : alike) {
+            if (known.describes(elements, writer)) {
+                return known;
+            }
+        }
+        FileSchema schema = new FileSchema(file, elements, writer);
+        alike.add(schema);
         return schema;
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.formats.parquet.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.columnar.expr.Expr;
+import io.millrace.formats.FileVersion;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Scan;
 import io.millrace.formats.Split;
@@ -20,6 +21,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +70,21 @@ class FooterMemoryTest {
         assertThat(process.waitFor()).as(Files.readString(errors)).isZero();
         assertThat(process.inputReader().lines()).containsExactly("40000 rows", "100 splits", "3 at the least");
         assertThat(temporary).isEmptyDirectory();
+    }
+
+    @Test
+    void filesOfAlternatingWritersShareTheirSchemas() {
+        Footers footers = new Footers(new Configuration());
+        FileVersion file = new FileVersion(new org.apache.hadoop.fs.Path("/f"), 0, 0);
+        List<SchemaElement> elements =
+                List.of(new SchemaElement("root").setNum_children(1), new SchemaElement("id").setType(Type.INT64));
+
+        List<FileSchema> schemas = IntStream.range(0, 6)
+                .mapToObj(number -> footers.schema(file, elements, new Writer(number % 2 == 0, false, true)))
+                .toList();
+
+        assertThat(schemas.stream().distinct()).hasSize(2);
+        assertThat(footers.schemaNodes()).isEqualTo(4);
     }
 
     @Test

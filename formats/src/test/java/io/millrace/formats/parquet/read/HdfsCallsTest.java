@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.formats.QuickHdfs;
+import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Split;
+import io.millrace.formats.Tables;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StorageStatistics;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DFSOpsCountStatistics;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.AfterAll;
@@ -69,6 +73,28 @@ class HdfsCallsTest {
         assertThatThrownBy(() -> Scans.batches(splits)).hasMessageContaining("changed after the job was planned");
     }
 
+    @Test
+    void keptFootersSpareOpeningAFileUntilItIsReplacedOrItsModeChanges() throws IOException {
+        Path file = hdfs.makeQualified(new Path("/kept/part-0.parquet"));
+        for (int version = 1; version <= 2; version++) {
+            write(file, version, 1);
+            hdfs.setTimes(file, 5000, -1);
+            assertThat(List.of(opensToPlan(file), opensToPlan(file))).containsExactly(1L, 0L);
+        }
+
+        hdfs.setPermission(file, new FsPermission("600"));
+
+        assertThat(opensToPlan(file)).isOne();
+    }
+
+    private static long opensToPlan(Path file) throws IOException {
+        Configuration conf = new Configuration();
+        conf.set("millrace.parquet.kept-footers", "1m");
+        long before = calls().getLong("op_open");
+        Tables.open(conf, List.of(file.toString()), ReadOptions.INFERRED);
+        return calls().getLong("op_open") - before;
+    }
+
     private void write(Path target, long first, int rows) throws IOException {
         java.nio.file.Path file = ParquetJava.write(
                 local.resolve("f"), "required int64 id;", writer -> writer, rows, row -> List.of(first + row));
@@ -76,7 +102,10 @@ class HdfsCallsTest {
     }
 
     private static long callsAboutOneFile() {
-        StorageStatistics calls = FileSystem.getGlobalStorageStatistics().get(DFSOpsCountStatistics.NAME);
-        return calls.getLong("op_get_file_status") + calls.getLong("op_get_file_block_locations");
+        return calls().getLong("op_get_file_status") + calls().getLong("op_get_file_block_locations");
+    }
+
+    private static StorageStatistics calls() {
+        return FileSystem.getGlobalStorageStatistics().get(DFSOpsCountStatistics.NAME);
     }
 }
