@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of the catalog, which is read again for each call, and queries over them. */
@@ -43,7 +44,8 @@ final class Tables {
     private final Profile profile;
 
     Tables(Configuration conf, Path catalog, Profile profile) {
-        this.conf = new Configuration(conf);
+        // Only a JobConf copies the credentials of another.
+        this.conf = new JobConf(conf);
         this.conf.setIfUnset(
                 ParquetTable.KEPT_FOOTERS.key(),
                 Long.toString(Runtime.getRuntime().maxMemory() / HEAP_PER_FOOTER_BYTE));
