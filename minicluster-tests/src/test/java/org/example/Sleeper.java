@@ -10,12 +10,16 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.apache.hadoop.util.ThreadUtil;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
@@ -31,6 +35,22 @@ public final class Sleeper extends Configured implements Tool {
     public static final String SLOWDOWN = "sleeper.slowdown";
 
     public static final String REDUCERS = "sleeper.reducers";
+
+    /** If true, cleaning up after a killed attempt outlasts the job, as it may on a sick node. */
+    public static final String SLOW_ABORT = "sleeper.slow-abort";
+
+    public static final class SlowToAbort extends TextOutputFormat<Text, NullWritable> {
+        @Override
+        public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext context) throws IOException {
+            return new FileOutputCommitter(getOutputPath(context), context) {
+                @Override
+                public void abortTask(TaskAttemptContext killed) throws IOException {
+                    ThreadUtil.sleepAtLeastIgnoreInterrupts(60_000);
+                    super.abortTask(killed);
+                }
+            };
+        }
+    }
 
     public static final class Maps extends Mapper<LongWritable, Text, Text, NullWritable> {
         @Override
@@ -70,6 +90,9 @@ public final class Sleeper extends Configured implements Tool {
         job.setNumReduceTasks(getConf().getInt(REDUCERS, 0));
         job.setOutputKeyClass(Text.class);
         job.setOutputValueClass(NullWritable.class);
+        if (getConf().getBoolean(SLOW_ABORT, false)) {
+            job.setOutputFormatClass(SlowToAbort.class);
+        }
         FileInputFormat.addInputPath(job, new Path(args[0]));
         FileOutputFormat.setOutputPath(job, new Path(args[1]));
         job.submit();

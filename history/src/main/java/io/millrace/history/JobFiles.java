@@ -42,13 +42,16 @@ final class JobFiles {
 
     /** Completes a run that was long, failed, or lost attempts. Others can wait until somebody looks at them. */
     RunRecord completeEventful(RunRecord run) {
-        boolean eventful = run.millis() >= LONG_RUN.toMillis() || run.status() == RunRecord.Status.FAILED;
-        for (RunRecord.Stage stage : run.stages()) {
-            for (String mishap : MISHAPS) {
-                eventful |= stage.counter(mishap) > 0;
-            }
-        }
+        boolean eventful = run.millis() >= LONG_RUN.toMillis()
+                || run.status() == RunRecord.Status.FAILED
+                || run.stages().stream().anyMatch(JobFiles::lostAttempts);
         return eventful ? complete(run, unread -> {}) : run;
+    }
+
+    /** An attempt that is still being killed when its job ends is counted only as launched. */
+    private static boolean lostAttempts(RunRecord.Stage stage) {
+        long launched = stage.counter("TOTAL_LAUNCHED_MAPS") + stage.counter("TOTAL_LAUNCHED_REDUCES");
+        return launched > stage.tasks().size() || MISHAPS.stream().anyMatch(mishap -> stage.counter(mishap) > 0);
     }
 
     /** Stages whose files are gone stay as they are. */

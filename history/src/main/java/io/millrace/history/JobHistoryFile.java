@@ -201,7 +201,7 @@ final class JobHistoryFile {
 
     private static Attempt attempt(
             TaskAttemptInfo attempt, Collection<TaskAttemptInfo> ofItsTask, long jobEndMillis, Secrets secrets) {
-        long end = attempt.getFinishTime() > 0 ? attempt.getFinishTime() : jobEndMillis;
+        long end = endMillis(attempt, jobEndMillis);
         long start = attempt.getStartTime() > 0 ? attempt.getStartTime() : end;
         int number = attempt.getAttemptId().getId();
         RunRecord.Status status = status(attempt.getTaskStatus());
@@ -213,7 +213,8 @@ final class JobHistoryFile {
                 number,
                 status,
                 ofItsTask.stream()
-                        .anyMatch(other -> other.getAttemptId().getId() < number && start < other.getFinishTime()),
+                        .anyMatch(other ->
+                                other.getAttemptId().getId() < number && start < endMillis(other, jobEndMillis)),
                 Objects.requireNonNullElse(attempt.getHostname(), ""),
                 start,
                 hasPhases ? Math.max(0, attempt.getShuffleFinishTime()) : 0,
@@ -221,6 +222,10 @@ final class JobHistoryFile {
                 end,
                 CounterNames.flatten(attempt.getCounters()),
                 note(attempt.getError(), secrets));
+    }
+
+    private static long endMillis(TaskAttemptInfo attempt, long jobEndMillis) {
+        return attempt.getFinishTime() > 0 ? attempt.getFinishTime() : jobEndMillis;
     }
 
     /** An attempt without an end was running when its job ended. */

@@ -19,6 +19,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The two files are Hadoop 3.5's own, of a word count and of a streaming job whose map failed twice. */
 class JobImportTest {
@@ -131,14 +133,16 @@ class JobImportTest {
         assertThat(history.read("ours")).isEqualTo(found);
     }
 
-    @Test
-    void aRunThatLostAnAttemptIsCompletedAtOnce() {
-        RunRecord.Stage ours = new RunRecord.Stage("count", COUNT, 5, Map.of("NUM_KILLED_MAPS", 1L), List.of());
+    @ParameterizedTest
+    @CsvSource({"NUM_KILLED_MAPS, 1, 2", "TOTAL_LAUNCHED_MAPS, 2, 2", "TOTAL_LAUNCHED_MAPS, 1, 0"})
+    void onlyARunThatLostAnAttemptIsCompletedAtOnce(String counter, long count, int attempts) {
+        List<RunRecord.Task> tasks = List.of(new RunRecord.Task(RunRecord.Phase.MAP, 0, 1, 1, 5));
+        RunRecord.Stage ours = new RunRecord.Stage("count", COUNT, 5, Map.of(counter, count), tasks);
 
         RunRecord recorded =
                 History.record(conf, Runs.plain("ours", Runs.START).withStages(List.of(ours)), warnings::add);
 
-        assertThat(recorded.stages().get(0).attempts()).hasSize(2);
+        assertThat(recorded.stages().get(0).attempts()).hasSize(attempts);
     }
 
     @Test

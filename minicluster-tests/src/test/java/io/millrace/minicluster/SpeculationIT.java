@@ -23,8 +23,10 @@ class SpeculationIT extends ClusterFixture {
     void copiesTheSlowMapAndNotTheBigOne() throws Exception {
         // Hadoop numbers maps from the largest, and it is the first that crawls.
         SleeperJob job = SleeperJob.prepare(cluster, scratch, 13, 12, 3);
+        // The job ends before Hadoop has recorded the loser's end.
+        List<String> options = List.of(CRAWLS, "-D" + Sleeper.SLOW_ABORT + "=true");
 
-        assertThat(job.throughMillrace(List.of(CRAWLS)).copies()).isEqualTo(1);
+        assertThat(job.throughMillrace(options).copies()).isEqualTo(1);
 
         assertThat(Programs.decisions(report())).containsValue(OURS);
         assertOneCopyWon("map", "times slower than its peers in the map phase");

@@ -7,7 +7,6 @@ import io.millrace.core.RunRecord;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -26,7 +25,6 @@ import org.apache.hadoop.mapreduce.v2.api.records.TaskType;
 import org.apache.hadoop.mapreduce.v2.app.job.Job;
 import org.apache.hadoop.mapreduce.v2.app.job.Task;
 import org.apache.hadoop.mapreduce.v2.app.job.TaskAttempt;
-import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptDiagnosticsUpdateEvent;
 import org.apache.hadoop.mapreduce.v2.app.job.event.TaskAttemptStatusUpdateEvent.TaskAttemptStatus;
 import org.apache.hadoop.mapreduce.v2.app.job.event.TaskEvent;
 import org.apache.hadoop.mapreduce.v2.app.job.event.TaskEventType;
@@ -42,15 +40,18 @@ final class JobWatch {
     private final Job job;
     private final Configuration conf;
     private final Readings readings;
+    private final RaceLog races;
     private final Map<TaskAttemptId, Runner> runners = new ConcurrentHashMap<>();
     private final Map<TaskId, Integer> copiesByTask = new ConcurrentHashMap<>();
     private final AtomicIntegerArray queuedByType = new AtomicIntegerArray(TaskType.values().length);
     private final Deque<Runner> succeeded = new ArrayDeque<>();
 
-    JobWatch(Job job, Configuration conf) throws IOException {
+    @SuppressWarnings("rawtypes") // As the master declares its handler.
+    JobWatch(Job job, Configuration conf, EventHandler<Event> events) throws IOException {
         this.job = job;
         this.conf = conf;
         this.readings = new Readings(job, conf);
+        this.races = new RaceLog(events);
     }
 
     void queued(TaskId task, int change) {
@@ -69,14 +70,15 @@ final class JobWatch {
             Reading reading = readings.of(status, millis);
             return reading == null ? runner : runner.after(reading);
         });
+        races.closeIfWon(status.id, millis);
     }
 
     /**
      * Starts a copy, unless the scan has been overtaken. A request for a task that has gone back to being scheduled would
      * fail the job, so the check and the request are one step on the dispatcher's thread.
      */
-    @SuppressWarnings({"unchecked", "rawtypes"}) // As the master's own dispatcher treats its tasks and its handler.
-    Optional<CopyNote> start(Copy copy, long nowMillis, EventHandler<Event> events) {
+    @SuppressWarnings("unchecked") // As the master's own dispatcher treats its tasks.
+    Optional<CopyNote> start(Copy copy, long nowMillis) {
         TaskId taskId = MRBuilderUtils.newTaskId(
                 job.getID(), copy.of().task(), TaskType.valueOf(copy.of().type().name()));
         Task task = job.getTask(taskId);
@@ -87,17 +89,12 @@ final class JobWatch {
         }
         ((EventHandler<TaskEvent>) task).handle(new TaskEvent(taskId, TaskEventType.T_ADD_SPEC_ATTEMPT));
         copiesByTask.merge(taskId, 1, Integer::sum);
-        Collection<TaskAttempt> attempts = task.getAttempts().values();
-        int number = attempts.stream()
-                .mapToInt(attempt -> attempt.getID().getId())
+        int number = task.getAttempts().keySet().stream()
+                .mapToInt(TaskAttemptId::getId)
                 .max()
                 .orElseThrow();
         CopyNote note = copy.note(number, nowMillis);
-        for (TaskAttempt attempt : attempts) {
-            if (!attempt.isFinished()) {
-                events.handle(new TaskAttemptDiagnosticsUpdateEvent(attempt.getID(), note.line()));
-            }
-        }
+        races.open(task, note);
         return Optional.of(note);
     }
 

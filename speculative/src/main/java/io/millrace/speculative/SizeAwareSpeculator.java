@@ -104,7 +104,7 @@ public final class SizeAwareSpeculator extends AbstractService implements Specul
             LOG.warn("Tasks never report, so none is copied. Set {}.", MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL);
             return;
         }
-        JobWatch job = new JobWatch(context.getJob(id), conf);
+        JobWatch job = new JobWatch(context.getJob(id), conf, context.getEventHandler());
         watch = job;
         long millis = Math.max(
                 LEAST_SCAN_MILLIS,
@@ -132,7 +132,7 @@ public final class SizeAwareSpeculator extends AbstractService implements Specul
         JobWatch job = watch;
         if (job != null) {
             for (Copy copy : decided.copies) {
-                job.start(copy, decided.getTimestamp(), context.getEventHandler())
+                job.start(copy, decided.getTimestamp())
                         .ifPresent(note -> LOG.info(
                                 "{} {}: {}", copy.of().type(), copy.of().task(), note.line()));
             }
