@@ -10,7 +10,7 @@ import org.apache.hadoop.fs.FileStatus;
 /** Ends the listing of a table once it has more files than the driver can plan. The listing's threads share it. */
 final class FileLimit {
     /** What planning keeps of even the smallest file. */
-    private static final long HEAP_PER_FILE = ByteSize.KIB;
+    static final long HEAP_PER_FILE = ByteSize.KIB;
 
     private final String table;
     private final long most;

@@ -84,8 +84,11 @@ public final class FormatDetection {
      * Parquet or Arrow stays and is reported, since its writer has failed or is still at work.
      */
     static boolean isPlaceholder(FileStatus file) {
+        if (file.getLen() > 0) {
+            return false;
+        }
         FileFormat named = bySuffix(suffix(file));
-        return file.getLen() == 0 && (named == null || !isColumnar(named));
+        return named == null || !isColumnar(named);
     }
 
     private static FileFormat common(List<FileStatus> files, List<Optional<FileFormat>> formats) {

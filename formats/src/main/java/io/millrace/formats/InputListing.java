@@ -3,6 +3,7 @@ package io.millrace.formats;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
+import io.millrace.formats.cache.FileIdentity;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -37,6 +39,16 @@ final class InputListing {
     /** @param partition the names of the {@code k=v} folders that lead to it from the path given, outermost first */
     record Entry(FileStatus status, List<String> partition) {}
 
+    /** A folder that was listed, and its visible entries. */
+    record Folder(Entry entry, List<Entry> children) {}
+
+    /**
+     * What is behind a path, and the way there.
+     *
+     * @param files at least one, in order by name within each folder
+     */
+    record Found(String text, boolean requiresSuccess, List<Entry> roots, List<Folder> folders, List<Entry> files) {}
+
     private final FileSystem fileSystem;
     private final boolean requiresSuccess;
     private final FileLimit limit;
@@ -50,8 +62,56 @@ final class InputListing {
         this.limit = limit;
     }
 
-    /** At least one file, in order by name within each folder. */
-    static List<Entry> list(Configuration conf, String text, boolean requiresSuccess, FileLimit limit)
+    static Found list(Configuration conf, String text, boolean requiresSuccess, FileLimit limit) throws IOException {
+        InputListing listing = withRoots(conf, text, requiresSuccess, limit);
+        List<Folder> folders = new ArrayList<>();
+        List<Entry> files = listing.descend(folders);
+        if (files.isEmpty()) {
+            throw new MillraceException(
+                    ErrorCode.PATH_NOT_FOUND,
+                    text + " holds no data files. Names that start with _ or . are skipped. Check the path, and that"
+                            + " whatever writes it has finished.");
+        }
+        return new Found(text, requiresSuccess, listing.roots, folders, files);
+    }
+
+    /** Whether listing again would find the same. The folders are known, so all levels are asked at once. */
+    static boolean stillHolds(Configuration conf, Found earlier, FileLimit limit) throws IOException {
+        InputListing listing = withRoots(conf, earlier.text(), earlier.requiresSuccess(), limit);
+        AtomicBoolean changed = new AtomicBoolean(!areSame(earlier.roots(), listing.roots));
+        Parallel.map(
+                earlier.folders(),
+                Parallel.threadsAt(earlier.files().get(0).status().getPath()),
+                folder -> {
+                    if (!changed.get() && !listing.stillHolds(folder)) {
+                        changed.set(true);
+                    }
+                    return folder;
+                });
+        return !changed.get();
+    }
+
+    private boolean stillHolds(Folder folder) {
+        try {
+            return areSame(folder.children(), children(folder.entry()));
+        } catch (IOException | MillraceException perhapsRemoved) {
+            // If the folder is still part of the table, a new listing meets the same failure.
+            return false;
+        }
+    }
+
+    private static boolean areSame(List<Entry> earlier, List<Entry> now) {
+        boolean same = earlier.size() == now.size();
+        for (int entry = 0; same && entry < now.size(); entry++) {
+            FileStatus was = earlier.get(entry).status();
+            FileStatus is = now.get(entry).status();
+            same = was.isDirectory() == is.isDirectory()
+                    && (was.isDirectory() ? was.getPath().equals(is.getPath()) : FileIdentity.isSame(was, is));
+        }
+        return same;
+    }
+
+    private static InputListing withRoots(Configuration conf, String text, boolean requiresSuccess, FileLimit limit)
             throws IOException {
         Path path = parse(text);
         InputListing listing = new InputListing(HadoopPaths.fileSystem(path, conf), requiresSuccess, limit);
@@ -61,14 +121,7 @@ final class InputListing {
                     ErrorCode.PATH_NOT_FOUND,
                     "Nothing is at " + text + " on " + listing.fileSystem.getUri() + ". Check the path.");
         }
-        List<Entry> files = listing.descend();
-        if (files.isEmpty()) {
-            throw new MillraceException(
-                    ErrorCode.PATH_NOT_FOUND,
-                    text + " holds no data files. Names that start with _ or . are skipped. Check the path, and that"
-                            + " whatever writes it has finished.");
-        }
-        return files;
+        return listing;
     }
 
     private static Path parse(String text) {
@@ -178,7 +231,7 @@ final class InputListing {
     }
 
     /** Replaces folders by their content, a level at a time, with one call for each folder. */
-    private List<Entry> descend() throws IOException {
+    private List<Entry> descend(List<Folder> listed) throws IOException {
         List<Entry> entries = roots;
         while (true) {
             List<Entry> folders = entries.stream()
@@ -188,11 +241,12 @@ final class InputListing {
                 return entries;
             }
             int threads = Parallel.threadsFor(List.of(folders.get(0).status()));
-            Iterator<List<Entry>> contents =
-                    Parallel.map(folders, threads, this::children).iterator();
+            List<Folder> level = Parallel.map(folders, threads, folder -> new Folder(folder, children(folder)));
+            listed.addAll(level);
+            Iterator<Folder> contents = level.iterator();
             List<Entry> deeper = new ArrayList<>();
             for (Entry entry : entries) {
-                deeper.addAll(entry.status().isDirectory() ? contents.next() : List.of(entry));
+                deeper.addAll(entry.status().isDirectory() ? contents.next().children() : List.of(entry));
             }
             entries = deeper;
         }

@@ -1,7 +1,5 @@
 package io.millrace.formats;
 
-import io.millrace.columnar.type.DataType;
-import io.millrace.columnar.type.Field;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.MillraceException;
 import io.millrace.core.Setting;
@@ -13,10 +11,7 @@ import io.millrace.formats.json.JsonTable;
 import io.millrace.formats.parquet.read.ParquetTable;
 import io.millrace.formats.text.LineTable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -48,34 +43,11 @@ public final class Tables {
                     String.join(", ", paths) + " is not one Delta table. Name the folder that holds " + DeltaFolder.LOG
                             + ".");
         }
-        return openListed(conf, paths, options);
+        return KeptTables.getOrOpen(conf, paths, options).forRun(conf);
     }
 
     private static boolean isDelta(String format) {
         return format.equalsIgnoreCase("delta");
-    }
-
-    private static Table openListed(Configuration conf, List<String> paths, ReadOptions options) throws IOException {
-        boolean requiresSuccess = options.flag("require-success").orElse(false);
-        String name = String.join(", ", paths);
-        FileLimit limit = new FileLimit(conf, name);
-        List<InputListing.Entry> listed = new ArrayList<>();
-        for (List<InputListing.Entry> ofPath : Parallel.map(
-                paths, Parallel.WAITING_THREADS, path -> InputListing.list(conf, path, requiresSuccess, limit))) {
-            listed.addAll(ofPath);
-        }
-        if (listed.stream().anyMatch(entry -> entry.status().getLen() > 0)) {
-            listed.removeIf(entry -> FormatDetection.isPlaceholder(entry.status()));
-        }
-        List<FileStatus> files = listed.stream().map(InputListing.Entry::status).toList();
-        FileFormat format = FormatDetection.detect(conf, files, options);
-        Partitions layout = new Partitions(listed);
-        if (layout.columns().isEmpty()) {
-            return open(conf, name, files, format, options);
-        }
-        Map<Integer, DataType> declared = new HashMap<>();
-        ReadOptions ofFiles = takePartitionTypes(options, layout, declared);
-        return layout.table(conf, Parallel.threadsFor(files), open(conf, name, files, format, ofFiles), declared);
     }
 
     /** Opens files whose format is known. */
@@ -101,26 +73,5 @@ public final class Tables {
                     "The read option " + misfit.get() + " does not apply to " + name + ", which is "
                             + FormatDetection.title(format) + ". Leave it out, or give it for another input alone.");
         }
-    }
-
-    /** Moves what a given schema says of partition columns into {@code types}, and returns the options that remain. */
-    private static ReadOptions takePartitionTypes(
-            ReadOptions options, Partitions layout, Map<Integer, DataType> types) {
-        Map<String, String> remaining = new HashMap<>(options.values());
-        String schema = remaining.remove("schema");
-        List<Field> inFiles = new ArrayList<>();
-        for (Field field :
-                schema == null ? List.<Field>of() : SchemaText.parse(schema).fields()) {
-            int level = layout.indexOf(field.name());
-            if (level < 0) {
-                inFiles.add(field);
-            } else {
-                types.put(level, field.type());
-            }
-        }
-        if (!inFiles.isEmpty()) {
-            remaining.put("schema", SchemaText.format(inFiles));
-        }
-        return new ReadOptions(remaining, options.scansBounds(), options.infersFromAll(), options.skipsBadRecords());
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What the footers of one table share: each distinct schema, and a budget for their row groups. */
 final class Footers {
     private static final long DEFAULT_BUDGET_BYTES = 16 * ByteSize.MIB;
+    private static final long BYTES_PER_SCHEMA_NODE = ByteSize.KIB;
 
     private final Spool rowGroups;
 
@@ -27,6 +28,10 @@ final class Footers {
 
     Spool rowGroups() {
         return rowGroups;
+    }
+
+    long bytes() {
+        return schemaNodes() * BYTES_PER_SCHEMA_NODE + rowGroups.bytes();
     }
 
     /** The columns and groups of all distinct schemas together. */

@@ -16,6 +16,7 @@ import io.millrace.formats.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
@@ -51,11 +52,6 @@ public final class ParquetTable implements FileTable {
     /** Reads the footers of some files. They describe themselves, so no option bears on them. */
     public static FileTable open(Configuration conf, String name, List<FileStatus> files, ReadOptions options)
             throws IOException {
-        KeptFooters.Contents contents = KeptFooters.getOrRead(conf, name, files, listed -> readFooters(conf, listed));
-        return new ParquetTable(conf, name, contents.schema(), contents.files(), contents.footers());
-    }
-
-    private static KeptFooters.Contents readFooters(Configuration conf, List<FileStatus> files) throws IOException {
         Storage storage = new Storage(conf);
         Footers shared = new Footers(conf);
         List<ParquetFile> footers = Parallel.map(
@@ -70,7 +66,22 @@ public final class ParquetTable implements FileTable {
             int number = members.size();
             members.add(new TableFile(file, column -> merged.position(number, column), null));
         }
-        return new KeptFooters.Contents(merged.schema(), members, shared);
+        return new ParquetTable(conf, name, merged.schema(), members, shared);
+    }
+
+    /** Gives this table under each run's own configuration. It holds on to none, and so to nobody's credentials. */
+    public Function<Configuration, FileTable> forAnyRun() {
+        return forAnyRun(name, schema, files, footers);
+    }
+
+    private static Function<Configuration, FileTable> forAnyRun(
+            String name, Schema schema, List<TableFile> files, Footers footers) {
+        return conf -> new ParquetTable(conf, name, schema, files, footers);
+    }
+
+    /** Roughly what is held of its schemas and row groups. */
+    public long footerBytes() {
+        return footers.bytes();
     }
 
     /** Whether scans may skip rows. Refuses a value of {@link #SKIPPING_KEY} that is neither true nor false. */

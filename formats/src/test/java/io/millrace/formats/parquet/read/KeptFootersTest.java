@@ -2,6 +2,7 @@ package io.millrace.formats.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.core.ErrorCode;
 import io.millrace.formats.ReadOptions;
 import io.millrace.formats.Table;
 import io.millrace.formats.Tables;
@@ -14,6 +15,7 @@ import java.security.PrivilegedExceptionAction;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.EtagSource;
@@ -47,7 +49,7 @@ class KeptFootersTest {
     void anUnchangedTableIsOpenedWithoutReadingAFile() throws IOException {
         assertThat(filesReadToOpen("t")).isEqualTo(2);
         assertThat(filesReadToOpen("t")).isZero();
-        assertThat(Scans.ids(Scans.batches(Scans.all(open("t"))))).containsExactly(1, 2);
+        assertThat(ids("t")).containsExactly(1, 2);
     }
 
     @Test
@@ -72,6 +74,61 @@ class KeptFootersTest {
     }
 
     @Test
+    void foldersThatComeGoOrChangeShowAtAnyDepth() throws IOException {
+        write("p/year=1/day=1/a.parquet", "id", 1);
+        write("p/year=2/day=1/a.parquet", "id", 2);
+        Files.createDirectories(folder.resolve("p/year=3/day=1"));
+        assertThat(ids("p")).containsExactly(1, 2);
+        assertThat(filesReadToOpen("p")).isZero();
+        assertThat(open("p").schema().names()).containsExactly("id", "year", "day");
+
+        write("p/year=3/day=1/a.parquet", "id", 3);
+        assertThat(ids("p")).containsExactly(1, 2, 3);
+        write("p/year=1/day=2/a.parquet", "id", 4);
+        assertThat(ids("p")).containsExactly(1, 4, 2, 3);
+        write("p/year=2/day=1/a.parquet", "id", 5);
+        assertThat(ids("p")).containsExactly(1, 4, 5, 3);
+        Files.move(folder.resolve("p/year=1"), folder.resolve("p/year=4"));
+        assertThat(ids("p")).containsExactly(5, 3, 1, 4);
+    }
+
+    @Test
+    void aNewMatchOfAGlobShows() throws IOException {
+        assertThat(ids("t/*.parquet")).containsExactly(1, 2);
+        assertThat(filesReadToOpen("t/*.parquet")).isZero();
+        write("t/c.parquet", "id", 3);
+        assertThat(ids("t/*.parquet")).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void hiddenFilesChangeNothing() throws IOException {
+        open("t");
+        write("t/_temporary/c.parquet", "id", 3);
+        assertThat(filesReadToOpen("t")).isZero();
+    }
+
+    @Test
+    void aKeptTableIsRefusedAsANewOneWouldBe() throws IOException {
+        Path marker = Files.createFile(folder.resolve("t/_SUCCESS"));
+        ReadOptions finished = new ReadOptions(Map.of("require-success", "true"), false, false, false);
+        open("t", finished);
+        Files.delete(marker);
+        Scans.assertFails(() -> open("t", finished), ErrorCode.PATH_NOT_FOUND, "_SUCCESS");
+
+        open("t");
+        ReadOptions asText = new ReadOptions(Map.of("delimiter", ";"), false, false, false);
+        Scans.assertFails(() -> open("t", asText), ErrorCode.INVALID_OPTION, "delimiter");
+
+        conf.setInt(Tables.MAX_FILES.key(), 1);
+        Scans.assertFails(() -> open("t"), ErrorCode.OUT_OF_MEMORY, "more than 1 files");
+        conf.unset(Tables.MAX_FILES.key());
+
+        open("t");
+        Files.createDirectory(folder.resolve("t/.hoodie"));
+        Scans.assertFails(() -> open("t"), ErrorCode.UNSUPPORTED_FILE, "Hudi");
+    }
+
+    @Test
     void aTableIsNotKeptIfAChangeMightNotShow() throws IOException {
         write("untagged/a.parquet", "id", 1);
         Files.setLastModifiedTime(
@@ -91,8 +148,8 @@ class KeptFootersTest {
 
     @Test
     void theLongestUnusedTableMakesRoom() throws IOException {
-        // A table of one file and one column counts as a little over 3 KiB.
-        conf.set("millrace.parquet.kept-footers", "7k");
+        // A table of one folder, one file and one column counts as a little over 4 KiB.
+        conf.set("millrace.parquet.kept-footers", "9k");
         for (String table : List.of("x", "y", "z")) {
             write(table + "/a.parquet", "id", 1);
         }
@@ -105,7 +162,7 @@ class KeptFootersTest {
 
     @Test
     void aTableOverTheBudgetIsNotKeptAndDisplacesNone() throws IOException {
-        conf.set("millrace.parquet.kept-footers", "4k");
+        conf.set("millrace.parquet.kept-footers", "5k");
         write("small/a.parquet", "id", 1);
         open("small");
         open("t");
@@ -121,7 +178,15 @@ class KeptFootersTest {
     }
 
     private Table open(String table) throws IOException {
-        return Tables.open(conf, List.of("tagged://" + folder.resolve(table)), ReadOptions.INFERRED);
+        return open(table, ReadOptions.INFERRED);
+    }
+
+    private Table open(String table, ReadOptions options) throws IOException {
+        return Tables.open(conf, List.of("tagged://" + folder.resolve(table)), options);
+    }
+
+    private long[] ids(String table) throws IOException {
+        return Scans.ids(Scans.batches(Scans.all(open(table))));
     }
 
     private int filesReadToOpen(String table) throws IOException {
