@@ -10,7 +10,11 @@ import java.util.stream.Stream;
 /** Made-up tables, and queries that take the usual types through the usual operators. */
 final class Exercises {
     /** A table that is written as the result of a query over {@code seed}. The file's name gives its format. */
-    record Derived(String name, String file, String query) {}
+    record Derived(String name, String file, String query, List<String> partitionBy) {
+        Derived(String name, String file, String query) {
+            this(name, file, query, List.of());
+        }
+    }
 
     static final String SEED = "seed.jsonl";
     static final String SMALL = "small";
@@ -36,12 +40,17 @@ final class Exercises {
             new Derived("text", "text.csv", COLUMNS.formatted("select n as id from seed")),
             new Derived("nested", "nested.parquet", "select * from seed"),
             new Derived(
+                    "folders",
+                    "folders.parquet",
+                    "select id, kind, price, due, link from (" + COLUMNS.formatted("select n as id from seed") + ")",
+                    List.of("due", "link")),
+            new Derived(
                     LARGE,
                     "large.parquet",
                     COLUMNS.formatted(
                             "select a.n * " + SEED_ROWS + " + b.n as id from seed a, seed b where a.n < 120")));
 
-    /** Each reads the small table or the large one as {@code TABLE}. */
+    /** {@code TABLE} stands for the small table or the large one. */
     private static final List<String> QUERIES = List.of(
             "select * from TABLE",
             "select * from TABLE where id <= 50000 and due between date '2020-02-01' and date '2025-01-01'",
@@ -60,7 +69,9 @@ final class Exercises {
             "select * from (select *, row_number() over (partition by link order by id desc) as place from TABLE)"
                     + " where place <= 2",
             "select id, quantity - lag(quantity) over (partition by kind order by id) as step from TABLE",
-            "select * from seed where n in (select link from TABLE) order by n limit 100");
+            "select * from seed where n in (select link from TABLE) order by n limit 100",
+            "select * from folders where due < date '2020-01-20'",
+            "select kind, sum(price) as prices from folders where link in (1, 2, 3) group by kind");
 
     private Exercises() {}
 

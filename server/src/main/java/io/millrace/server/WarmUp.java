@@ -61,9 +61,11 @@ final class WarmUp implements AutoCloseable {
 
     private static Configuration localOnly(Configuration site) {
         Configuration conf = new Configuration(site);
-        conf.getPropsWithPrefix("millrace.").keySet().forEach(key -> conf.unset("millrace." + key));
-        // Its tables must not displace the clients'.
-        conf.setInt(ParquetTable.KEPT_FOOTERS.key(), 0);
+        conf.getPropsWithPrefix("millrace.").keySet().stream()
+                .map(key -> "millrace." + key)
+                // Both servers' footers are kept in one place, under one budget.
+                .filter(key -> !key.equals(ParquetTable.KEPT_FOOTERS.key()))
+                .forEach(conf::unset);
         conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
         conf.set(FileSystem.FS_DEFAULT_NAME_KEY, FileSystem.DEFAULT_FS);
         // Encrypting would need a job, which takes the turn of clients' large stages.
@@ -140,6 +142,7 @@ final class WarmUp implements AutoCloseable {
         awaitTurn();
         Millrace.sql(conf, table.query())
                 .catalog(catalog)
+                .partitionBy(table.partitionBy())
                 .output(new Path(folder, table.file()))
                 .run();
     }
