@@ -25,9 +25,11 @@ public enum Origin {
         if (conf.getRaw(key) == null) {
             return DEFAULT;
         }
-        if (conf.getFinalParameters().contains(key)) {
-            return FINAL;
-        }
+        return conf.getFinalParameters().contains(key) ? FINAL : bySource(conf, key);
+    }
+
+    /** For a key that has a value, whether or not it is final. Asking that copies the set of final keys. */
+    static Origin bySource(Configuration conf, String key) {
         String source = source(conf, key);
         if (source.startsWith(PROFILE_SOURCE)) {
             return PROFILE;

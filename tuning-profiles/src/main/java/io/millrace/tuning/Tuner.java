@@ -35,7 +35,7 @@ public final class Tuner {
         JobConf conf = choices.conf();
         for (Map.Entry<String, String> entry : conf) {
             String key = entry.getKey();
-            if (HadoopKeys.isHadoops(key) && Origin.of(conf, key) == Origin.USER) {
+            if (Origin.bySource(conf, key) == Origin.USER && HadoopKeys.isHadoops(key)) {
                 HadoopKeys.whyUseless(key).ifPresent(choices::warn);
             }
         }

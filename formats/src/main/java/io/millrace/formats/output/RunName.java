@@ -30,15 +30,15 @@ record RunName(String machine, long pid, String process, String runId) {
 
     private static final Pattern TEXT = Pattern.compile("(\\w+)-(\\d{1,18})-(\\w+)-(.*)");
     private static final String THIS_MACHINE = thisMachine();
+    private static final String THIS_START = start(ProcessHandle.current());
     private static final int LONGEST_ID = 64;
 
     static RunName fresh(String runId) {
         String label = runId.replaceAll("[^A-Za-z0-9-]", "_");
-        ProcessHandle self = ProcessHandle.current();
         return new RunName(
                 THIS_MACHINE,
-                self.pid(),
-                start(self) + Integer.toHexString(ThreadLocalRandom.current().nextInt()),
+                ProcessHandle.current().pid(),
+                THIS_START + Integer.toHexString(ThreadLocalRandom.current().nextInt()),
                 label.substring(0, Math.min(label.length(), LONGEST_ID)));
     }
 

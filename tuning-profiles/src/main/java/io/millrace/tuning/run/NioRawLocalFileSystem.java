@@ -6,6 +6,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -59,14 +61,19 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
 
     @Override
     public FileStatus[] listStatus(Path path) throws IOException {
-        FileStatus status = getFileStatus(path);
-        if (!status.isDirectory()) {
-            return new FileStatus[] {status};
-        }
         // Hadoop parses several URIs for each name, which takes as long as the system calls.
         File folder = pathToFile(path);
+        String[] names = folder.list();
+        if (names == null) {
+            FileStatus status = getFileStatus(path);
+            if (!status.isDirectory()) {
+                return new FileStatus[] {status};
+            }
+            // This says why a folder cannot be listed.
+            names = FileUtil.list(folder);
+        }
         List<FileStatus> children = new ArrayList<>();
-        for (String name : FileUtil.list(folder)) {
+        for (String name : names) {
             try {
                 children.add(status(new File(folder, name)));
             } catch (FileNotFoundException ignored) {
@@ -93,7 +100,7 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
         try {
             Map<String, Object> attributes = Files.readAttributes(file, STATUS, options);
             Function<String, Object> attribute = name -> requireNonNull(attributes.get(name));
-            Path qualified = new Path(getUri().getScheme(), "", file.toString());
+            Path qualified = qualify(file);
             FileStatus status = new FileStatus(
                     (long) attribute.apply("size"),
                     (boolean) attribute.apply("isDirectory"),
@@ -115,6 +122,15 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
         } catch (FileSystemException e) {
             // Besides a missing file, this is a parent that is no folder or a loop of links.
             throw notFound(file, e);
+        }
+    }
+
+    /** Given text, Hadoop would compile and match patterns to tidy a path that is tidy already. */
+    private Path qualify(java.nio.file.Path file) throws IOException {
+        try {
+            return new Path(new URI(getUri().getScheme(), "", file.toString(), null, null));
+        } catch (URISyntaxException e) {
+            throw new IOException(e);
         }
     }
 
