@@ -111,6 +111,17 @@ class JobImportTest {
     }
 
     @Test
+    void anAttemptWhoseRivalHasNoRecordedEndIsACopy() throws IOException {
+        String unended = new String(resource("failed-json.jhist"), UTF_8)
+                .replaceFirst("\\{\"type\":\"MAP_ATTEMPT_FAILED\".*\n", "");
+
+        RunRecord run = history.find(
+                Files.writeString(day.resolve("copy.jhist"), unended).toString());
+
+        assertThat(run.stages().get(0).attempts()).extracting(Attempt::copy).containsExactly(false, true);
+    }
+
+    @Test
     void importingTwiceAddsNothingEvenUnderAnotherName() throws IOException {
         importAll();
         Files.write(day.resolve("renamed.jhist"), resource("wordcount-binary.jhist"));

@@ -32,7 +32,8 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
  * Has the JVM load and compile what queries need before clients send any. It sends {@link Exercises} to a private second
- * server, which shares only its code with the real one: not its queue, token, catalog, results, history or cluster.
+ * server, which shares its code and its room for footers with the real one, but not its queue, token, catalog, results,
+ * history or cluster.
  */
 @SuppressWarnings("try") // Flight's clients may throw anything on closing.
 final class WarmUp implements AutoCloseable {
