@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import com.google.common.base.Throwables;
 import io.millrace.columnar.batch.BatchReader;
 import io.millrace.columnar.batch.BatchSink;
 import io.millrace.columnar.type.Schema;
@@ -280,7 +281,7 @@ final class Run {
             decisions.add(new Decision(Template.ALREADY_COMMITTED, "true", String.valueOf(done.getMessage())));
             outcome = new Outcome(0, 0, List.of());
         } catch (IOException | RuntimeException | OutOfMemoryError | FSError failure) {
-            MillraceException error = Thread.currentThread().isInterrupted()
+            MillraceException error = wasInterrupted(failure)
                     ? MillraceException.interrupted()
                     : secrets.scrub(OutOfSpace.explain(MillraceException.from(failure), output));
             RunRecord.Status status =
@@ -289,6 +290,12 @@ final class Run {
             throw error;
         }
         return finish(RunRecord.Status.SUCCEEDED, output, outcome, null);
+    }
+
+    /** Hadoop's job client wraps an interrupt in an unchecked exception, and leaves the flag cleared. */
+    private static boolean wasInterrupted(Throwable failure) {
+        return Thread.currentThread().isInterrupted()
+                || Throwables.getCausalChain(failure).stream().anyMatch(InterruptedException.class::isInstance);
     }
 
     private void noteRerun(MillraceException failure) {

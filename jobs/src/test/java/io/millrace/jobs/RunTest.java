@@ -13,10 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.exceptions.YarnRuntimeException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunTest {
     private final List<RunRecord> records = new ArrayList<>();
@@ -135,8 +138,9 @@ class RunTest {
         assertNothingLeft();
     }
 
-    @Test
-    void anInterruptStopsTheJobAndLeavesNothing() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anInterruptStopsTheJobAndLeavesNothing(boolean takenByHadoopsClient) {
         AggregateTemplate template = aggregate()
                 .by("k")
                 .splitSize(20_000)
@@ -144,6 +148,9 @@ class RunTest {
                 .listener(new RunListener() {
                     @Override
                     public void stageStarted(String stage, String applicationId, String trackingUrl) {
+                        if (takenByHadoopsClient) {
+                            throw new YarnRuntimeException(new InterruptedException("sleep interrupted"));
+                        }
                         Thread.currentThread().interrupt();
                     }
 
