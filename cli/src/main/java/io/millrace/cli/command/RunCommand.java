@@ -56,10 +56,17 @@ final class RunCommand extends Subcommand {
     int run(Supplier<Configuration> conf, Console console) {
         String jar = words.get(0);
         ReportFile reportFile = report == null ? null : ReportFile.check(report, List.of(jar));
+        try (JarRun program = new JarRun(jar, words.subList(1, words.size()), tags, console::say)) {
+            return runAndRecord(program, reportFile, conf, console);
+        }
+    }
+
+    private int runAndRecord(
+            JarRun program, @Nullable ReportFile reportFile, Supplier<Configuration> conf, Console console) {
         AtomicReference<Configuration> site = new AtomicReference<>();
         JarRun.Outcome outcome;
         try (RetryGuard guard = new RetryGuard(words, console::say)) {
-            outcome = new JarRun(jar, words.subList(1, words.size()), tags, console::say).execute(() -> {
+            outcome = program.execute(() -> {
                 Configuration given = conf.get();
                 History.check(given);
                 site.set(given);

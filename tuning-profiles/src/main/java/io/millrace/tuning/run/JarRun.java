@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a user's jar in this JVM and tunes each job that it submits. It takes over Hadoop's submission path and the
  * calling thread's context class loader, so it is for a process that ends afterwards.
  */
-public final class JarRun {
+public final class JarRun implements AutoCloseable {
     private final Instant started = Instant.now();
     private final String jar;
     private final List<String> words;
@@ -90,6 +90,12 @@ public final class JarRun {
         } catch (IOException | ExecutionException | RuntimeException e) {
             return stopped(MillraceException.from(e));
         }
+    }
+
+    /** A program whose jobs were killed is held still until this, and for the moment that the process needs to end. */
+    @Override
+    public void close() {
+        submissions.releaseSoon();
     }
 
     private CompletableFuture<Optional<Throwable>> start(Supplier<Options> supplier) throws IOException {

@@ -111,6 +111,10 @@ final class Submissions {
             });
         }
         running().forEach(job -> say.accept(job + " could not be killed. Try \"mapred job -kill " + job + "\"."));
+    }
+
+    /** Call it once the run is recorded and reported, however long that took. */
+    void releaseSoon() {
         released.completeOnTimeout(true, HOLD_AFTER_END.toMillis(), TimeUnit.MILLISECONDS)
                 .isDone();
     }
