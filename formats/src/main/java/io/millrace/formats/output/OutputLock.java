@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class OutputLock implements Closeable {
     private static final int ATTEMPTS = 6;
+
+    /** Runs that start together part only once their pauses are much longer than a slow store takes to answer. */
+    private static final int ATTEMPTS_AMONG_STARTERS = 10;
+
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
     private static final long WATCH_MILLIS = 500;
     private static final String LOCK = ".lock";
@@ -88,9 +92,11 @@ final class OutputLock implements Closeable {
             attempt++;
             // A turn is short. Whoever has come second to a run that is under way withdraws soon, too.
             boolean waits = shares && (holder == null || presence.isRenewing());
-            if (waits || attempt < ATTEMPTS) {
+            boolean isUnderWay = living.stream().anyMatch(FileStatus::isDirectory);
+            int attempts = waits || isUnderWay ? ATTEMPTS : ATTEMPTS_AMONG_STARTERS;
+            if (waits || attempt < attempts) {
                 // Both may have withdrawn.
-                pause(ThreadLocalRandom.current().nextLong(10L << Math.min(attempt, ATTEMPTS)));
+                pause(ThreadLocalRandom.current().nextLong(10L << Math.min(attempt, attempts)));
             } else {
                 watched = watch(rival, watched);
             }

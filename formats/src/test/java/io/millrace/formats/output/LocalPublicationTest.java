@@ -2,6 +2,7 @@ package io.millrace.formats.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.millrace.columnar.type.Schema;
 import io.millrace.core.ErrorCode;
@@ -31,6 +32,34 @@ class LocalPublicationTest extends PublicationContract {
     @Override
     Path newFolder() {
         return new Path(folder.toUri());
+    }
+
+    @Test
+    void aRunOutlastsARivalThatIsOnlyStartingToo() throws IOException {
+        Store disk = HadoopStore.of(conf, out);
+        OutputLock rival = new OutputLock(disk, out, () -> "rival", false);
+        rival.acquire();
+        AtomicInteger rounds = new AtomicInteger();
+        Attendant ours = new Attendant() {
+            @Override
+            public String id() {
+                return "ours";
+            }
+
+            /** Asked after each pause. A run that is under way would have been given up on after five. */
+            @Override
+            public boolean isStopped() {
+                if (rounds.incrementAndGet() == 6) {
+                    assertDoesNotThrow(rival::close);
+                }
+                return false;
+            }
+        };
+
+        try (OutputLock lock = new OutputLock(disk, out, ours, false)) {
+            lock.acquire();
+            assertThat(lock.isAlone()).isTrue();
+        }
     }
 
     @Test
