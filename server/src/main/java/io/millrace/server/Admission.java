@@ -71,8 +71,12 @@ final class Admission {
 
     /** Whether no query has run or waited for this long. */
     boolean isIdleFor(Duration time) {
-        return places.availablePermits() == maxRunning + maxQueued
-                && System.nanoTime() - lastLeftNanos >= time.toNanos();
+        if (places.availablePermits() < maxRunning + maxQueued) {
+            return false;
+        }
+        // Read before the clock, which it could otherwise overtake.
+        long sinceNanos = lastLeftNanos;
+        return System.nanoTime() - sinceNanos >= time.toNanos();
     }
 
     <T> T run(Callable<T> work) {

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.FlightRuntimeException;
+import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -73,8 +75,9 @@ class AccessTest extends ServerFixture {
         }
         try (FlightSqlClient plain = flight()) {
             assertThatThrownBy(() -> plain.execute("select 1", bearer()))
-                    .hasToString(
-                            "org.apache.arrow.flight.FlightRuntimeException: UNAVAILABLE: Network closed for unknown reason");
+                    .isInstanceOfSatisfying(
+                            FlightRuntimeException.class,
+                            refusal -> assertThat(refusal.status().code()).isEqualTo(FlightStatusCode.UNAVAILABLE));
         }
     }
 

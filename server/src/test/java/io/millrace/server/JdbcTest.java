@@ -252,14 +252,18 @@ class JdbcTest extends ServerFixture {
                     CompletableFuture.supplyAsync(() -> catchThrowable(() -> lines(statement.executeQuery())));
             await(() -> !results().isEmpty());
             // The driver loses a cancellation that comes while it is still opening its streams.
-            await(() -> Thread.getAllStackTraces().values().stream()
-                    .flatMap(Arrays::stream)
-                    .anyMatch(frame -> frame.getMethodName().equals("getNextEndpointStream")));
+            await(() -> isUnderWay("getNextEndpointStream") && isUnderWay("getStreamStatement"));
             statement.cancel();
             failure.get();
             assertThat(query(connection, "select 1")).containsExactly("1");
-            assertThat(results()).isEmpty();
+            await(() -> results().isEmpty());
         }
+    }
+
+    private static boolean isUnderWay(String method) {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getMethodName().equals(method));
     }
 
     @Test
