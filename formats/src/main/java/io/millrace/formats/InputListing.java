@@ -1,5 +1,6 @@
 package io.millrace.formats;
 
+import io.millrace.core.ConfirmsListings;
 import io.millrace.core.ErrorCode;
 import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
@@ -92,12 +93,22 @@ final class InputListing {
     }
 
     private boolean stillHolds(Folder folder) {
+        List<FileStatus> earlier = folder.children().stream().map(Entry::status).toList();
         try {
+            if (fileSystem instanceof ConfirmsListings quick
+                    && quick.stillLists(folder.entry().status().getPath(), InputListing::mayMatter, earlier)) {
+                earlier.forEach(limit::count);
+                return true;
+            }
             return areSame(folder.children(), children(folder.entry()));
         } catch (IOException | MillraceException perhapsRemoved) {
             // If the folder is still part of the table, a new listing meets the same failure.
             return false;
         }
+    }
+
+    private static boolean mayMatter(String name) {
+        return !PartitionNames.isHidden(name) || PartitionNames.isPartition(name) || TABLE_LOGS.containsKey(name);
     }
 
     private static boolean areSame(List<Entry> earlier, List<Entry> now) {

@@ -132,7 +132,7 @@ final class Oracle implements AutoCloseable {
         return rows;
     }
 
-    private void execute(String sql) throws SQLException {
+    void execute(String sql) throws SQLException {
         try (Statement statement = duckDb.createStatement()) {
             statement.execute(sql);
         }

@@ -1,12 +1,16 @@
 package io.millrace.jobs.cluster;
 
+import io.millrace.core.ConfirmsListings;
 import io.millrace.core.HadoopPaths;
 import io.millrace.tuning.run.NioRawLocalFileSystem;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystems;
+import java.util.List;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -14,7 +18,7 @@ import org.apache.hadoop.fs.Path;
  * The local file system without child processes and without {@code .crc} files. A {@code .crc} file that another program
  * wrote is hidden from listings, and is removed or renamed with its file so that it never describes other bytes.
  */
-public final class FastLocalFileSystem extends LocalFileSystem {
+public final class FastLocalFileSystem extends LocalFileSystem implements ConfirmsListings {
     /** For Hadoop's reflection; use {@link #install}. */
     public FastLocalFileSystem() {
         super(new NioRawLocalFileSystem());
@@ -42,6 +46,11 @@ public final class FastLocalFileSystem extends LocalFileSystem {
     public void initialize(URI name, Configuration conf) throws IOException {
         super.initialize(name, conf);
         setWriteChecksum(false);
+    }
+
+    @Override
+    public boolean stillLists(Path folder, Predicate<String> matters, List<FileStatus> earlier) {
+        return ((ConfirmsListings) getRaw()).stillLists(folder, matters, earlier);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.millrace.tuning.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.millrace.core.ConfirmsListings;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -17,10 +17,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.FileTime;
 import java.security.Principal;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
@@ -28,10 +31,10 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Uses system calls where Hadoop, lacking its native library, runs {@code chmod}, {@code ls} and {@code readlink}. */
-public final class NioRawLocalFileSystem extends RawLocalFileSystem {
+public final class NioRawLocalFileSystem extends RawLocalFileSystem implements ConfirmsListings {
     private static final String MODE = "unix:mode";
     private static final String STATUS =
-            "unix:mode,uid,gid,size,isDirectory,isSymbolicLink,lastModifiedTime,lastAccessTime,ino,ctime";
+            "unix:mode,uid,gid,isDirectory,isSymbolicLink,lastAccessTime," + LocalFileStatus.VERSION;
     private static final int PERMISSION_BITS = 0b1_111_111_111;
     private static final int SET_GROUP_ID = 1 << 10;
 
@@ -84,6 +87,33 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
     }
 
     @Override
+    public boolean stillLists(Path path, Predicate<String> matters, List<FileStatus> earlier) {
+        File folder = pathToFile(path);
+        String[] names = folder.list();
+        if (names == null) {
+            return false;
+        }
+        Arrays.sort(names);
+        Iterator<FileStatus> entries = earlier.iterator();
+        for (String name : names) {
+            if (matters.test(name) && !(entries.hasNext() && isUnchanged(entries.next(), new File(folder, name)))) {
+                return false;
+            }
+        }
+        return !entries.hasNext();
+    }
+
+    private static boolean isUnchanged(FileStatus earlier, File file) {
+        try {
+            return earlier instanceof LocalFileStatus local
+                    && local.getPath().toUri().getPath().equals(file.getPath())
+                    && local.isVersion(Files.readAttributes(toNio(file), "unix:" + LocalFileStatus.VERSION));
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {
         java.nio.file.Path file = toNio(pathToFile(path));
         try {
@@ -115,8 +145,7 @@ public final class NioRawLocalFileSystem extends RawLocalFileSystem {
                             ? new Path(null, null, Files.readSymbolicLink(file).toString())
                             : null,
                     qualified);
-            return new LocalFileStatus(
-                    status, (long) attribute.apply("ino"), ((FileTime) attribute.apply("ctime")).to(NANOSECONDS));
+            return new LocalFileStatus(status, attributes);
         } catch (AccessDeniedException e) {
             throw new IOException("Permission denied: " + path, e);
         } catch (FileSystemException e) {
