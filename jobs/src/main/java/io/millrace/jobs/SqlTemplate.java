@@ -6,6 +6,7 @@ import io.millrace.core.HadoopPaths;
 import io.millrace.core.MillraceException;
 import io.millrace.formats.Catalog;
 import io.millrace.formats.Table;
+import io.millrace.formats.output.OutputTarget;
 import io.millrace.history.History;
 import io.millrace.jobs.plan.PlanNode;
 import io.millrace.jobs.sql.QueryPlanner;
@@ -25,6 +26,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL query over named tables. {@code where} and {@code select} apply to its result. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class SqlTemplate extends Template<SqlTemplate> {
     private static final String HISTORY = "history";
     private static final String DEFAULT_SCHEMA = "default";
@@ -37,6 +39,7 @@ public final class SqlTemplate extends Template<SqlTemplate> {
     private String schema = DEFAULT_SCHEMA;
     private Consumer<SqlDescription> planListener = description -> {};
     private boolean catalogOnly;
+    private boolean unrivalled;
     private boolean doubleQuotedNames;
 
     SqlTemplate(Configuration conf, String text) {
@@ -84,6 +87,21 @@ public final class SqlTemplate extends Template<SqlTemplate> {
     public SqlTemplate catalogOnly() {
         catalogOnly = true;
         return this;
+    }
+
+    /**
+     * Takes no lock on the output. It is for the server, which gives each query a private folder.
+     *
+     * @hidden
+     */
+    public SqlTemplate unrivalled() {
+        unrivalled = true;
+        return this;
+    }
+
+    @Override
+    Writing writing(Configuration conf, OutputTarget target) {
+        return unrivalled ? new Writing.Unrivalled(conf, target) : super.writing(conf, target);
     }
 
     /**

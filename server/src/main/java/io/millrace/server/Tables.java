@@ -81,6 +81,7 @@ final class Tables {
                 .outputOption(ArrowBatchWriter.COMPRESS, ArrowBatchWriter.SPARSE)
                 .outputOption(ArrowBatchWriter.NUMBERS, ArrowBatchWriter.NARROW)
                 .output(folder)
+                .unrivalled()
                 .run();
         return new Results.Written(Objects.requireNonNull(last.get()), run.rowsWritten(), plainBytes(run));
     }

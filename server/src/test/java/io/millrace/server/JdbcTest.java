@@ -18,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -27,6 +28,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +72,36 @@ class JdbcTest extends ServerFixture {
             assertThat(query(connection, "select id from people where id < 0")).isEmpty();
         }
         assertThat(results()).isEmpty();
+    }
+
+    @Test
+    void givesEachRowOnceAfterAWrongGuessAtAType() throws Exception {
+        Stream<String> codes = IntStream.range(0, MANY).mapToObj(n -> n + "," + (n == 654_321 ? "odd" : n));
+        Files.write(
+                folder.resolve("late.csv"),
+                Stream.concat(Stream.of("id,code"), codes).toList());
+        catalog = Files.writeString(folder.resolve("own.yaml"), "tables: {late: late.csv}");
+        try (Connection connection = connect("")) {
+            assertThat(connection
+                            .prepareStatement("select code from late")
+                            .getMetaData()
+                            .getColumnType(1))
+                    .as("the guess")
+                    .isNotEqualTo(Types.VARCHAR);
+
+            assertThat(query(connection, "select code from late where id in (1, 654321) order by id"))
+                    .containsExactly("1", "odd");
+        }
+    }
+
+    @Test
+    void refusesToWriteResultsIntoATableThatItReads() throws Exception {
+        Path table = Files.createDirectories(folder.resolve("results"));
+        Files.copy(data.resolve("people.parquet"), table.resolve("people.parquet"));
+        catalog = Files.writeString(folder.resolve("own.yaml"), "tables: {people: results}");
+        try (Connection connection = connect("")) {
+            assertThatThrownBy(() -> query(connection, "select id from people")).hasMessageContaining("UNSAFE_OUTPUT");
+        }
     }
 
     @Test
