@@ -51,7 +51,9 @@ final class ResultFolders {
     /** Returns the output folder for a query, which does not exist yet. The draft is kept until it is deleted. */
     Path begin(ResultId draft) throws IOException {
         drafts.add(draft);
-        fs.mkdirs(folder(draft), new FsPermission("700"));
+        if (!fs.mkdirs(folder(draft), new FsPermission("700"))) {
+            throw new IOException("Cannot create a folder for the result in " + root);
+        }
         return new Path(folder(draft), ROWS);
     }
 

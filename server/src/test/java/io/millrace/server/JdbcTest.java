@@ -75,7 +75,7 @@ class JdbcTest extends ServerFixture {
     }
 
     @Test
-    void givesEachRowOnceAfterAWrongGuessAtAType() throws Exception {
+    void startsAgainAfterAWrongGuessAtAType() throws Exception {
         Stream<String> codes = IntStream.range(0, MANY).mapToObj(n -> n + "," + (n == 654_321 ? "odd" : n));
         Files.write(
                 folder.resolve("late.csv"),

@@ -145,7 +145,7 @@ abstract class OutputFixture {
         }
     }
 
-    void writeParts(Publication publication, String label) throws IOException {
+    void writeParts(Publisher publication, String label) throws IOException {
         for (int part = 0; part < 2; part++) {
             Path file = new Path(publication.dataFolder(), "part-" + label + "-" + part);
             new ParquetBatchWriter(fs.create(file), SCHEMA, FileCodec.NONE, 0).finish();

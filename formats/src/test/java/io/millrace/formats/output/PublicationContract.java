@@ -171,6 +171,29 @@ abstract class PublicationContract extends PartitionedPublicationContract {
     }
 
     @Test
+    void withoutRivalsALateTaskOfAnEarlierTryAddsNothing() throws IOException {
+        Publisher first = new UnrivalledPublisher(conf, target(OutputMode.ERROR));
+        first.close();
+        try (Publisher second = new UnrivalledPublisher(conf, target(OutputMode.ERROR))) {
+            writeParts(first, "old");
+            writeParts(second, "new");
+            second.publish(2);
+        }
+        assertThat(names(out)).containsExactly("part-new-0", "part-new-1");
+    }
+
+    @Test
+    void withoutRivalsARunWhoseFolderWasRemovedCannotPublishTheRest() throws IOException {
+        try (Publisher publisher = new UnrivalledPublisher(conf, target(OutputMode.ERROR))) {
+            writeParts(publisher, "old");
+            fs.delete(publisher.scratchFolder(), true);
+            writeParts(publisher, "new");
+            assertFails(ErrorCode.IO_ERROR, () -> publisher.publish(4));
+        }
+        assertThat(names(base)).isEmpty();
+    }
+
+    @Test
     void aStalledRunThatLostItsLockCannotPublish() throws IOException {
         try (Publication stalled = begin(target(OutputMode.OVERWRITE))) {
             letLocksLapse();
